@@ -167,6 +167,9 @@ impl Error {
     }
 }
 
+/// How a cause or an allowed range speaks of the number type, whose name it cannot know.
+const NUMBER_TYPE: &str = "this number type";
+
 /// A number to about six significant digits, with an exponent when it is very large or small.
 struct Brief(f64);
 
@@ -183,19 +186,39 @@ impl fmt::Display for Brief {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe(NUMBER_TYPE, f)
+    }
+}
+
+/// For the desktop, which says what went wrong in its user's words.
+#[doc(hidden)]
+impl Error {
+    /// The name of a controller's limit.
+    pub const OUTPUT_LIMIT: &str = "the output limit";
+    /// The cause when a filter is out of range.
+    pub const FILTER_TIME: &str = "a filter's time constant must be from 0 to 9,999 steps";
+
+    /// Writes the message, which calls the number type `number`.
+    pub fn describe(&self, number: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let filled = |phrase: &'static str| {
+            fmt::from_fn(move |f| match phrase.split_once(NUMBER_TYPE) {
+                Some((before, after)) => write!(f, "{before}{number}{after}"),
+                None => f.write_str(phrase),
+            })
+        };
         match *self {
             Self::Parameter {
                 name,
                 value,
                 allowed,
-            } => write!(f, "{name} must be {allowed}, but is {}", Brief(value)),
+            } => write!(f, "{name} must be {}, but is {}", filled(allowed), Brief(value)),
             Self::TooLarge {
                 name,
                 value,
                 largest,
             } => write!(
                 f,
-                "{name} is {}, but this number type holds at most ±{}",
+                "{name} is {}, but {number} holds at most ±{}",
                 Brief(value),
                 Brief(largest)
             ),
@@ -205,7 +228,7 @@ impl fmt::Display for Error {
                 smallest,
             } => write!(
                 f,
-                "{name} is {}, but this number type needs at least {}",
+                "{name} is {}, but {number} needs at least {}",
                 Brief(value),
                 Brief(smallest)
             ),
@@ -214,7 +237,7 @@ impl fmt::Display for Error {
             }
             Self::StepTooLong { step, workable } => write!(
                 f,
-                "a step of {} s is too long for this model in this number type; {} s works",
+                "a step of {} s is too long for this model in {number}; {} s works",
                 Brief(step),
                 Brief(workable)
             ),
@@ -224,7 +247,7 @@ impl fmt::Display for Error {
             ),
             Self::Full { name, capacity } => write!(f, "there is room for only {capacity} {name}"),
             Self::NoSuch { name, index } => write!(f, "there is no {name} {index}"),
-            Self::Equation { cause } => f.write_str(cause),
+            Self::Equation { cause } => write!(f, "{}", filled(cause)),
             Self::ImpossibleInertia { moments: [a, b, c] } => write!(
                 f,
                 "no body has the principal inertias {}, {} and {}: none may be negative, or over the sum of the other two",

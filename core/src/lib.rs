@@ -68,6 +68,7 @@ pub mod muscle;
 pub mod number;
 pub mod particle;
 mod random;
+mod rod;
 pub mod sensor;
 pub mod signal;
 pub mod solve;

@@ -4,7 +4,7 @@ use crate::image::{fill_slot, flash_contents, link, products};
 use crate::target::Board;
 use anyhow::Result;
 use ihex::Record;
-use pendulo_app::setup::SLOT_BYTES;
+use pendulo_app::config::SLOT_BYTES;
 use pendulo_link::frame::checksum;
 use std::path::PathBuf;
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
-use pendulo_app::setup::{SLOT_BYTES, SLOT_SYMBOL};
+use pendulo_app::config::{SLOT_BYTES, SLOT_SYMBOL};
 use pendulo_link::frame::checksum;
 use std::fs;
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! What a controller keeps between updates.
 
 use crate::Error;
-use crate::number::engine::Slot;
+use crate::number::engine::Constant;
 use crate::number::{Number, hash_bits};
 use core::hash::{Hash, Hasher};
 
@@ -14,7 +14,7 @@ use core::hash::{Hash, Hasher};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Memory<N, const OUTPUTS: usize = 1, const MEMORY: usize = 0> {
-    pub(super) carried: Carried<N, OUTPUTS, MEMORY>,
+    pub(super) registers: Registers<N, OUTPUTS, MEMORY>,
     pub(super) saturations: u32,
     pub(super) faults: u32,
 }
@@ -22,7 +22,7 @@ pub struct Memory<N, const OUTPUTS: usize = 1, const MEMORY: usize = 0> {
 /// What an update reads from the last one, and leaves for the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Carried<V, const OUTPUTS: usize, const MEMORY: usize> {
+pub(super) struct Registers<V, const OUTPUTS: usize, const MEMORY: usize> {
     pub(super) outputs: [V; OUTPUTS],
     pub(super) cells: [V; MEMORY],
     /// As in a `Sample`.
@@ -31,7 +31,7 @@ pub(super) struct Carried<V, const OUTPUTS: usize, const MEMORY: usize> {
     pub(super) integral: [V; 2],
 }
 
-impl<V: Copy, const OUTPUTS: usize, const MEMORY: usize> Carried<V, OUTPUTS, MEMORY> {
+impl<V: Copy, const OUTPUTS: usize, const MEMORY: usize> Registers<V, OUTPUTS, MEMORY> {
     pub(super) const fn new(zero: V) -> Self {
         Self {
             outputs: [zero; OUTPUTS],
@@ -47,7 +47,7 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
     #[inline]
     pub const fn new() -> Self {
         Self {
-            carried: Carried::new(N::ZERO),
+            registers: Registers::new(N::ZERO),
             saturations: 0,
             faults: 0,
         }
@@ -56,7 +56,7 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
     /// The outputs of the last update.
     #[inline]
     pub const fn outputs(&self) -> [N; OUTPUTS] {
-        self.carried.outputs
+        self.registers.outputs
     }
 
     /// How often a fixed-point value overflowed. An output held at its limit does not count.
@@ -73,14 +73,14 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
 
     /// All of it, for [`Self::from_words`] to carry on from on another processor.
     pub fn words(&self) -> impl Iterator<Item = u64> {
-        let carried = &self.carried;
+        let registers = &self.registers;
         let counts = [
-            u32::from(carried.started != 0),
+            u32::from(registers.started != 0),
             self.saturations,
             self.faults,
         ];
-        let numbers = (carried.outputs.iter().chain(&carried.integral)).chain(&carried.cells);
-        (counts.into_iter().map(u64::from)).chain(numbers.map(|&number| N::to_slot(number).word()))
+        let numbers = (registers.outputs.iter().chain(&registers.integral)).chain(&registers.cells);
+        (counts.into_iter().map(u64::from)).chain(numbers.map(|&number| N::to_constant(number).word()))
     }
 
     /// The memory that gave these [`words`](Self::words). Too many or too few are
@@ -91,9 +91,9 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
         let (outputs, words) = words.split_first_chunk::<OUTPUTS>().ok_or(FOREIGN)?;
         let (integral, cells) = words.split_first_chunk::<2>().ok_or(FOREIGN)?;
         let cells: &[u64; MEMORY] = cells.try_into().or(Err(FOREIGN))?;
-        let number = |word| N::from_slot(Slot::from_word(word));
+        let number = |word| N::from_constant(Constant::from_word(word));
         Ok(Self {
-            carried: Carried {
+            registers: Registers {
                 outputs: outputs.map(number),
                 cells: cells.map(number),
                 started: -i32::from(started != 0),
@@ -113,9 +113,9 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Default for Memory<N,
 
 impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Hash for Memory<N, OUTPUTS, MEMORY> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hash_bits(&self.carried.cells, hasher);
-        hash_bits(&self.carried.outputs, hasher);
-        hash_bits(&self.carried.integral, hasher);
+        hash_bits(&self.registers.cells, hasher);
+        hash_bits(&self.registers.outputs, hasher);
+        hash_bits(&self.registers.integral, hasher);
         hasher.write(&self.saturations.to_le_bytes());
         hasher.write(&self.faults.to_le_bytes());
     }

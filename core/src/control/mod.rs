@@ -50,47 +50,10 @@ mod swing_up;
 pub use memory::Memory;
 pub use observer::Observer;
 pub use pid::{Pid, Terms};
-pub use prepared::PreparedController;
+pub use prepared::{Controller, PreparedController};
 pub use profile::{Profile, Progress, Waypoint};
 pub use regulator::Regulator;
 pub use sample::Sample;
 pub use state_feedback::StateFeedback;
 pub use swing_up::SwingUp;
 
-use crate::Error;
-use crate::number::{Number, Range};
-use crate::signal::{Arithmetic, Sum};
-
-/// A control law from `INPUTS` to `OUTPUTS` in SI units, which remembers `MEMORY` values.
-///
-/// `SLOTS` bounds the size of its equation: see [`signal`](crate::signal).
-pub trait Controller<
-    const INPUTS: usize,
-    const OUTPUTS: usize = 1,
-    const MEMORY: usize = 0,
-    const SLOTS: usize = 16,
->: Sized
-{
-    /// The largest magnitude of each output. Only `Fixed` needs them to be finite.
-    fn limits(&self) -> [f64; OUTPUTS];
-
-    /// The outputs, before they are limited. Mark it `#[inline]`, as for a model.
-    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, INPUTS, MEMORY>) -> [Sum<A>; OUTPUTS];
-
-    /// Refuses parameters that are out of range. Preparing calls it first.
-    fn check(&self) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Folds the parameters and a control period of `step` s into coefficients of the type `N`.
-    ///
-    /// `inputs` says which inputs are angles, and for `Fixed` how large the others get. This uses
-    /// `f64`; to keep that off a chip, see [`PreparedController::words`].
-    fn prepare<N: Number>(
-        self,
-        step: f64,
-        inputs: [Range; INPUTS],
-    ) -> Result<PreparedController<Self, N, INPUTS, OUTPUTS, MEMORY, SLOTS>, Error> {
-        PreparedController::new(self, step, inputs)
-    }
-}

@@ -235,7 +235,7 @@ impl<N: Number, const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const 
         let noted = readout.notes.map(|note| note.unwrap_or(N::ZERO));
         let terms = Terms {
             proportional: noted[PROPORTIONAL],
-            integral: memory.carried.integral[0],
+            integral: memory.registers.integral[0],
             derivative: N::subtract_sums(N::ZERO, noted[DAMPING]),
             feed_forward: N::add_sums(noted[WEIGHT], noted[FED]),
             range: Range::within(self.controller().0.limit * f64::from(readout.gain)),

@@ -1,20 +1,54 @@
-//! A controller that is ready to run.
+//! What a controller is, and the form in which it is ready to run.
 
-use super::memory::Carried;
+use super::memory::Registers;
 use super::sample::Notes;
-use super::{Controller, Memory, Sample};
-use crate::number::engine::Slot;
+use super::{Memory, Sample};
+use crate::number::engine::Constant;
 use crate::number::{Number, Range};
-use crate::signal::Arithmetic;
-use crate::signal::backend::{Governed, OUTPUT_LIMIT};
+use crate::signal::{Arithmetic, Sum};
+use crate::signal::backend::Governed;
 use crate::signal::plain_planner::PlainPlanner;
-use crate::signal::replay::Replay;
+use crate::signal::evaluator::Evaluator;
 use crate::signal::scaled_planner::ScaledPlanner;
-use crate::signal::tape::Tape;
+use crate::signal::pool::ConstantPool;
 use crate::words::{self, Reader, read_array};
 use crate::{Error, each};
 use core::cell::Cell;
 use core::marker::PhantomData;
+
+/// A control law from `INPUTS` to `OUTPUTS` in SI units, which remembers `MEMORY` values.
+///
+/// `SLOTS` bounds the size of its equation: see [`signal`](crate::signal).
+pub trait Controller<
+    const INPUTS: usize,
+    const OUTPUTS: usize = 1,
+    const MEMORY: usize = 0,
+    const SLOTS: usize = 16,
+>: Sized
+{
+    /// The largest magnitude of each output. Only `Fixed` needs them to be finite.
+    fn limits(&self) -> [f64; OUTPUTS];
+
+    /// The outputs, before they are limited. Mark it `#[inline]`, as for a model.
+    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, INPUTS, MEMORY>) -> [Sum<A>; OUTPUTS];
+
+    /// Refuses parameters that are out of range. Preparing calls it first.
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Folds the parameters and a control period of `step` s into coefficients of the type `N`.
+    ///
+    /// `inputs` says which inputs are angles, and for `Fixed` how large the others get. This uses
+    /// `f64`; to keep that off a chip, see [`PreparedController::words`].
+    fn prepare<N: Number>(
+        self,
+        step: f64,
+        inputs: [Range; INPUTS],
+    ) -> Result<PreparedController<Self, N, INPUTS, OUTPUTS, MEMORY, SLOTS>, Error> {
+        PreparedController::new(self, step, inputs)
+    }
+}
 
 /// A [`Controller`] with its coefficients in the number type `N`. Its state is a [`Memory`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +61,7 @@ pub struct PreparedController<
     const MEMORY: usize = 0,
     const SLOTS: usize = 16,
 > {
-    slots: [Slot; SLOTS],
+    slots: [Constant; SLOTS],
     inputs: [Range; INPUTS],
     /// In s.
     step: f64,
@@ -50,28 +84,28 @@ where
 {
     const TAG: u64 = words::tag(N::ID, &[INPUTS, OUTPUTS, MEMORY, SLOTS]);
 
-    pub(super) fn new(controller: C, step: f64, inputs: [Range; INPUTS]) -> Result<Self, Error> {
+    fn new(controller: C, step: f64, inputs: [Range; INPUTS]) -> Result<Self, Error> {
         controller.check()?;
         Error::check_positive("step", step)?;
         for range in inputs {
             range.check::<N>("input")?;
         }
         let mut prepared = Self {
-            slots: [Slot::EMPTY; SLOTS],
+            slots: [Constant::EMPTY; SLOTS],
             inputs,
             step,
             controller,
             number: PhantomData,
         };
-        ((), prepared.slots) = Tape::record(step, |tape| {
+        prepared.slots = ConstantPool::record(step, &mut |pool| {
             if N::SCALED {
-                let planner = ScaledPlanner::new(tape, true);
+                let planner = ScaledPlanner::new(pool, true);
                 let values = inputs.map(|range| planner.stored(range, 1.0));
-                let mut blank = Carried::new(planner.stored(Range::ANGLE, 1.0));
+                let mut blank = Registers::new(planner.stored(Range::ANGLE, 1.0));
                 prepared.run(&planner, values, &mut blank, None);
             } else {
-                let planner = PlainPlanner::<N>::new(tape);
-                prepared.run(&planner, [(); INPUTS], &mut Carried::new(()), None);
+                let planner = PlainPlanner::new::<N>(pool);
+                prepared.run(&planner, [(); INPUTS], &mut Registers::new(()), None);
             }
         })?;
         Ok(prepared)
@@ -84,7 +118,7 @@ where
         &self,
         backend: A,
         inputs: [A::Value; INPUTS],
-        carried: &mut Carried<A::Value, OUTPUTS, MEMORY>,
+        registers: &mut Registers<A::Value, OUTPUTS, MEMORY>,
         take_over: Option<A::Value>,
     ) -> Option<Readout<A::Total>> {
         let mut sample = Sample {
@@ -92,9 +126,9 @@ where
             inputs,
             ranges: self.inputs,
             step: self.step,
-            cells: carried.cells,
+            cells: registers.cells,
             cells_used: 0,
-            started: carried.started,
+            started: registers.started,
             finite: true,
             increment: None,
             integral_is_idle: false,
@@ -104,11 +138,11 @@ where
         let sums = self.controller.outputs(&mut sample);
         if N::SCALED {
             // Nothing can fail from here on, and storing now frees registers.
-            (carried.cells, carried.started) = (sample.cells, -1);
+            (registers.cells, registers.started) = (sample.cells, -1);
         }
 
         let limits = self.controller.limits();
-        let (mut outputs, mut integral, mut gain) = (carried.outputs, carried.integral, 1);
+        let (mut outputs, mut integral, mut gain) = (registers.outputs, registers.integral, 1);
         for i in 0..OUTPUTS {
             let mut sum = sums[i].total;
             if i == 0 {
@@ -129,7 +163,7 @@ where
                     take_over,
                 })?;
             } else {
-                outputs[i] = backend.limit(sum, OUTPUT_LIMIT, limits[i])?;
+                outputs[i] = backend.limit(sum, Error::OUTPUT_LIMIT, limits[i])?;
             }
             if i == 0 {
                 gain = backend.last_limit_gain();
@@ -139,9 +173,9 @@ where
             return None;
         }
         if !N::SCALED {
-            (carried.cells, carried.started) = (sample.cells, -1);
+            (registers.cells, registers.started) = (sample.cells, -1);
         }
-        (carried.outputs, carried.integral) = (outputs, integral);
+        (registers.outputs, registers.integral) = (outputs, integral);
         let notes = sample.notes;
         Some(Readout { notes, gain })
     }
@@ -183,25 +217,25 @@ where
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) -> ([N; OUTPUTS], Readout<N>) {
-        let replay = Replay::<N, true>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
-        let carried = &mut memory.carried;
-        let Some(readout) = self.run(&replay, inputs, carried, take_over) else {
+        let evaluator = Evaluator::<N, true>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
+        let registers = &mut memory.registers;
+        let Some(readout) = self.run(&evaluator, inputs, registers, take_over) else {
             core::hint::cold_path();
             memory.faults = memory.faults.saturating_add(1);
             return (
-                carried.outputs,
+                registers.outputs,
                 Readout {
                     notes: [None; 4],
                     gain: 1,
                 },
             );
         };
-        carried.cells = each(
+        registers.cells = each(
             N::ZERO,
             #[inline(always)]
-            |i| N::unmarked(carried.cells[i]),
+            |i| N::unmarked(registers.cells[i]),
         );
-        (carried.outputs, readout)
+        (registers.outputs, readout)
     }
 
     /// The ranges that inputs are fractions of in `Fixed`: exactly those asked for.
@@ -242,7 +276,7 @@ where
             Err(error) => return Err(error),
         };
         Ok(Self {
-            slots: read_array!(Slot::EMPTY, SLOTS, Slot::from_word(reader.word())),
+            slots: read_array!(Constant::EMPTY, SLOTS, Constant::from_word(reader.word())),
             inputs: read_array!(Range::UNBOUNDED, INPUTS, Range::from_word(reader.word())),
             step: f64::from_bits(reader.word()),
             controller,

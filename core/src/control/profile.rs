@@ -1,7 +1,7 @@
 //! A trapezoidal motion profile.
 
 use crate::Error;
-use crate::number::engine::Slot;
+use crate::number::engine::Constant;
 use crate::number::{Number, Range};
 use core::marker::PhantomData;
 
@@ -188,7 +188,7 @@ impl<N: Number> Profile<N> {
     #[inline(always)]
     fn counts(&self, position: N) -> Option<i64> {
         if N::SCALED {
-            return Some(i64::from(N::to_slot(position).0 as i32) << 16);
+            return Some(i64::from(N::to_constant(position).0 as i32) << 16);
         }
         let share = self.range.split(N::widen(position)).0 / self.range.limit();
         N::finite(position).then_some((share.clamp(-1.0, 1.0) * FULL_SCALE as f64) as i64)
@@ -197,7 +197,7 @@ impl<N: Number> Profile<N> {
     #[inline(always)]
     fn number(counts: i64, limit: f64) -> N {
         match N::SCALED {
-            true => N::from_slot(Slot((counts / (1 << 16)) as u32, 0)),
+            true => N::from_constant(Constant((counts / (1 << 16)) as u32, 0)),
             false => N::narrow(counts as f64 / FULL_SCALE as f64 * limit),
         }
     }

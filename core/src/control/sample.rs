@@ -148,7 +148,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     #[inline(always)]
     fn lag(&self, lead: A::Value, time_constant: f64) -> A::Value {
         if !(0.0..=9999.0 * self.step).contains(&time_constant) {
-            let cause = "a filter's time constant must be from 0 to 9,999 steps";
+            let cause = crate::Error::FILTER_TIME;
             self.backend.refuse(cause);
         }
         let kept = time_constant / (time_constant + self.step);

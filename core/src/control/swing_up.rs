@@ -83,7 +83,7 @@ impl SwingUp {
     /// Whether the last update was balancing, and not pumping.
     #[inline]
     pub fn is_balancing<N: Number>(memory: &Memory<N, 1, 2>) -> bool {
-        memory.carried.cells[0] > N::ZERO
+        memory.registers.cells[0] > N::ZERO
     }
 
     /// Drops the second input, and takes the velocity from the angle, through a filter with this

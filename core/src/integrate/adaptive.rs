@@ -1,7 +1,7 @@
 //! RK4 on substeps that are halved until they meet a tolerance.
 
 use super::explicit::rk4;
-use super::system::{Interval, Point, Scales, Scheme, System, Travel};
+use super::system::{Substep, Point, Scales, Scheme, System, Travel};
 use super::{Integrator, Status};
 use crate::number::{Number, Range, Real};
 use crate::{Dimension, Error, Units};
@@ -112,7 +112,7 @@ impl Integrator for Adaptive {
 fn substep<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     mut point: Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> Point<N, AXES> {
     let means = rk4(system, &point, over);
     system.commit(&mut point, means, over);
@@ -124,7 +124,7 @@ impl Scheme for Adaptive {
         self,
         system: &impl System<N, AXES>,
         point: &mut Point<N, AXES>,
-        whole: Interval,
+        whole: Substep,
     ) -> Status {
         let mut status = Status::Converged;
         let mut over = whole;

@@ -5,7 +5,7 @@
 //! halves, down to the moment of the reversal, where the axis stops and then sticks or turns back.
 
 use super::Status;
-use super::system::{Interval, Point, Scales, Scheme, Strides, System, Travel};
+use super::system::{Substep, Point, Scales, Scheme, Strides, System, Travel};
 use crate::each;
 use crate::number::Number;
 
@@ -35,15 +35,8 @@ impl<S: System<N, AXES>, N: Number, const AXES: usize> System<N, AXES> for Rubbi
     }
 
     #[inline(always)]
-    fn commit_with(
-        &self,
-        point: &mut Point<N, AXES>,
-        acceleration: &[N; AXES],
-        over: Interval,
-        mean_velocity: impl Fn(usize, N) -> N,
-    ) {
-        (self.free).commit_with(point, acceleration, over, mean_velocity);
-        if (0..AXES).any(|i| pushed_on(point.velocity[i], self.drag[i])) {
+    fn committed(&self, velocity: &[N; AXES]) {
+        if (0..AXES).any(|i| pushed_on(velocity[i], self.drag[i])) {
             self.reversed.set(true);
         }
     }
@@ -90,7 +83,7 @@ pub(crate) fn advance<N: Number, const AXES: usize>(
     friction: [N; AXES],
     point: &mut Point<N, AXES>,
 ) -> Status {
-    attempt(scheme, free, friction, point, Interval::WHOLE_STEP, false)
+    attempt(scheme, free, friction, point, Substep::WHOLE_STEP, false)
         .unwrap_or_else(|| advance_in_parts(scheme, free, friction, point))
 }
 
@@ -102,9 +95,9 @@ fn advance_in_parts<N: Number, const AXES: usize>(
     friction: [N; AXES],
     point: &mut Point<N, AXES>,
 ) -> Status {
-    let (mut over, mut status) = (Interval::WHOLE_STEP.first_half(), Status::Converged);
+    let (mut over, mut status) = (Substep::WHOLE_STEP.first_half(), Status::Converged);
     let mut attempts_left = MOST_ATTEMPTS.saturating_mul(AXES);
-    while over.start < Interval::WHOLE_STEP.end() {
+    while over.start < Substep::WHOLE_STEP.end() {
         attempts_left = attempts_left.saturating_sub(1);
         let last_resort = over.halvings >= MOST_HALVINGS || attempts_left == 0;
         let Some(outcome) = attempt(scheme, free, friction, point, over, last_resort) else {
@@ -130,7 +123,7 @@ fn attempt<N: Number, const AXES: usize>(
     free: &impl System<N, AXES>,
     friction: [N; AXES],
     point: &mut Point<N, AXES>,
-    over: Interval,
+    over: Substep,
     last_resort: bool,
 ) -> Option<Status> {
     let (before, saturations) = (*point, free.saturations().get());

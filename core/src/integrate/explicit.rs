@@ -1,6 +1,6 @@
 //! The explicit methods. Each does a fixed amount of work, and cannot fail.
 
-use super::system::{Interval, Means, Point, Scheme, System};
+use super::system::{Substep, Means, Point, Scheme, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::Number;
@@ -39,7 +39,7 @@ macro_rules! method {
                 self,
                 $system: &impl System<N, AXES>,
                 $point: &mut Point<N, AXES>,
-                $over: Interval,
+                $over: Substep,
             ) -> Status {
                 $advance
                 Status::Converged
@@ -83,7 +83,7 @@ method! {
 fn euler<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> Means<N, AXES> {
     Means {
         velocity: from.velocity,
@@ -95,7 +95,7 @@ fn euler<N: Number, const AXES: usize>(
 fn midpoint<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> Means<N, AXES> {
     let (x, v, half) = (from.position, from.velocity, over.first_half());
     let velocity = system.velocity_after(v, system.acceleration(x, v, over.start), half);
@@ -109,7 +109,7 @@ fn midpoint<N: Number, const AXES: usize>(
 fn verlet<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &mut Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> Means<N, AXES> {
     let (x, v, half) = (from.position, from.velocity, over.first_half());
     let middle = system.position_after(x, v, half);
@@ -139,7 +139,7 @@ fn sums<N: Number, const AXES: usize>(a: [N; AXES], b: [N; AXES]) -> [N; AXES] {
 pub(super) fn rk4<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> Means<N, AXES> {
     let (x, v1, half) = (from.position, from.velocity, over.first_half());
     let a1 = system.acceleration(x, v1, over.start);

@@ -1,6 +1,6 @@
 //! Implicit Euler, by Newton's method.
 
-use super::system::{Interval, Means, Point, Scheme, System};
+use super::system::{Substep, Means, Point, Scheme, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::engine::Stride;
@@ -35,7 +35,7 @@ impl Scheme for ImplicitEuler {
         self,
         system: &impl System<N, AXES>,
         point: &mut Point<N, AXES>,
-        over: Interval,
+        over: Substep,
     ) -> Status {
         let (acceleration, status) = search(system, point, over);
         let means = Means {
@@ -52,7 +52,7 @@ impl Scheme for ImplicitEuler {
 fn search<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
-    over: Interval,
+    over: Substep,
 ) -> ([N; AXES], Status) {
     let (mut guess, mut best, mut least_miss) = ([N::ZERO; AXES], None, f64::INFINITY);
     for _ in 0..MOST_ITERATIONS {
@@ -86,11 +86,11 @@ fn improve<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
     guess: [N; AXES],
-    over: Interval,
+    over: Substep,
 ) -> ([N; AXES], f64, Status) {
     // How many spacings of its arguments an evaluation can err by. The quick sine ignores 8 bits.
     let grain = if N::SCALED { 512.0 } else { 4.0 };
-    let share = f64::from(over.length()) / f64::from(Interval::WHOLE_STEP.length());
+    let share = f64::from(over.length()) / f64::from(Substep::WHOLE_STEP.length());
     let gain = |stride: &Stride| match N::SCALED {
         true => share / f64::from(1u32 << stride.shift as u32),
         false => share * system.step(),

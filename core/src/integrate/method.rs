@@ -1,6 +1,7 @@
 //! An integrator chosen at run time.
 
-use super::system::{Interval, Point, Scheme, System};
+use super::dynamic::Dynamic;
+use super::system::{Substep, Point, Scheme, System};
 use super::{
     Adaptive, Euler, ImplicitEuler, Integrator, Midpoint, Rk4, SemiImplicitEuler, Status, Verlet,
 };
@@ -70,8 +71,18 @@ impl Scheme for Method {
         self,
         system: &impl System<N, AXES>,
         point: &mut Point<N, AXES>,
-        over: Interval,
+        over: Substep,
     ) -> Status {
-        dispatch!(self, advance(system, point, over))
+        advance(self, &Dynamic::of(system), point, over)
     }
+}
+
+#[inline(never)] // One copy serves every equation.
+fn advance<N: Number, const AXES: usize>(
+    method: Method,
+    system: &Dynamic<'_, N, AXES>,
+    point: &mut Point<N, AXES>,
+    over: Substep,
+) -> Status {
+    dispatch!(method, advance(system, point, over))
 }

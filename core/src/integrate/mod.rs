@@ -11,7 +11,8 @@
 //! | [`Adaptive`] | 4 | bounded | Long steps, to a tolerance |
 //!
 //! Each runs any [`Model`](crate::model::Model), [`SecondOrder`] or [`FirstOrder`] equation in any
-//! number type. Name one as a type, and only its code is linked; [`Method`] chooses at run time.
+//! number type. Name one as a type, and only its code is linked, with the equation inlined in it.
+//! [`Method`] chooses at run time, and calls the equation through a pointer.
 //!
 //! ```
 //! use pendulo_core::integrate::{Euler, FirstOrder};
@@ -28,11 +29,13 @@
 
 mod adaptive;
 pub(crate) mod dry_friction;
+mod dynamic;
 mod equation;
 mod explicit;
 mod implicit;
 mod method;
 mod state;
+mod status;
 pub(crate) mod system;
 mod timing;
 
@@ -42,6 +45,7 @@ pub use explicit::{Euler, Midpoint, Rk4, SemiImplicitEuler, Verlet};
 pub use implicit::ImplicitEuler;
 pub use method::Method;
 pub use state::State;
+pub use status::Status;
 pub(crate) use system::Travel;
 pub(crate) use timing::{Moment, Timing};
 
@@ -58,18 +62,3 @@ pub trait Integrator: Copy + system::Scheme {
     fn order(self) -> u32;
 }
 
-/// Whether an implicit or adaptive step met its goal. Either way, the state is a whole step on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[must_use]
-pub enum Status {
-    /// It did.
-    Converged,
-    /// It reached its bound on work first, and kept its best answer.
-    Unconverged,
-}
-
-impl From<Status> for () {
-    #[inline(always)]
-    fn from(_: Status) {}
-}

@@ -26,6 +26,8 @@ pub(crate) struct Strides {
 }
 
 impl Strides {
+    pub(crate) const EMPTY: Self = Self::both(Stride::EMPTY);
+
     pub(crate) const fn both(stride: Stride) -> Self {
         Self {
             kick: stride,
@@ -61,14 +63,14 @@ pub(crate) struct Point<N, const AXES: usize> {
 
 /// A whole step, or one of the parts that halving it gives.
 #[derive(Clone, Copy)]
-pub(crate) struct Interval {
+pub(crate) struct Substep {
     /// As [`Time::fraction`].
     pub(crate) start: u32,
     /// Less than [`Time::FRACTION_BITS`].
     pub(crate) halvings: u32,
 }
 
-impl Interval {
+impl Substep {
     pub(crate) const WHOLE_STEP: Self = Self {
         start: 0,
         halvings: 0,
@@ -131,9 +133,13 @@ pub(crate) trait System<N: Number, const AXES: usize> {
     fn step(&self) -> f64;
     fn saturations(&self) -> &Cell<u32>;
 
+    /// Is shown the velocities at the end of each step or substep.
+    #[inline(always)]
+    fn committed(&self, _velocity: &[N; AXES]) {}
+
     /// A trial velocity at the end of `over`.
     #[inline(always)]
-    fn velocity_after(&self, from: [N; AXES], rate: [N; AXES], over: Interval) -> [N; AXES] {
+    fn velocity_after(&self, from: [N; AXES], rate: [N; AXES], over: Substep) -> [N; AXES] {
         each(
             N::ZERO,
             #[inline(always)]
@@ -143,7 +149,7 @@ pub(crate) trait System<N: Number, const AXES: usize> {
 
     /// A trial position at the end of `over`.
     #[inline(always)]
-    fn position_after(&self, from: [N; AXES], rate: [N; AXES], over: Interval) -> [N; AXES] {
+    fn position_after(&self, from: [N; AXES], rate: [N; AXES], over: Substep) -> [N; AXES] {
         let travel = self.travel();
         each(
             N::ZERO,
@@ -162,7 +168,7 @@ pub(crate) trait System<N: Number, const AXES: usize> {
 
     /// Moves `point` to the end of `over`.
     #[inline(always)]
-    fn commit(&self, point: &mut Point<N, AXES>, means: Means<N, AXES>, over: Interval) {
+    fn commit(&self, point: &mut Point<N, AXES>, means: Means<N, AXES>, over: Substep) {
         self.commit_with(
             point,
             &means.acceleration,
@@ -173,15 +179,13 @@ pub(crate) trait System<N: Number, const AXES: usize> {
     }
 
     /// As [`Self::commit`]. `mean_velocity` is given an axis and its new velocity.
-    ///
-    /// Every method ends in this, so it is the one to override.
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // One index serves six arrays.
     fn commit_with(
         &self,
         point: &mut Point<N, AXES>,
         acceleration: &[N; AXES],
-        over: Interval,
+        over: Substep,
         mean_velocity: impl Fn(usize, N) -> N,
     ) {
         let (travel, count, halvings) = (self.travel(), self.saturations(), over.halvings);
@@ -199,6 +203,7 @@ pub(crate) trait System<N: Number, const AXES: usize> {
                 add_turns(&mut point.turns[i], turns);
             }
         }
+        self.committed(&point.velocity);
     }
 }
 
@@ -216,6 +221,6 @@ pub(crate) trait Scheme: Copy {
         self,
         system: &impl System<N, AXES>,
         point: &mut Point<N, AXES>,
-        over: Interval,
+        over: Substep,
     ) -> Status;
 }

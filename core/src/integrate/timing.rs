@@ -1,6 +1,6 @@
 //! The step of an equation in ordinary arithmetic, which is the same for all of its axes.
 
-use super::system::{Interval, Scales, Strides, System, Travel};
+use super::system::{Substep, Scales, Strides, System, Travel};
 use super::{Integrator, State, Status};
 use crate::number::Real;
 use crate::time::Time;
@@ -73,7 +73,7 @@ impl<T: Real> Timing<T> {
             steps: state.steps,
             saturations: Cell::from_mut(&mut state.saturations),
         };
-        let status = method.advance(&system, &mut state.point, Interval::WHOLE_STEP);
+        let status = method.advance(&system, &mut state.point, Substep::WHOLE_STEP);
         state.steps = state.steps.wrapping_add(1);
         status
     }

@@ -43,7 +43,7 @@ impl Body {
     /// A thin uniform rod of `mass` kg and `length` m, with one end at `from`. At an `angle` of 0 rad
     /// it hangs from that end. Its other end is `locate([0.0, -length / 2.0])`.
     pub fn rod(mass: f64, length: f64, from: [f64; 2], angle: f64) -> Self {
-        let rod = Self::new(mass, mass * length * length / 12.0, from).with_angle(angle);
+        let rod = Self::new(mass, crate::rod::inertia(mass, length), from).with_angle(angle);
         let position = rod.locate([0.0, -length / 2.0]);
         Self { position, ..rod }
     }

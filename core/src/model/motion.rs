@@ -1,8 +1,18 @@
 //! What a model's equation can read.
 
-use super::Axis;
 use crate::signal::{Angle, Arithmetic, Signal, Sum, pick};
 use crate::time::Time;
+
+/// How a degree of freedom moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Axis {
+    /// Along a line. In fixed point, its position saturates at the end of its range.
+    Linear,
+    /// About a pivot. Its angle wraps at ±π, and whole turns are counted beside it.
+    Rotary,
+}
 
 /// The state and the inputs at one instant. An index out of range is refused when preparing.
 pub struct Motion<A: Arithmetic, const AXES: usize = 1, const INPUTS: usize = 0> {

@@ -89,7 +89,7 @@ impl<F: Friction, const INPUTS: usize> Pendulum<F, INPUTS> {
         let Body { mass, length, .. } = self.body;
         match self.body.shape {
             Shape::Point => mass * length * length,
-            Shape::Rod => mass * length * length / 3.0,
+            Shape::Rod => 4.0 * crate::rod::inertia(mass, length),
             Shape::Rigid { inertia } => inertia,
         }
     }

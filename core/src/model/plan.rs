@@ -1,13 +1,12 @@
 //! Works out a model's scales and coefficients.
 
-use super::{Axis, Model, Motion, Ranges};
+use super::{Axis, Motion, Ranges};
 use crate::integrate::system::{Scales, Strides};
-use crate::number::engine::{Slot, Stride};
-use crate::number::range::exact;
+use crate::number::engine::{Constant, Stride};
 use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
 use crate::signal::plain_planner::PlainPlanner;
-use crate::signal::scaled_planner::{ScaledPlanner, floor_log2};
-use crate::signal::tape::Tape;
+use crate::signal::scaled_planner::{ScaledPlanner, Total, floor_log2};
+use crate::signal::pool::{SumId, ConstantPool};
 use crate::time::Time;
 use crate::{Error, each};
 
@@ -17,8 +16,8 @@ use crate::{Error, each};
 pub(super) struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
     pub(super) strides: [Strides; AXES],
     /// As accelerations.
-    pub(super) dry_friction: [Slot; AXES],
-    pub(super) slots: [Slot; SLOTS],
+    pub(super) dry_friction: [Constant; AXES],
+    pub(super) slots: [Constant; SLOTS],
     pub(super) scales: [Scales; AXES],
     pub(super) inputs: [Range; INPUTS],
     /// In s.
@@ -31,37 +30,83 @@ const VELOCITY_SHARE: f64 = 0.5 + 1.0 / 6.0;
 /// How often a position's range may be doubled to make room for a long step.
 const MOST_DOUBLINGS: i32 = 8;
 
-impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPUTS, SLOTS> {
-    pub(super) fn new<M: Model<AXES, INPUTS, SLOTS>, N: Number>(
-        model: &M,
-        step: f64,
-        mut ranges: Ranges<AXES, INPUTS>,
-    ) -> Result<Self, Error> {
-        model.check()?;
-        Error::check_positive("step", step)?;
-        for (range, axis) in ranges.position.iter_mut().zip(M::AXES) {
+/// All that planning needs of a model beside its equation, which is only a function here. So one copy
+/// of the planning serves every model of a size.
+pub(super) struct Problem<const AXES: usize, const INPUTS: usize> {
+    pub(super) axes: [Axis; AXES],
+    pub(super) time: Option<Time>,
+    pub(super) friction: [f64; AXES],
+    pub(super) ranges: Ranges<AXES, INPUTS>,
+    /// In s.
+    pub(super) step: f64,
+}
+
+type PlainEquation<'m, const AXES: usize, const INPUTS: usize> =
+    &'m dyn for<'a> Fn(&Motion<&'a PlainPlanner<'a, '_>, AXES, INPUTS>) -> [SumId; AXES];
+type ScaledEquation<'m, const AXES: usize, const INPUTS: usize> =
+    &'m dyn for<'a> Fn(&Motion<&'a ScaledPlanner<'a, '_>, AXES, INPUTS>) -> [Total; AXES];
+
+impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
+    pub(super) fn checked<N: Number>(mut self) -> Result<Self, Error> {
+        Error::check_positive("step", self.step)?;
+        for (range, axis) in self.ranges.position.iter_mut().zip(self.axes) {
             if axis == Axis::Rotary {
                 *range = Range::ANGLE;
             }
         }
         for (name, ranges) in [
-            ("position", ranges.position.as_slice()),
-            ("velocity", &ranges.velocity),
-            ("input", &ranges.input),
+            ("position", self.ranges.position.as_slice()),
+            ("velocity", &self.ranges.velocity),
+            ("input", &self.ranges.input),
         ] {
             ranges.iter().try_for_each(|range| range.check::<N>(name))?;
         }
-        let friction = model.dry_friction().unwrap_or([0.0; AXES]);
-        for friction in friction {
+        for friction in self.friction {
             Error::check_not_negative("dry_friction", friction)?;
         }
-        if !N::SCALED {
-            return Self::plain::<M, N>(model, step, &ranges, friction);
-        }
+        Ok(self)
+    }
 
-        let mut workable = step;
+    /// For a number type that holds SI values.
+    pub(super) fn plain<N: Number, const SLOTS: usize>(
+        &self,
+        equation: PlainEquation<'_, AXES, INPUTS>,
+    ) -> Result<Plan<AXES, INPUTS, SLOTS>, Error> {
+        let (stride, mut dry_friction) = (N::stride(self.step)?, [Constant::EMPTY; AXES]);
+        let slots = ConstantPool::record(self.step, &mut |pool| {
+            let planner = PlainPlanner::new::<N>(pool);
+            let sums = equation(&Motion {
+                backend: &planner,
+                axes: self.axes,
+                position: [(); AXES],
+                velocity: [(); AXES],
+                input: [(); INPUTS],
+                time: self.time,
+            });
+            sums.into_iter().for_each(|sum| planner.settle(sum));
+            dry_friction = self.friction.map(|size| planner.slot("dry_friction", size));
+        })?;
+        Ok(Plan {
+            strides: [Strides::both(stride); AXES],
+            scales: self.ranges.position.map(|position| Scales {
+                position,
+                ..Scales::UNBOUNDED
+            }),
+            slots,
+            dry_friction,
+            inputs: self.ranges.input,
+            step: self.step,
+        })
+    }
+
+    /// For `Fixed`.
+    pub(super) fn scaled<const SLOTS: usize>(
+        &self,
+        equation: ScaledEquation<'_, AXES, INPUTS>,
+    ) -> Result<Plan<AXES, INPUTS, SLOTS>, Error> {
+        let (step, mut workable) = (self.step, self.step);
         for _ in 0..40 {
-            match Self::scaled(model, workable, &ranges, friction)? {
+            match self.scaled_at(workable, equation)? {
                 Some(plan) if workable == step => return Ok(plan),
                 Some(_) => return Err(Error::StepTooLong { step, workable }),
                 None => workable /= 2.0,
@@ -72,55 +117,17 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
         })
     }
 
-    fn plain<M: Model<AXES, INPUTS, SLOTS>, N: Number>(
-        model: &M,
-        step: f64,
-        ranges: &Ranges<AXES, INPUTS>,
-        friction: [f64; AXES],
-    ) -> Result<Self, Error> {
-        let stride = N::stride(step)?;
-        let (dry_friction, slots) = Tape::record(step, |tape| {
-            let planner = PlainPlanner::<N>::new(tape);
-            let sums = model.acceleration(&Motion {
-                backend: &planner,
-                axes: M::AXES,
-                position: [(); AXES],
-                velocity: [(); AXES],
-                input: [(); INPUTS],
-                time: M::TIMED.then_some(Time::START),
-            });
-            for sum in sums {
-                planner.settle(sum.total);
-            }
-            friction.map(|friction| {
-                let number = tape.accept(exact::<N>("dry_friction", friction));
-                number.map_or(Slot::EMPTY, N::to_slot)
-            })
-        })?;
-        Ok(Self {
-            strides: [Strides::both(stride); AXES],
-            scales: ranges.position.map(|position| Scales {
-                position,
-                ..Scales::UNBOUNDED
-            }),
-            slots,
-            dry_friction,
-            inputs: ranges.input,
-            step,
-        })
-    }
-
     /// `None` if the step is too long.
     ///
     /// The step must be a shift, both from velocity to position and from acceleration to velocity.
     /// So each unit is the one before it over the step and a power of two. Where an acceleration does
     /// not fit, the velocity's unit is doubled, and the equation is followed again.
-    fn scaled<M: Model<AXES, INPUTS, SLOTS>>(
-        model: &M,
+    fn scaled_at<const SLOTS: usize>(
+        &self,
         step: f64,
-        ranges: &Ranges<AXES, INPUTS>,
-        friction: [f64; AXES],
-    ) -> Result<Option<Self>, Error> {
+        equation: ScaledEquation<'_, AXES, INPUTS>,
+    ) -> Result<Option<Plan<AXES, INPUTS, SLOTS>>, Error> {
+        let (ranges, friction) = (&self.ranges, self.friction);
         // Below zero, this is minus the number of times that the position's range is doubled.
         let mut drift_shifts: [i32; AXES] = each(0, |i| {
             let steps_to_cross = ranges.position[i].limit() / (ranges.velocity[i].limit() * step);
@@ -135,32 +142,32 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
                     None => return Ok(None),
                 }
             }
-            let tried = drift_shifts;
-            let (dry_friction, slots) = Tape::record(step, |tape| {
-                let planner = ScaledPlanner::new(tape, false);
-                let sums = model.acceleration(&Motion {
+            let (tried, mut dry_friction) = (drift_shifts, [Constant::EMPTY; AXES]);
+            let slots = ConstantPool::record(step, &mut |pool| {
+                let planner = ScaledPlanner::new(pool, false);
+                let sums = equation(&Motion {
                     backend: &planner,
-                    axes: M::AXES,
+                    axes: self.axes,
                     position: scales.map(|axis| planner.stored(axis.position, 1.0)),
                     velocity: scales.map(|axis| planner.stored(axis.velocity, VELOCITY_SHARE)),
                     input: ranges.input.map(|range| planner.stored(range, 1.0)),
-                    time: M::TIMED.then_some(Time::START),
+                    time: self.time,
                 });
-                each(Slot::EMPTY, |i| {
+                dry_friction = each(Constant::EMPTY, |i| {
                     let coarsest = scales[i].velocity.limit() / FULL / step;
-                    let needed = sums[i].total.unit_to_fit(LARGEST_ACCELERATION, friction[i]);
+                    let needed = sums[i].unit_to_fit(LARGEST_ACCELERATION, friction[i]);
                     let shift = floor_log2(coarsest / needed).min(LONGEST_SHIFT);
                     if shift < 0 {
                         drift_shifts[i] -= 1;
                     }
                     let unit = libm::ldexp(coarsest, -shift.max(0));
-                    planner.settle(sums[i].total, unit);
+                    planner.settle(sums[i], unit);
                     strides[i].kick = stride(shift);
-                    Slot(libm::round(friction[i] / unit) as u32, 0)
-                })
+                    Constant(libm::round(friction[i] / unit) as u32, 0)
+                });
             })?;
             if drift_shifts == tried {
-                return Ok(Some(Self {
+                return Ok(Some(Plan {
                     strides,
                     scales,
                     slots,
@@ -188,5 +195,5 @@ fn drifting(position: Range, step: f64, shift: i32) -> Option<Scales> {
 
 fn stride(shift: i32) -> Stride {
     let shift = shift.clamp(0, LONGEST_SHIFT) as u32;
-    Stride::new(Slot(1 << shift >> 1, shift))
+    Stride::new(Constant(1 << shift >> 1, shift))
 }

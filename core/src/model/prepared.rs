@@ -1,18 +1,63 @@
-//! A model that is ready to step.
+//! What a model is, and the form in which it is ready to step.
 
-use super::plan::Plan;
-use super::{Axis, Model, Motion, Ranges};
-use crate::integrate::system::{Interval, Scales, Strides, System, Travel};
+use crate::signal::{Arithmetic, Sum};
+use super::plan::{Plan, Problem};
+use super::{Axis, Motion, Ranges};
+use crate::integrate::system::{Substep, Scales, Strides, System, Travel};
 use crate::integrate::{Adaptive, Integrator, State, dry_friction};
-use crate::number::engine::{Slot, Stride};
+use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
-use crate::signal::replay::Replay;
+use crate::signal::evaluator::Evaluator;
 use crate::time::Time;
 use crate::words::{self, Reader, read_array};
 use crate::{Error, each};
 use core::cell::Cell;
 use core::f64::consts::TAU;
 use core::marker::PhantomData;
+
+/// A mechanical system with `AXES` degrees of freedom and `INPUTS` inputs, in SI units.
+///
+/// `SLOTS` bounds the size of its equation: see [`signal`](crate::signal).
+pub trait Model<const AXES: usize = 1, const INPUTS: usize = 0, const SLOTS: usize = 16>:
+    Sized
+{
+    /// The kind of each axis.
+    const AXES: [Axis; AXES];
+
+    /// Whether the equation calls [`Motion::oscillation`], so that steps must be counted.
+    const TIMED: bool = false;
+
+    /// The equation of motion, in m/s² or rad/s², without dry friction.
+    ///
+    /// Mark it `#[inline]`: when optimising for size, that halves the cost of a step.
+    fn acceleration<A: Arithmetic>(&self, now: &Motion<A, AXES, INPUTS>) -> [Sum<A>; AXES];
+
+    /// The deceleration that dry friction gives each axis while it slides, in m/s² or rad/s².
+    ///
+    /// An axis at rest sticks while its [`acceleration`](Self::acceleration), judged at the start of
+    /// each step, is no larger than this. A step in which it reverses is taken in about 25 parts.
+    #[inline(always)]
+    fn dry_friction(&self) -> Option<[f64; AXES]> {
+        None
+    }
+
+    /// Refuses parameters that are out of range. Preparing calls it first.
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Folds the parameters and a `step` in s into coefficients of the number type `N`.
+    ///
+    /// Only [`Fixed`](crate::number::Fixed) needs `ranges`. This uses `f64`; to keep that off a
+    /// chip, see [`PreparedModel::words`].
+    fn prepare<N: Number>(
+        self,
+        step: f64,
+        ranges: Ranges<AXES, INPUTS>,
+    ) -> Result<PreparedModel<Self, N, AXES, INPUTS, SLOTS>, Error> {
+        PreparedModel::new(self, step, ranges)
+    }
+}
 
 /// A [`Model`] with its step and coefficients in the number type `N`. It holds no state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,9 +82,22 @@ where
 {
     const TAG: u64 = words::tag(N::ID, &[AXES, INPUTS, SLOTS]);
 
-    pub(super) fn new(model: M, step: f64, ranges: Ranges<AXES, INPUTS>) -> Result<Self, Error> {
+    fn new(model: M, step: f64, ranges: Ranges<AXES, INPUTS>) -> Result<Self, Error> {
+        model.check()?;
+        let problem = Problem {
+            axes: M::AXES,
+            time: M::TIMED.then_some(Time::START),
+            friction: model.dry_friction().unwrap_or([0.0; AXES]),
+            ranges,
+            step,
+        };
+        let problem = problem.checked::<N>()?;
         Ok(Self {
-            plan: Plan::new::<M, N>(&model, step, ranges)?,
+            plan: if N::SCALED {
+                problem.scaled(&|now| totals(&model, now))?
+            } else {
+                problem.plain::<N, SLOTS>(&|now| totals(&model, now))?
+            },
             model,
             number: PhantomData,
         })
@@ -60,10 +118,10 @@ where
             saturations: Cell::from_mut(&mut state.saturations),
         };
         let status = if self.model.dry_friction().is_some() {
-            let friction = each(N::ZERO, |i| N::from_slot(self.plan.dry_friction[i]));
+            let friction = each(N::ZERO, |i| N::from_constant(self.plan.dry_friction[i]));
             dry_friction::advance(method, &system, friction, &mut state.point)
         } else {
-            method.advance(&system, &mut state.point, Interval::WHOLE_STEP)
+            method.advance(&system, &mut state.point, Substep::WHOLE_STEP)
         };
         if M::TIMED {
             state.steps = state.steps.wrapping_add(1);
@@ -171,15 +229,15 @@ where
         };
         let plan = Plan {
             strides: read_array!(
-                Strides::both(Stride::EMPTY),
+                Strides::EMPTY,
                 AXES,
                 Strides {
-                    kick: Stride::new(Slot::from_word(reader.word())),
-                    drift: Stride::new(Slot::from_word(reader.word())),
+                    kick: Stride::new(Constant::from_word(reader.word())),
+                    drift: Stride::new(Constant::from_word(reader.word())),
                 }
             ),
-            dry_friction: read_array!(Slot::EMPTY, AXES, Slot::from_word(reader.word())),
-            slots: read_array!(Slot::EMPTY, SLOTS, Slot::from_word(reader.word())),
+            dry_friction: read_array!(Constant::EMPTY, AXES, Constant::from_word(reader.word())),
+            slots: read_array!(Constant::EMPTY, SLOTS, Constant::from_word(reader.word())),
             scales: read_array!(
                 Scales::UNBOUNDED,
                 AXES,
@@ -209,9 +267,9 @@ where
         time: Option<Time>,
         saturations: &Cell<u32>,
     ) -> [N; AXES] {
-        let replay = Replay::<N, false>::new(&self.plan.slots, saturations);
+        let evaluator = Evaluator::<N, false>::new(&self.plan.slots, saturations);
         let sums = self.model.acceleration(&Motion {
-            backend: &replay,
+            backend: &evaluator,
             axes: M::AXES,
             position,
             velocity,
@@ -224,6 +282,17 @@ where
             |i| sums[i].total,
         )
     }
+}
+
+#[inline(never)] // One copy serves every number type.
+fn totals<M, A: Arithmetic, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+    model: &M,
+    now: &Motion<A, AXES, INPUTS>,
+) -> [A::Total; AXES]
+where
+    M: Model<AXES, INPUTS, SLOTS>,
+{
+    model.acceleration(now).map(|sum| sum.total)
 }
 
 struct DuringStep<'a, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
@@ -278,7 +347,7 @@ where
             .plan
             .strides
             .get(axis)
-            .unwrap_or(&const { Strides::both(Stride::EMPTY) })
+            .unwrap_or(&Strides::EMPTY)
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@ use core::cell::Cell;
 
 /// One prepared constant. Each number type decides what the two words mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot(pub(crate) u32, pub(crate) u32);
+pub(crate) struct Constant(pub(crate) u32, pub(crate) u32);
 
-impl Slot {
+impl Constant {
     pub(crate) const EMPTY: Self = Self(0, 0);
 
     #[inline(always)]
@@ -40,13 +40,13 @@ shifts!(S0 S1 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 S12 S13 S14 S15
 pub(crate) struct Stride {
     /// The slot's second word, for the tuned path.
     pub(crate) shift: Shift,
-    pub(crate) slot: Slot,
+    pub(crate) slot: Constant,
 }
 
 impl Stride {
-    pub(crate) const EMPTY: Self = Self::new(Slot::EMPTY);
+    pub(crate) const EMPTY: Self = Self::new(Constant::EMPTY);
 
-    pub(crate) const fn new(slot: Slot) -> Self {
+    pub(crate) const fn new(slot: Constant) -> Self {
         Self {
             shift: SHIFTS[slot.1 as usize % 32],
             slot,
@@ -81,8 +81,8 @@ pub(crate) trait Storage: Copy {
     /// About the gap between `value` and its neighbours.
     fn spacing(value: f64) -> f64;
     /// The bits, with one pattern for every NaN, since processors differ there.
-    fn to_slot(value: Self) -> Slot;
-    fn from_slot(slot: Slot) -> Self;
+    fn to_constant(value: Self) -> Constant;
+    fn from_constant(slot: Constant) -> Self;
     fn finite(value: Self) -> bool;
 }
 
@@ -131,19 +131,19 @@ pub(crate) trait Stepping: Copy {
 ///
 /// With `SYMMETRIC`, negating the operand negates the result exactly.
 pub(crate) trait Signals: Copy {
-    fn term<const SYMMETRIC: bool>(coefficient: Slot, signal: Self) -> Self;
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self) -> Self;
     fn add_sums(a: Self, b: Self) -> Self;
     fn subtract_sums(a: Self, b: Self) -> Self;
     fn sum_to_signal(sum: Self) -> Self;
-    fn sum_to_angle(scale: Slot, sum: Self) -> Self;
-    fn clamp_sum(low: Slot, high: Slot, sum: Self) -> Self;
+    fn sum_to_angle(scale: Constant, sum: Self) -> Self;
+    fn clamp_sum(low: Constant, high: Constant, sum: Self) -> Self;
     /// `None` if the sum is not finite.
-    fn limit_sum(limit: Slot, sum: Self, saturations: &Cell<u32>) -> Option<Self>;
+    fn limit_sum(limit: Constant, sum: Self, saturations: &Cell<u32>) -> Option<Self>;
 
     /// The sum that `limit_sum` would turn into `output`.
-    fn output_to_sum(limit: Slot, output: Self) -> Self;
+    fn output_to_sum(limit: Constant, output: Self) -> Self;
     /// Splits `remainder + increment` into a part on a sum's coarser scale, and a new remainder.
-    fn carry(finer: Slot, remainder: Self, increment: Self) -> (Self, Self);
+    fn carry(finer: Constant, remainder: Self, increment: Self) -> (Self, Self);
     /// Whether `value` is outside ±`bound`, which is not negative.
     fn exceeds(value: Self, bound: Self) -> bool;
     /// `sum`, or NaN if `witness` is not finite. One check then serves for both.
@@ -152,11 +152,11 @@ pub(crate) trait Signals: Copy {
     fn masked(signal: Self, mask: i32) -> Self;
 
     fn multiply<const SYMMETRIC: bool>(a: Self, b: Self) -> Self;
-    fn divide(scale: Slot, a: Self, b: Self) -> Self;
+    fn divide(scale: Constant, a: Self, b: Self) -> Self;
     fn difference(a: Self, b: Self, saturations: &Cell<u32>) -> Self;
     /// The slot for a `decay` by a factor from 0 to 0.9999.
-    fn decay_slot(factor: f64) -> Slot;
-    fn decay(factor: Slot, signal: Self) -> Self;
+    fn decay_constant(factor: f64) -> Constant;
+    fn decay(factor: Constant, signal: Self) -> Self;
     fn magnitude(signal: Self) -> Self;
     fn root(signal: Self) -> Self;
 
@@ -169,4 +169,34 @@ pub(crate) trait Signals: Copy {
     fn wrap(angle: Self) -> Self;
     /// From units of 2⁻⁶⁴ turn.
     fn from_phase(phase: i64) -> Self;
+}
+
+/// The few operations in which floats and Q formats differ.
+pub(crate) trait RealEngine: Copy {
+    fn prepare_step(step: f64) -> Result<Constant, Error>;
+    /// `rate × step / 2^halvings`.
+    fn change(rate: Self, step: Constant, halvings: u32) -> Self;
+    fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self;
+    /// `value` within ±`limit`, which is finite; `None` if the value is not.
+    fn limited(value: Self, limit: Self) -> Option<Self>;
+    fn prepare_decay(factor: f64) -> Constant;
+    /// `value × factor`. A Q format rounds towards zero, so that a decay ends there.
+    fn decayed(value: Self, factor: Constant) -> Self;
+    /// `a + b` as an angle, which may or may not be wrapped. It does not saturate.
+    fn angle_sum(a: Self, b: Self) -> Self;
+    /// `a + b` wrapped into ±π. Also the whole turns taken off.
+    fn wrapped_sum(a: Self, b: Self) -> (Self, i32);
+    fn angle_of_phase(phase: i64) -> Self;
+    /// The value without its saturation mark, and whether it had one.
+    fn take_mark(value: Self) -> (Self, bool);
+    /// `value` with the saturation mark of `source` added.
+    fn pass_mark(value: Self, source: Self) -> Self;
+
+    /// 1, with no floating point. A Q format that cannot hold it saturates.
+    fn one() -> Self;
+    fn halved(value: Self) -> Self;
+    /// As [`Vector::dot`](crate::Vector::dot).
+    fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self;
+    /// As [`Vector::polar`](crate::Vector::polar).
+    fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]);
 }

@@ -1,7 +1,6 @@
 //! `f64` and `f32`. Only IEEE's basic operations and `libm` are used, so the bits are portable.
 
-use super::engine::{Slot, Storage};
-use super::real_engine::RealEngine;
+use super::engine::{RealEngine, Constant, Storage};
 use super::{Number, Real, sine_f32};
 use crate::Error;
 
@@ -72,17 +71,17 @@ macro_rules! float {
             }
 
             #[inline]
-            fn to_slot(value: Self) -> Slot {
+            fn to_constant(value: Self) -> Constant {
                 let bits = if value.is_nan() {
                     $bits::MAX
                 } else {
                     value.to_bits()
                 };
-                Slot::from_word(bits.into())
+                Constant::from_word(bits.into())
             }
 
             #[inline(always)]
-            fn from_slot(slot: Slot) -> Self {
+            fn from_constant(slot: Constant) -> Self {
                 Self::from_bits(slot.word() as $bits)
             }
 
@@ -93,16 +92,16 @@ macro_rules! float {
         }
 
         impl RealEngine for $float {
-            fn prepare_step(step: f64) -> Result<Slot, Error> {
-                super::range::exact::<Self>("step", step).map(Self::to_slot)
+            fn prepare_step(step: f64) -> Result<Constant, Error> {
+                super::range::exact::<Self>("step", step).map(Self::to_constant)
             }
 
             #[inline(always)]
-            fn change(rate: Self, step: Slot, halvings: u32) -> Self {
+            fn change(rate: Self, step: Constant, halvings: u32) -> Self {
                 // 2^-halvings, by lowering the exponent of 1.
                 let exponent = $bits::from(halvings) << (Self::MANTISSA_DIGITS - 1);
                 let share = Self::from_bits(Self::to_bits(1.0).wrapping_sub(exponent));
-                rate * (Self::from_slot(step) * share)
+                rate * (Self::from_constant(step) * share)
             }
 
             #[inline(always)]
@@ -124,13 +123,13 @@ macro_rules! float {
                 value.is_finite().then_some(limit.copysign(value))
             }
 
-            fn prepare_decay(factor: f64) -> Slot {
-                Self::to_slot(factor as Self)
+            fn prepare_decay(factor: f64) -> Constant {
+                Self::to_constant(factor as Self)
             }
 
             #[inline(always)]
-            fn decayed(value: Self, factor: Slot) -> Self {
-                value * Self::from_slot(factor)
+            fn decayed(value: Self, factor: Constant) -> Self {
+                value * Self::from_constant(factor)
             }
 
             #[inline(always)]

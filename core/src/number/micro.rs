@@ -1,7 +1,6 @@
 //! `f32` with `micromath`'s functions.
 
-use super::engine::{Slot, Storage};
-use super::real_engine::RealEngine;
+use super::engine::{RealEngine, Constant, Storage};
 use super::{Number, Real};
 use crate::Error;
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -110,13 +109,13 @@ impl Storage for MicroF32 {
         f32::spacing(value)
     }
 
-    fn to_slot(value: Self) -> Slot {
-        f32::to_slot(value.0)
+    fn to_constant(value: Self) -> Constant {
+        f32::to_constant(value.0)
     }
 
     #[inline(always)]
-    fn from_slot(slot: Slot) -> Self {
-        Self(f32::from_slot(slot))
+    fn from_constant(slot: Constant) -> Self {
+        Self(f32::from_constant(slot))
     }
 
     #[inline(always)]
@@ -146,12 +145,12 @@ impl RealEngine for MicroF32 {
         super::real_engine::float_polar(vector, Self(f32::MIN_POSITIVE / f32::EPSILON))
     }
 
-    fn prepare_step(step: f64) -> Result<Slot, Error> {
+    fn prepare_step(step: f64) -> Result<Constant, Error> {
         f32::prepare_step(step)
     }
 
     #[inline(always)]
-    fn change(rate: Self, step: Slot, halvings: u32) -> Self {
+    fn change(rate: Self, step: Constant, halvings: u32) -> Self {
         Self(f32::change(rate.0, step, halvings))
     }
 
@@ -165,12 +164,12 @@ impl RealEngine for MicroF32 {
         f32::limited(value.0, limit.0).map(Self)
     }
 
-    fn prepare_decay(factor: f64) -> Slot {
+    fn prepare_decay(factor: f64) -> Constant {
         f32::prepare_decay(factor)
     }
 
     #[inline(always)]
-    fn decayed(value: Self, factor: Slot) -> Self {
+    fn decayed(value: Self, factor: Constant) -> Self {
         Self(f32::decayed(value.0, factor))
     }
 

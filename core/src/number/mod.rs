@@ -43,7 +43,7 @@ pub use q::{Q, Q8_8, Q8_24, Q16_16};
 pub use range::Range;
 pub(crate) use tuned::FULL;
 pub use tuned::Fixed;
-pub(crate) use tuned_engine::{LARGEST_ACCELERATION, coefficient_slot};
+pub(crate) use tuned_engine::{LARGEST_ACCELERATION, coefficient_constant};
 
 /// A type that models, controllers and integrators run in. It is sealed.
 #[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.
@@ -59,7 +59,7 @@ pub trait Number: Copy + Debug + PartialOrd + engine::Engine {
 #[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.
 pub trait Real:
     Number
-    + real_engine::RealEngine
+    + engine::RealEngine
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -85,6 +85,6 @@ pub trait Real:
 /// Feeds `hasher` the same bytes on every processor.
 pub(crate) fn hash_bits<N: Number>(numbers: &[N], hasher: &mut impl core::hash::Hasher) {
     for &number in numbers {
-        hasher.write(&N::to_slot(number).word().to_le_bytes());
+        hasher.write(&N::to_constant(number).word().to_le_bytes());
     }
 }

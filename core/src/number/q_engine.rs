@@ -1,7 +1,6 @@
 //! How a Q format stores constants, takes a step and wraps an angle.
 
-use super::engine::{Slot, Storage};
-use super::real_engine::RealEngine;
+use super::engine::{RealEngine, Constant, Storage};
 use super::{Format, Q, Real};
 use crate::kernel::{self, round_shift, widening_product};
 use crate::{Error, each};
@@ -28,12 +27,12 @@ impl<F: Format> Storage for Q<F> {
         Self::new(1, false).to_f64()
     }
 
-    fn to_slot(value: Self) -> Slot {
-        Slot(value.bits as u32, 0)
+    fn to_constant(value: Self) -> Constant {
+        Constant(value.bits as u32, 0)
     }
 
     #[inline(always)]
-    fn from_slot(slot: Slot) -> Self {
+    fn from_constant(slot: Constant) -> Self {
         Self::new(slot.0 as i32, false)
     }
 
@@ -56,7 +55,7 @@ fn long_change(product: i64, shift: u32) -> i64 {
 
 impl<F: Format> RealEngine for Q<F> {
     /// A 30-bit mantissa and a shift. In the format itself, Q16.16 would make 1 ms 0.7 % too long.
-    fn prepare_step(step: f64) -> Result<Slot, Error> {
+    fn prepare_step(step: f64) -> Result<Constant, Error> {
         const SHORTEST: f64 = 1.0 / (1u64 << 33) as f64;
         const LONGEST: f64 = (1 << 29) as f64;
         let allowed = "between 1.2e-10 and 5e8 s in a Q format";
@@ -66,11 +65,11 @@ impl<F: Format> RealEngine for Q<F> {
         let exponent = libm::ilogb(step).saturating_add(1);
         let mantissa = libm::scalbn(step, exponent.saturating_neg());
         let mantissa = libm::round(mantissa * (1 << 30) as f64);
-        Ok(Slot(mantissa as u32, (30 - exponent) as u32))
+        Ok(Constant(mantissa as u32, (30 - exponent) as u32))
     }
 
     #[inline]
-    fn change(rate: Self, step: Slot, halvings: u32) -> Self {
+    fn change(rate: Self, step: Constant, halvings: u32) -> Self {
         let product = widening_product(rate.bits, step.0 as i32);
         let shift = step.1.wrapping_add(halvings);
         if let Some(bits) = F::shifted(product, shift) {
@@ -105,12 +104,12 @@ impl<F: Format> RealEngine for Q<F> {
     }
 
     /// In Q1.31, since a coarse format would round a slow decay to none.
-    fn prepare_decay(factor: f64) -> Slot {
-        Slot((factor * (1u32 << 31) as f64) as u32, 0)
+    fn prepare_decay(factor: f64) -> Constant {
+        Constant((factor * (1u32 << 31) as f64) as u32, 0)
     }
 
     #[inline]
-    fn decayed(value: Self, factor: Slot) -> Self {
+    fn decayed(value: Self, factor: Constant) -> Self {
         let product = widening_product(value.bits, factor.0 as i32);
         Self::new((product / (1 << 31)) as i32, value.saturated)
     }

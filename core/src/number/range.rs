@@ -80,7 +80,7 @@ impl Range {
     #[inline]
     pub(crate) fn fraction_of<N: Number>(self, number: N) -> Fixed {
         match N::SCALED {
-            true => Fixed::from_slot(N::to_slot(number)),
+            true => Fixed::from_constant(N::to_constant(number)),
             false => self.encode_saturating(N::widen(number)),
         }
     }
@@ -89,7 +89,7 @@ impl Range {
     #[inline]
     pub(crate) fn number_at<N: Number>(self, fraction: Fixed) -> N {
         match N::SCALED {
-            true => N::from_slot(Fixed::to_slot(fraction)),
+            true => N::from_constant(Fixed::to_constant(fraction)),
             false => N::narrow(self.decode(fraction)),
         }
     }

@@ -1,39 +1,9 @@
 //! Steps and signals for every [`Real`], in terms of its ordinary arithmetic.
 
 use super::Real;
-use super::engine::{Signals, Slot, Stepping, Stride, count_saturation};
+use super::engine::{Signals, Constant, Stepping, Stride, count_saturation};
 use crate::Error;
 use core::cell::Cell;
-
-/// The few operations in which floats and Q formats differ.
-pub(crate) trait RealEngine: Copy {
-    fn prepare_step(step: f64) -> Result<Slot, Error>;
-    /// `rate × step / 2^halvings`.
-    fn change(rate: Self, step: Slot, halvings: u32) -> Self;
-    fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self;
-    /// `value` within ±`limit`, which is finite; `None` if the value is not.
-    fn limited(value: Self, limit: Self) -> Option<Self>;
-    fn prepare_decay(factor: f64) -> Slot;
-    /// `value × factor`. A Q format rounds towards zero, so that a decay ends there.
-    fn decayed(value: Self, factor: Slot) -> Self;
-    /// `a + b` as an angle, which may or may not be wrapped. It does not saturate.
-    fn angle_sum(a: Self, b: Self) -> Self;
-    /// `a + b` wrapped into ±π. Also the whole turns taken off.
-    fn wrapped_sum(a: Self, b: Self) -> (Self, i32);
-    fn angle_of_phase(phase: i64) -> Self;
-    /// The value without its saturation mark, and whether it had one.
-    fn take_mark(value: Self) -> (Self, bool);
-    /// `value` with the saturation mark of `source` added.
-    fn pass_mark(value: Self, source: Self) -> Self;
-
-    /// 1, with no floating point. A Q format that cannot hold it saturates.
-    fn one() -> Self;
-    fn halved(value: Self) -> Self;
-    /// As [`Vector::dot`](crate::Vector::dot).
-    fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self;
-    /// As [`Vector::polar`](crate::Vector::polar).
-    fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]);
-}
 
 /// [`RealEngine::dot`] for a float.
 #[inline(always)]
@@ -140,8 +110,8 @@ impl<T: Real> Stepping for T {
 
 impl<T: Real> Signals for T {
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Slot, signal: T) -> T {
-        T::from_slot(coefficient) * signal
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: T) -> T {
+        T::from_constant(coefficient) * signal
     }
 
     #[inline(always)]
@@ -160,13 +130,13 @@ impl<T: Real> Signals for T {
     }
 
     #[inline(always)]
-    fn sum_to_angle(_: Slot, sum: T) -> T {
+    fn sum_to_angle(_: Constant, sum: T) -> T {
         sum
     }
 
     #[inline(always)]
-    fn clamp_sum(low: Slot, high: Slot, sum: T) -> T {
-        let (low, high) = (T::from_slot(low), T::from_slot(high));
+    fn clamp_sum(low: Constant, high: Constant, sum: T) -> T {
+        let (low, high) = (T::from_constant(low), T::from_constant(high));
         if sum < low {
             T::pass_mark(low, sum)
         } else if sum > high {
@@ -177,17 +147,17 @@ impl<T: Real> Signals for T {
     }
 
     #[inline(always)]
-    fn limit_sum(limit: Slot, sum: T, saturations: &Cell<u32>) -> Option<T> {
-        T::limited(counted(sum, saturations), T::from_slot(limit))
+    fn limit_sum(limit: Constant, sum: T, saturations: &Cell<u32>) -> Option<T> {
+        T::limited(counted(sum, saturations), T::from_constant(limit))
     }
 
     #[inline(always)]
-    fn output_to_sum(_: Slot, output: T) -> T {
+    fn output_to_sum(_: Constant, output: T) -> T {
         output
     }
 
     #[inline(always)]
-    fn carry(_: Slot, remainder: T, increment: T) -> (T, T) {
+    fn carry(_: Constant, remainder: T, increment: T) -> (T, T) {
         (increment, remainder)
     }
 
@@ -217,7 +187,7 @@ impl<T: Real> Signals for T {
     }
 
     #[inline(always)]
-    fn divide(_: Slot, a: T, b: T) -> T {
+    fn divide(_: Constant, a: T, b: T) -> T {
         a / b
     }
 
@@ -226,12 +196,12 @@ impl<T: Real> Signals for T {
         counted(a - b, saturations)
     }
 
-    fn decay_slot(factor: f64) -> Slot {
+    fn decay_constant(factor: f64) -> Constant {
         T::prepare_decay(factor)
     }
 
     #[inline(always)]
-    fn decay(factor: Slot, signal: T) -> T {
+    fn decay(factor: Constant, signal: T) -> T {
         T::decayed(signal, factor)
     }
 

@@ -10,7 +10,7 @@
 //! | Acceleration | 2³¹ / 6, so that RK4 can add six |
 //! | A sum that becomes a signal | 2²⁹ |
 
-use super::engine::{Signals, Slot, Stepping, Storage, Stride, count_saturation};
+use super::engine::{Signals, Constant, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
 use crate::Error;
 use crate::kernel::{Coefficient, with_sign_of};
@@ -42,12 +42,12 @@ impl Storage for Fixed {
         1.0 / FULL
     }
 
-    fn to_slot(value: Self) -> Slot {
-        Slot(value.0 as u32, 0)
+    fn to_constant(value: Self) -> Constant {
+        Constant(value.0 as u32, 0)
     }
 
     #[inline(always)]
-    fn from_slot(slot: Slot) -> Self {
+    fn from_constant(slot: Constant) -> Self {
         Self(slot.0 as i32)
     }
 
@@ -168,9 +168,9 @@ impl Stepping for Fixed {
 }
 
 /// The slot of a term that multiplies its signal's bits by `factor`, which is within ±¼.
-pub(crate) fn coefficient_slot(factor: f64) -> Slot {
+pub(crate) fn coefficient_constant(factor: f64) -> Constant {
     let Coefficient { high, low } = Coefficient::new(libm::round(factor * 2.0 * FULL) as i32);
-    Slot(high as u32, low as u32)
+    Constant(high as u32, low as u32)
 }
 
 #[inline(always)]
@@ -185,7 +185,7 @@ fn product<const SYMMETRIC: bool>(coefficient: Coefficient, value: i32) -> i32 {
 impl Signals for Fixed {
     /// `signal × coefficient / 2³²`
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Slot, signal: Self) -> Self {
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self) -> Self {
         let (high, low) = (coefficient.0 as i32, coefficient.1 as i32);
         Self(product::<SYMMETRIC>(Coefficient { high, low }, signal.0))
     }
@@ -207,21 +207,21 @@ impl Signals for Fixed {
 
     /// The bits shifted out are whole turns.
     #[inline(always)]
-    fn sum_to_angle(scale: Slot, sum: Self) -> Self {
+    fn sum_to_angle(scale: Constant, sum: Self) -> Self {
         Self(sum.0.wrapping_shl(scale.0))
     }
 
     /// Each slot's first word is a bound. The second word of `high` is a shift that fills the word.
     #[inline(always)]
-    fn clamp_sum(low: Slot, high: Slot, sum: Self) -> Self {
+    fn clamp_sum(low: Constant, high: Constant, sum: Self) -> Self {
         let clamped = sum.0.max(low.0 as i32).min(high.0 as i32);
         Self(clamped.wrapping_shl(high.1))
     }
 
     /// The slot holds the largest sum under the limit, and the factor that makes it an output.
     #[inline(always)]
-    fn limit_sum(limit: Slot, sum: Self, _: &Cell<u32>) -> Option<Self> {
-        if Self::exceeds(sum, Self::from_slot(limit)) {
+    fn limit_sum(limit: Constant, sum: Self, _: &Cell<u32>) -> Option<Self> {
+        if Self::exceeds(sum, Self::from_constant(limit)) {
             core::hint::cold_path();
             return Some(Self(with_sign_of(i32::MAX, sum.0)));
         }
@@ -229,7 +229,7 @@ impl Signals for Fixed {
     }
 
     #[inline(always)]
-    fn output_to_sum(limit: Slot, output: Self) -> Self {
+    fn output_to_sum(limit: Constant, output: Self) -> Self {
         let magnitude = output
             .0
             .saturating_abs()
@@ -239,7 +239,7 @@ impl Signals for Fixed {
 
     /// The slot's second word is the shift between the scales. The carry rounds towards zero.
     #[inline(always)]
-    fn carry(finer: Slot, remainder: Self, increment: Self) -> (Self, Self) {
+    fn carry(finer: Constant, remainder: Self, increment: Self) -> (Self, Self) {
         let total = remainder.0.wrapping_add(increment.0);
         let carry = with_sign_of(total.wrapping_abs().wrapping_shr(finer.1), total);
         (
@@ -276,7 +276,7 @@ impl Signals for Fixed {
 
     /// `a × 2^scale / b`, rounded towards zero.
     #[inline]
-    fn divide(scale: Slot, a: Self, b: Self) -> Self {
+    fn divide(scale: Constant, a: Self, b: Self) -> Self {
         let dividend = u64::from(a.0.unsigned_abs()).wrapping_shl(scale.0);
         let quotient = dividend.checked_div(b.0.unsigned_abs().into());
         Self(with_sign_of(quotient.unwrap_or(0) as i32, a.0 ^ b.0))
@@ -287,13 +287,13 @@ impl Signals for Fixed {
         saturated(a.0.overflowing_sub(b.0), saturations)
     }
 
-    fn decay_slot(factor: f64) -> Slot {
-        coefficient_slot(factor / 4.0)
+    fn decay_constant(factor: f64) -> Constant {
+        coefficient_constant(factor / 4.0)
     }
 
     /// It rounds towards zero, so a decaying value reaches exactly zero.
     #[inline(always)]
-    fn decay(factor: Slot, signal: Self) -> Self {
+    fn decay(factor: Constant, signal: Self) -> Self {
         Self::sum_to_signal(Self::term::<true>(factor, signal))
     }
 

@@ -1,6 +1,5 @@
 //! What acts on particles.
 
-use super::particles::{Inertia, pick};
 use crate::integrate::Moment;
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
@@ -27,6 +26,17 @@ use core::ops::Range;
 pub trait Force<T: Real, const D: usize> {
     /// Adds its share. An integrator may call it several times in a step, on trial states.
     fn apply(&self, swarm: &mut Swarm<'_, T, D>);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Inertia<T> {
+    /// In kg.
+    pub(super) mass: f64,
+    pub(super) inverse: T,
+    /// Whether it is pinned, dragged or infinitely heavy.
+    pub(super) is_held: bool,
+    /// Until a dragged one stops.
+    pub(super) steps_left: u32,
 }
 
 /// Particles at one instant, as stored. An index with no particle reads zero, and takes no force.
@@ -92,6 +102,14 @@ impl<T: Real, const D: usize> Swarm<'_, T, D> {
     pub fn accelerate(&mut self, index: usize, acceleration: Vector<T, D>) {
         add_to(self.accelerations, index, acceleration);
     }
+}
+
+#[inline(always)]
+pub(super) fn pick<T: Real, const D: usize>(axes: &[T], index: usize) -> Vector<T, D> {
+    axes.as_chunks()
+        .0
+        .get(index)
+        .map_or(Vector::ZERO, |&components| Vector(components))
 }
 
 #[inline(always)]

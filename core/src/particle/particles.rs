@@ -1,6 +1,6 @@
 //! A set of point masses, and their step.
 
-use super::force::{Force, Swarm};
+use super::force::{Force, Inertia, Swarm, pick};
 use crate::integrate::{Adaptive, Integrator, State, Status, Timing, Travel};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
@@ -39,17 +39,6 @@ impl<const D: usize> Particle<D> {
     pub const fn with_mass(self, mass: f64) -> Self {
         Self { mass, ..self }
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Inertia<T> {
-    /// In kg.
-    mass: f64,
-    inverse: T,
-    /// Whether it is pinned, dragged or infinitely heavy.
-    pub(super) is_held: bool,
-    /// Until a dragged one stops.
-    steps_left: u32,
 }
 
 /// Up to `AXES / D` particles in `D` dimensions. Write the capacity as `{ 2 * 64 }`.
@@ -303,14 +292,6 @@ impl<T: Real, const D: usize, const AXES: usize> Hash for Particles<T, D, AXES> 
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.state.hash(hasher);
     }
-}
-
-#[inline(always)]
-pub(super) fn pick<T: Real, const D: usize>(axes: &[T], index: usize) -> Vector<T, D> {
-    axes.as_chunks()
-        .0
-        .get(index)
-        .map_or(Vector::ZERO, |&components| Vector(components))
 }
 
 #[inline(always)]

@@ -1,11 +1,11 @@
 //! The operations that every equation comes down to.
 //!
-//! The planners implement them to fill slots, and `Replay` to read the slots back in the same order.
+//! The planners implement them to fill slots, and `Evaluator` to read the slots back in the same order.
 //! Every `f64` argument is for the planners alone.
 
 use crate::time::Time;
 
-/// A handle to a planner or to a replay. Users cannot name it.
+/// A handle to a planner or to an evaluator. Users cannot name it.
 pub(crate) trait Backend: Copy {
     /// A signal or an angle.
     type Value: Copy;
@@ -76,9 +76,6 @@ pub(crate) trait Backend: Copy {
     /// `frequency` (rad/s) × `time`, as an angle. One slot.
     fn oscillation(self, frequency: f64, time: Time) -> Self::Value;
 }
-
-/// The name of a controller's limit in errors.
-pub(crate) const OUTPUT_LIMIT: &str = "the output limit";
 
 /// An output that depends on its own past.
 pub(crate) struct Governed<B: Backend> {

@@ -49,10 +49,10 @@
 pub(crate) mod backend;
 mod operators;
 pub(crate) mod plain_planner;
-pub(crate) mod replay;
+pub(crate) mod evaluator;
 pub(crate) mod scaled_planner;
-mod span;
-pub(crate) mod tape;
+mod interval;
+pub(crate) mod pool;
 
 use backend::Backend;
 

@@ -1,71 +1,79 @@
 //! Prepares an equation for a number type that holds SI values: each slot is just its constant.
 
-use super::backend::{Backend, Governed, OUTPUT_LIMIT};
-use super::tape::{COEFFICIENT, Part, SLEW, SumId, Tape};
+use super::backend::{Backend, Governed};
+use super::pool::{COEFFICIENT, Part, SLEW, SumId, ConstantPool};
 use crate::Error;
 use crate::number::Number;
-use crate::number::engine::Slot;
+use crate::number::engine::Constant;
 use crate::number::range::{check_holds_angles, exact};
 use crate::time::Time;
-use core::marker::PhantomData;
 
-pub(crate) struct PlainPlanner<'a, 'b, N> {
-    tape: &'a Tape<'b>,
-    number: PhantomData<N>,
+/// It holds its number type as values, so that an equation is compiled once for them all.
+pub(crate) struct PlainPlanner<'a, 'b> {
+    pool: &'a ConstantPool<'b>,
+    encode: fn(&'static str, f64) -> Result<Constant, Error>,
+    decay_constant: fn(f64) -> Constant,
+    holds_angles: fn() -> Result<(), Error>,
+    largest: f64,
 }
 
-impl<'a, 'b, N: Number> PlainPlanner<'a, 'b, N> {
-    pub(crate) fn new(tape: &'a Tape<'b>) -> Self {
-        let number = PhantomData;
-        Self { tape, number }
+impl<'a, 'b> PlainPlanner<'a, 'b> {
+    pub(crate) fn new<N: Number>(pool: &'a ConstantPool<'b>) -> Self {
+        Self {
+            pool,
+            encode: |name, value| exact::<N>(name, value).map(N::to_constant),
+            decay_constant: N::decay_constant,
+            holds_angles: check_holds_angles::<N>,
+            largest: N::largest(),
+        }
     }
 
-    fn slot(&self, name: &'static str, value: f64) -> Slot {
-        let number = self.tape.accept(exact::<N>(name, value));
-        number.map_or(Slot::EMPTY, N::to_slot)
+    pub(crate) fn slot(&self, name: &'static str, value: f64) -> Constant {
+        let slot = self.pool.accept((self.encode)(name, value));
+        slot.unwrap_or(Constant::EMPTY)
     }
 
     pub(crate) fn settle(&self, sum: SumId) {
-        self.tape
+        self.pool
             .settle(sum, |(Part::Term(value) | Part::Constant(value))| {
                 self.slot(COEFFICIENT, value)
             });
     }
 
     fn needs_angles(&self) {
-        self.tape.accept(check_holds_angles::<N>());
+        self.pool.accept((self.holds_angles)());
     }
 }
 
-impl<N: Number> Backend for &PlainPlanner<'_, '_, N> {
+impl Backend for &PlainPlanner<'_, '_> {
     type Value = ();
     type Total = SumId;
 
     fn refuse(self, cause: &'static str) {
-        self.tape.fail(Error::Equation { cause });
+        self.pool.fail(Error::Equation { cause });
     }
 
     fn zero(self) {}
 
     fn term(self, factor: f64, (): ()) -> SumId {
-        self.tape.open(Part::Term(factor))
+        self.pool.open(Part::Term(factor))
     }
 
     fn constant(self, value: f64) -> SumId {
-        self.tape.open(Part::Constant(value))
+        self.pool.open(Part::Constant(value))
     }
 
     fn scale(self, factor: f64, sum: SumId) -> SumId {
-        self.tape.scale(sum, factor);
+        self.pool.scale(sum, factor);
         sum
     }
 
     fn add(self, a: SumId, b: SumId) -> SumId {
-        self.tape.merge(a, b)
+        self.pool.merge(a, b)
     }
 
     fn subtract(self, a: SumId, b: SumId) -> SumId {
-        self.tape.merge(a, b)
+        self.pool.merge(a, b)
     }
 
     fn to_signal(self, sum: SumId) {
@@ -75,43 +83,43 @@ impl<N: Number> Backend for &PlainPlanner<'_, '_, N> {
     fn to_angle(self, sum: SumId) {
         self.needs_angles();
         self.settle(sum);
-        self.tape.push(Slot::EMPTY);
+        self.pool.push(Constant::EMPTY);
     }
 
     fn clamp(self, sum: SumId, low: f64, high: f64) {
         self.settle(sum);
-        self.tape.push(self.slot("a clamp's lower bound", low));
-        self.tape.push(self.slot("a clamp's upper bound", high));
+        self.pool.push(self.slot("a clamp's lower bound", low));
+        self.pool.push(self.slot("a clamp's upper bound", high));
     }
 
     fn limit(self, sum: SumId, name: &'static str, limit: f64) -> Option<()> {
         self.settle(sum);
         let limit = if limit == f64::INFINITY {
-            N::largest()
+            self.largest
         } else {
             limit
         };
-        self.tape.accept(Error::check_positive(name, limit));
-        self.tape.push(self.slot(name, limit));
+        self.pool.accept(Error::check_positive(name, limit));
+        self.pool.push(self.slot(name, limit));
         Some(())
     }
 
     fn govern(self, output: Governed<Self>) -> Option<((), [(); 2])> {
         let increment = output.increment.unwrap_or(output.sum);
         self.limit(
-            self.tape.merge(output.sum, increment),
-            OUTPUT_LIMIT,
+            self.pool.merge(output.sum, increment),
+            Error::OUTPUT_LIMIT,
             output.limit,
         );
-        let most_change = output.most_change.min(N::largest());
-        self.tape.check_slew(output.most_change);
-        self.tape.push(self.slot(SLEW, most_change));
+        let most_change = output.most_change.min(self.largest);
+        self.pool.check_slew(output.most_change);
+        self.pool.push(self.slot(SLEW, most_change));
         Some(((), [(); 2]))
     }
 
     fn positive(self, sum: SumId) {
         self.settle(sum);
-        self.tape.push(self.slot("one", 1.0));
+        self.pool.push(self.slot("one", 1.0));
     }
 
     fn recall(self, (): (), _: f64) {}
@@ -120,19 +128,19 @@ impl<N: Number> Backend for &PlainPlanner<'_, '_, N> {
 
     fn arctangent(self, y: SumId, x: SumId) {
         self.needs_angles();
-        self.settle(self.tape.merge(y, x));
+        self.settle(self.pool.merge(y, x));
     }
 
     fn multiply(self, (): (), (): ()) {}
 
     fn divide(self, (): (), (): ()) {
-        self.tape.push(Slot::EMPTY);
+        self.pool.push(Constant::EMPTY);
     }
 
     fn difference(self, (): (), (): ()) {}
 
     fn decay(self, factor: f64, (): ()) {
-        self.tape.push(N::decay_slot(factor));
+        self.pool.push((self.decay_constant)(factor));
     }
 
     fn approach(self, (): (), (): ()) {}
@@ -153,6 +161,6 @@ impl<N: Number> Backend for &PlainPlanner<'_, '_, N> {
 
     fn oscillation(self, frequency: f64, _: Time) {
         self.needs_angles();
-        self.tape.push_oscillation(frequency);
+        self.pool.push_oscillation(frequency);
     }
 }

@@ -3,13 +3,13 @@
 //! A value's *unit* is the SI worth of its lowest bit. Products and quotients only combine units,
 //! at no cost. The terms of a sum must share one, which their coefficients bring about.
 
-use super::backend::{Backend, Governed, OUTPUT_LIMIT};
-use super::span::Span;
-use super::tape::{COEFFICIENT, Part, SLEW, SumId, Tape};
+use super::backend::{Backend, Governed};
+use super::interval::Interval;
+use super::pool::{COEFFICIENT, Part, SLEW, SumId, ConstantPool};
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
-use crate::number::engine::{Signals, Slot};
-use crate::number::{FULL, Fixed, Range, coefficient_slot};
+use crate::number::engine::{Signals, Constant};
+use crate::number::{FULL, Fixed, Range, coefficient_constant};
 use crate::time::Time;
 use core::cell::Cell;
 
@@ -22,7 +22,7 @@ const MOST_LOST_BITS: i32 = 22;
 #[derive(Clone, Copy)]
 pub(crate) struct Value {
     unit: f64,
-    bits: Span,
+    bits: Interval,
     /// Tells a square, which is never negative, from other products.
     id: u32,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Value {
 pub(crate) struct Total {
     id: SumId,
     /// In SI units.
-    span: Span,
+    span: Interval,
     /// The finest unit in which every coefficient fits.
     finest_unit: f64,
     /// In bits.
@@ -48,7 +48,7 @@ impl Total {
         by_size.max(self.finest_unit).max(FINEST)
     }
 
-    fn bits(self, unit: f64) -> Span {
+    fn bits(self, unit: f64) -> Interval {
         self.span.scaled(1.0 / unit).widened(self.error)
     }
 }
@@ -59,30 +59,30 @@ pub(crate) fn floor_log2(ratio: f64) -> i32 {
 }
 
 pub(crate) struct ScaledPlanner<'a, 'b> {
-    tape: &'a Tape<'b>,
+    pool: &'a ConstantPool<'b>,
     sine_gain: f64,
     values: Cell<u32>,
 }
 
 impl<'a, 'b> ScaledPlanner<'a, 'b> {
-    /// `symmetric` is as for the `Replay` that will read the slots.
-    pub(crate) fn new(tape: &'a Tape<'b>, symmetric: bool) -> Self {
+    /// `symmetric` is as for the `Evaluator` that will read the slots.
+    pub(crate) fn new(pool: &'a ConstantPool<'b>, symmetric: bool) -> Self {
         Self {
-            tape,
+            pool,
             sine_gain: if symmetric { 1.0 } else { CHORD_GAIN },
             values: Cell::new(0),
         }
     }
 
-    fn value(&self, unit: f64, bits: Span) -> Value {
+    fn value(&self, unit: f64, bits: Interval) -> Value {
         let id = self.values.replace(self.values.get().wrapping_add(1));
-        let bits = bits.kept_within(Span::around_zero(FULL));
+        let bits = bits.kept_within(Interval::around_zero(FULL));
         Value { unit, bits, id }
     }
 
     /// A stored number that reaches at most the given share of its range.
     pub(crate) fn stored(&self, range: Range, share: f64) -> Value {
-        self.value(range.limit() / FULL, Span::around_zero(share * FULL))
+        self.value(range.limit() / FULL, Interval::around_zero(share * FULL))
     }
 
     fn angle(&self) -> Value {
@@ -90,11 +90,11 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
     }
 
     pub(crate) fn settle(&self, sum: Total, unit: f64) {
-        self.tape.settle(sum.id, |part| match part {
-            Part::Term(weight) => coefficient_slot(weight / unit),
-            Part::Constant(value) => Slot(libm::round(value / unit) as i32 as u32, 0),
+        self.pool.settle(sum.id, |part| match part {
+            Part::Term(weight) => coefficient_constant(weight / unit),
+            Part::Constant(value) => Constant(libm::round(value / unit) as i32 as u32, 0),
         });
-        self.tape.accept(Error::check_finite(COEFFICIENT, unit));
+        self.pool.accept(Error::check_finite(COEFFICIENT, unit));
     }
 
     /// Settles a sum on `unit × 2ⁿ`, for the least n that makes that at least `needed`.
@@ -106,24 +106,24 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
 
     /// Settles a sum that is to be limited, pushes the limit's slot, and returns the sum's unit.
     fn settle_for_limit(&self, sum: Total, name: &'static str, limit: f64) -> f64 {
-        self.tape.accept(Range::within(limit).check::<Fixed>(name));
+        self.pool.accept(Range::within(limit).check::<Fixed>(name));
         let needed = sum.unit_to_fit(FULL, 0.0);
         let shift = self.settle_for_shift(sum, limit / FULL, needed);
         if shift.is_none() {
-            self.tape.fail(Error::TooSmall {
+            self.pool.fail(Error::TooSmall {
                 name,
                 value: limit,
                 smallest: libm::ldexp(needed * FULL, -MOST_LOST_BITS),
             });
         }
         let shift = shift.unwrap_or(0);
-        self.tape.push(Slot(i32::MAX as u32 >> shift, 1 << shift));
+        self.pool.push(Constant(i32::MAX as u32 >> shift, 1 << shift));
         libm::ldexp(limit / FULL, shift as i32)
     }
 
-    fn join(&self, a: Total, b: Total, span: Span) -> Total {
+    fn join(&self, a: Total, b: Total, span: Interval) -> Total {
         Total {
-            id: self.tape.merge(a.id, b.id),
+            id: self.pool.merge(a.id, b.id),
             span,
             finest_unit: a.finest_unit.max(b.finest_unit),
             error: a.error + b.error,
@@ -136,7 +136,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     type Total = Total;
 
     fn refuse(self, cause: &'static str) {
-        self.tape.fail(Error::Equation { cause });
+        self.pool.fail(Error::Equation { cause });
     }
 
     fn zero(self) -> Value {
@@ -144,10 +144,10 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn term(self, factor: f64, signal: Value) -> Total {
-        self.tape.accept(Error::check_finite(COEFFICIENT, factor));
+        self.pool.accept(Error::check_finite(COEFFICIENT, factor));
         let weight = factor * signal.unit;
         Total {
-            id: self.tape.open(Part::Term(weight)),
+            id: self.pool.open(Part::Term(weight)),
             span: signal.bits.scaled(weight),
             finest_unit: 4.0 * weight.abs(),
             error: TERM_ERROR,
@@ -156,15 +156,15 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn constant(self, value: f64) -> Total {
         Total {
-            id: self.tape.open(Part::Constant(value)),
-            span: Span::between(value, value),
+            id: self.pool.open(Part::Constant(value)),
+            span: Interval::between(value, value),
             finest_unit: 2.0 * value.abs() / FULL,
             error: 0.5,
         }
     }
 
     fn scale(self, factor: f64, sum: Total) -> Total {
-        self.tape.scale(sum.id, factor);
+        self.pool.scale(sum.id, factor);
         Total {
             span: sum.span.scaled(factor),
             finest_unit: sum.finest_unit * factor.abs(),
@@ -192,21 +192,21 @@ impl Backend for &ScaledPlanner<'_, '_> {
         if shift.is_none() {
             self.refuse("an angle spans too many turns for fixed point; narrow the ranges");
         }
-        self.tape.push(Slot(shift.unwrap_or(0), 0));
+        self.pool.push(Constant(shift.unwrap_or(0), 0));
         self.angle()
     }
 
     fn clamp(self, sum: Total, low: f64, high: f64) -> Value {
         // A bound that the sum cannot reach must not cost it precision.
-        let reached = sum.span.kept_within(Span::between(low, high));
+        let reached = sum.span.kept_within(Interval::between(low, high));
         let unit = sum.unit_to_fit(FULL, 0.0);
         let unit = unit.max(reached.largest_magnitude() / (FULL - 1.0));
         self.settle(sum, unit);
         let bounds = reached.map(|bound| libm::round(bound / unit));
         let shift = floor_log2((FULL - 1.0) / bounds.largest_magnitude()).clamp(0, 30);
-        self.tape.push(Slot(bounds.low as i32 as u32, 0));
-        self.tape
-            .push(Slot(bounds.high as i32 as u32, shift as u32));
+        self.pool.push(Constant(bounds.low as i32 as u32, 0));
+        self.pool
+            .push(Constant(bounds.high as i32 as u32, shift as u32));
         let gain = libm::ldexp(1.0, shift);
         self.value(unit / gain, bounds.scaled(gain))
     }
@@ -222,44 +222,44 @@ impl Backend for &ScaledPlanner<'_, '_> {
         if let Some(increment) = output.increment {
             // The integral never passes the limit by more than the other terms can take back.
             let swing = sum.span.plus(increment.span).largest_magnitude();
-            sum.span = Span::around_zero(2.0 * swing + limit);
+            sum.span = Interval::around_zero(2.0 * swing + limit);
             sum.error = 2.0 * (sum.error + increment.error + 1.0);
             sum.finest_unit = sum.finest_unit.max(increment.unit_to_fit(FULL / 2.0, 0.0));
         }
-        let unit = self.settle_for_limit(sum, OUTPUT_LIMIT, limit);
+        let unit = self.settle_for_limit(sum, Error::OUTPUT_LIMIT, limit);
         // A large derivative term makes the sum's unit coarse, and small increments would be lost.
         let finer = output.increment.map_or(0, |increment| {
             let finer = floor_log2(unit / increment.unit_to_fit(FULL / 2.0, 0.0)).clamp(0, 30);
             self.settle(increment, libm::ldexp(unit, -finer));
             finer
         });
-        self.tape.check_slew(output.most_change);
+        self.pool.check_slew(output.most_change);
         let most_change = Fixed::from_fraction(output.most_change / limit);
         if most_change.to_bits() == 0 {
-            self.tape.fail(Error::TooSmall {
+            self.pool.fail(Error::TooSmall {
                 name: SLEW,
                 value: output.most_change,
                 smallest: limit / FULL,
             });
         }
-        self.tape
-            .push(Slot(most_change.to_bits() as u32, finer as u32));
+        self.pool
+            .push(Constant(most_change.to_bits() as u32, finer as u32));
         let value = self.stored(Range::within(limit), 1.0);
         Some((value, [value; 2]))
     }
 
     fn positive(self, sum: Total) -> Value {
         self.settle(sum, sum.unit_to_fit(FULL, 0.0));
-        self.tape.push(Slot(SINE_ONE as u32, 0));
+        self.pool.push(Constant(SINE_ONE as u32, 0));
         self.value(
             1.0 / f64::from(SINE_ONE),
-            Span::between(0.0, SINE_ONE.into()),
+            Interval::between(0.0, SINE_ONE.into()),
         )
     }
 
     fn recall(self, _: Value, limit: f64) -> Value {
         let range = Range::within(limit);
-        self.tape.accept(range.check::<Fixed>("a memory's limit"));
+        self.pool.accept(range.check::<Fixed>("a memory's limit"));
         self.stored(range, 1.0)
     }
 
@@ -269,7 +269,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn arctangent(self, y: Total, x: Total) -> Value {
         let larger = y.span.largest_magnitude().max(x.span.largest_magnitude());
-        let both = self.join(y, x, Span::around_zero(larger));
+        let both = self.join(y, x, Interval::around_zero(larger));
         self.settle(both, both.unit_to_fit(FULL, 0.0));
         self.angle()
     }
@@ -290,7 +290,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
         }
         let ratio = a.bits.times(b.bits.map(|bits| 1.0 / bits));
         let shift = floor_log2((FULL - 2.0) / ratio.largest_magnitude()).clamp(0, 32);
-        self.tape.push(Slot(shift as u32, 0));
+        self.pool.push(Constant(shift as u32, 0));
         let gain = libm::ldexp(1.0, shift);
         self.value(a.unit / (b.unit * gain), ratio.scaled(gain).widened(1.0))
     }
@@ -303,8 +303,8 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn decay(self, factor: f64, signal: Value) -> Value {
-        self.tape.push(Fixed::decay_slot(factor));
-        self.value(signal.unit, signal.bits.times(Span::between(0.0, 1.0)))
+        self.pool.push(Fixed::decay_constant(factor));
+        self.value(signal.unit, signal.bits.times(Interval::between(0.0, 1.0)))
     }
 
     fn approach(self, signal: Value, _: Value) -> Value {
@@ -322,7 +322,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn sine(self, _: Value) -> Value {
         let one = f64::from(SINE_ONE);
-        self.value(self.sine_gain / one, Span::around_zero(one))
+        self.value(self.sine_gain / one, Interval::around_zero(one))
     }
 
     fn cosine(self, angle: Value) -> Value {
@@ -342,7 +342,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn oscillation(self, frequency: f64, _: Time) -> Value {
-        self.tape.push_oscillation(frequency);
+        self.pool.push_oscillation(frequency);
         self.angle()
     }
 }

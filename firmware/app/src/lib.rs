@@ -4,12 +4,12 @@
 //! | Type | Is | Runs |
 //! |---|---|---|
 //! | [`Setup`] | The scenario in the image | At reset |
-//! | [`Station`] | All that a tick decides. It touches no hardware, so a desktop can run it too | In the tick |
-//! | [`parts::Parts`] | The drivers, on embedded-hal traits | In the tick |
-//! | [`Instrument`] | The link's side, which locks the station only for a moment | Below the tick's priority |
+//! | [`Supervisor`] | All that a tick decides. It touches no hardware, so a desktop can run it too | In the tick |
+//! | [`drivers::Drivers`] | The drivers, on embedded-hal traits | In the tick |
+//! | [`LinkService`] | The link's side, which locks the supervisor only for a moment | Below the tick's priority |
 //!
-//! A board calls [`boot`] once, [`parts::Parts::tick`] every [`TICK_MICROS`], and
-//! [`Instrument::serve`] and [`Instrument::play`] in between. A tick neither divides nor uses
+//! A board calls [`boot`] once, [`drivers::Drivers::tick`] every [`TICK_MICROS`], and
+//! [`LinkService::serve`] and [`LinkService::play`] in between. A tick neither divides nor uses
 //! floating point.
 
 #![cfg_attr(not(test), no_std)]
@@ -18,32 +18,27 @@
     deny(clippy::panic, clippy::unwrap_used, clippy::expect_used)
 )]
 
-mod backlog;
-mod gauge;
-mod instrument;
-pub mod kind;
-mod laws;
-pub mod lights;
+mod angle;
+mod comms;
+pub mod config;
+mod control;
+pub mod demos;
+mod display;
+pub mod drivers;
 mod log;
-mod output;
-mod pace;
-pub mod parts;
-mod picture;
-mod pilot;
-mod script;
-pub mod setup;
-mod show;
-mod sign;
-mod station;
-mod telemetry;
-mod tenant;
-mod world;
+mod stack;
 
-pub use gauge::{POTENTIOMETER_COUNTS, READY_TICKS};
-pub use instrument::{Board, Instrument, boot};
-pub use output::PULSE_LIMITS;
-pub use pace::{KICK_SPEED, TICK_MICROS};
-pub use picture::{Frame, Picture};
-pub use setup::Setup;
-pub use show::SHOW_PULSES;
-pub use station::{HOST_TIMEOUT_TICKS, Station};
+pub use comms::link_service::{Board, LinkService, boot};
+pub use config::{KICK_SPEED, SHOW_PULSES, Setup, TICK_MICROS};
+pub use control::angle_sensor::{POTENTIOMETER_COUNTS, READY_TICKS};
+pub use control::output::PULSE_LIMITS;
+pub use control::supervisor::{HOST_TIMEOUT_TICKS, Supervisor};
+pub use display::{Frame, Picture};
+
+// The names that ports to other boards were first given.
+#[doc(hidden)]
+pub use {LinkService as Instrument, Supervisor as Station, config as setup, demos as lights};
+#[doc(hidden)]
+pub mod parts {
+    pub use crate::drivers::{Drivers as Parts, *};
+}

@@ -4,7 +4,7 @@
 
 #![cfg_attr(not(feature = "defmt"), allow(unused_variables))]
 
-use crate::setup::Scene;
+use crate::config::Scene;
 use pendulo_core::number::Fixed;
 use pendulo_link::{Fault, Mode, Status};
 

@@ -2,8 +2,8 @@
 
 use embedded_hal_mock::eh1::digital::{self, State};
 use embedded_hal_mock::eh1::{MockError, pwm, spi};
-use pendulo_app::parts::{Absent, Matrix, Parts};
-use pendulo_app::{Setup, Station};
+use pendulo_app::drivers::{Absent, Matrix, Drivers};
+use pendulo_app::{Setup, Supervisor};
 use pendulo_link::{Actuator, Fault};
 
 /// Runs one tick for each expected reading of the button, and checks all that the parts were told.
@@ -31,23 +31,23 @@ fn run(readings: &[digital::Transaction], words: &[[u8; 2]], duty: u16) -> Optio
         digital::Transaction::set(State::High);
         readings.len()
     ]);
-    let (mut setup, mut station) = (Setup::show(), Station::new());
+    let (mut setup, mut supervisor) = (Setup::show(), Supervisor::new());
     setup.actuator = Some(Actuator::Servo {
         pulse_low: 1400,
         pulse_high: 1500,
         travel: std::f64::consts::PI,
     });
-    station.load(&setup).unwrap();
+    supervisor.load(&setup).unwrap();
     let screen = Matrix::new(matrix.clone()).unwrap();
-    let mut parts = Parts::new(servo.clone(), Absent, screen, led.clone(), [button.clone()]);
+    let mut drivers = Drivers::new(servo.clone(), Absent, screen, led.clone(), [button.clone()]);
     readings
         .iter()
-        .for_each(|_| parts.tick(&mut station, || unreachable!()));
+        .for_each(|_| drivers.tick(&mut supervisor, || unreachable!()));
     servo.done();
     matrix.done();
     button.done();
     led.done();
-    station.latched_fault()
+    supervisor.latched_fault()
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The show against physics that is worked out here, without the core.
 
-use pendulo_app::{Picture, Setup, Station};
+use pendulo_app::{Picture, Setup, Supervisor};
 use pendulo_core::number::{Fixed, Range};
 
-struct Show(Station);
+struct Show(Supervisor);
 
 impl Show {
     fn step(&mut self) {
@@ -31,7 +31,7 @@ fn radians(angle: Fixed) -> f64 {
 }
 
 fn after(ticks: u32) -> Show {
-    let mut show = Show(Station::new());
+    let mut show = Show(Supervisor::new());
     show.0.load(&Setup::show()).unwrap();
     for _ in 0..ticks {
         show.step();
@@ -107,4 +107,15 @@ fn endless_kicks_saturate_and_the_show_recovers() {
         show.step();
     }
     assert!((radians(show.angle()).to_degrees() - 90.0).abs() < 0.05);
+}
+
+#[path = "../examples/prepare_show.rs"]
+#[allow(dead_code)] // Its `main`.
+mod prepare_show;
+
+#[test]
+fn the_stored_words_are_those_of_the_show_s_physics() {
+    let stored = std::fs::read_to_string(prepare_show::FILE).unwrap().replace("\r\n", "\n");
+    let advice = "run `cargo run -p pendulo-app --example prepare_show`";
+    assert!(stored == prepare_show::source().unwrap(), "{advice}");
 }

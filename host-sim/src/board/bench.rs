@@ -6,7 +6,7 @@ use crate::rig::{self, Rig, wrapped};
 use crate::scenario::Event;
 use crate::{Error, Settings};
 use pendulo_app::TICK_MICROS;
-use pendulo_app::setup::Sensor;
+use pendulo_app::config::Sensor;
 use pendulo_core::actuator::Pulses;
 use pendulo_core::number::{Fixed, Range};
 use pendulo_link::{Actuator, Drive};

@@ -4,7 +4,7 @@ use super::keys::{self, Mounting};
 use crate::text::brief;
 use crate::{Error, Settings};
 use pendulo_app::POTENTIOMETER_COUNTS;
-use pendulo_app::setup::Sensor;
+use pendulo_app::config::Sensor;
 use pendulo_link::Actuator;
 
 /// Whether a board would read its sensor and drive its actuator alike under both.

@@ -3,7 +3,7 @@
 use crate::scenario::{Key, Unit};
 use crate::text::brief;
 use crate::{Error, Settings};
-use pendulo_app::setup::{Sensing, Sensor};
+use pendulo_app::config::{Sensing, Sensor};
 use pendulo_app::{PULSE_LIMITS, TICK_MICROS};
 use pendulo_core::actuator::{HobbyServo, Pulses};
 use pendulo_core::number::Fixed;

@@ -2,8 +2,8 @@
 
 use crate::text::brief;
 use crate::{Error, Run, Settings};
-use pendulo_app::lights::{
-    Act, BallsRecipe, Capacity, ClothRecipe, Large, Play, Pull, Recipe, Small, WaveRecipe, Window,
+use pendulo_app::demos::{
+    Demo, BallsConfig, Capacity, ClothConfig, Large, Play, Pull, DemoConfig, Small, WaveConfig, Window,
 };
 use pendulo_core::Units;
 use pendulo_core::particle::{Particles, Springs};
@@ -34,11 +34,11 @@ impl Screen {
 /// Sets the keys that the user has left to the board, and returns the show. Any list that the show
 /// needs is left in the bytes.
 pub(super) type Fit =
-    for<'a> fn(&mut Settings, Screen, &'a mut Vec<u8>) -> Result<Recipe<'a>, Error>;
+    for<'a> fn(&mut Settings, Screen, &'a mut Vec<u8>) -> Result<DemoConfig<'a>, Error>;
 
 /// Refuses what the board's own preparation would.
 pub(super) fn rehearse(
-    recipe: &Recipe<'_>,
+    recipe: &DemoConfig<'_>,
     screen: Screen,
     settings: &Settings,
 ) -> Result<(), Error> {
@@ -53,13 +53,13 @@ pub(super) fn balls<'a>(
     settings: &mut Settings,
     screen: Screen,
     _: &'a mut Vec<u8>,
-) -> Result<Recipe<'a>, Error> {
+) -> Result<DemoConfig<'a>, Error> {
     let Capacity { dots, balls, .. } = screen.capacity();
     // Any more are hard to follow on so few dots.
     settings.suggest("count", f64::from(dots - 2))?;
     settings.suggest("dt", LONGEST_DEFAULT_STEP)?;
     let number = |key| settings.number(key);
-    let act = BallsRecipe {
+    let act = BallsConfig {
         count: count(settings, "count", balls)?,
         radius: number("radius"),
         size_ratio: number("size_ratio"),
@@ -73,18 +73,18 @@ pub(super) fn balls<'a>(
     };
     let window = Window {
         corner: [0.0; 2],
-        size: act.size,
+        size: demo.size,
     };
     // Enough to rise by three quarters of the box, or with no gravity to cross it in a second.
-    let kick = (1.5 * act.gravity * act.size[1]).sqrt().max(act.size[1]);
-    Ok(recipe(Act::Balls(act), window, kick, settings))
+    let kick = (1.5 * demo.gravity * demo.size[1]).sqrt().max(demo.size[1]);
+    Ok(recipe(Demo::Balls(demo), window, kick, settings))
 }
 
 pub(super) fn cloth<'a>(
     settings: &mut Settings,
     screen: Screen,
     _: &'a mut Vec<u8>,
-) -> Result<Recipe<'a>, Error> {
+) -> Result<DemoConfig<'a>, Error> {
     let Capacity {
         dots, particles, ..
     } = screen.capacity();
@@ -106,7 +106,7 @@ pub(super) fn cloth<'a>(
     }
 
     let number = |key| settings.number(key);
-    let mut act = ClothRecipe {
+    let mut act = ClothConfig {
         columns,
         rows,
         pitch: number("pitch"),
@@ -119,35 +119,35 @@ pub(super) fn cloth<'a>(
         terminal_speed: number("terminal_speed"),
         wind: number("wind"),
     };
-    suggest_stable_step(&act, settings)?;
+    suggest_stable_step(&demo, settings)?;
     let dt = settings.number("dt");
-    act.pull = settings.optional("pull").map(|distance| Pull {
+    demo.pull = settings.optional("pull").map(|distance| Pull {
         distance,
         steps: (1..=u16::MAX)
             .find(|&steps| f64::from(steps) * dt >= 1.0)
             .unwrap_or(u16::MAX),
     });
 
-    let [width, length] = [columns, rows].map(|count| f64::from(count - 1) * act.pitch);
-    let sag = f64::from(rows).powi(2) / 2.0 * act.mass * act.gravity / act.stiffness;
+    let [width, length] = [columns, rows].map(|count| f64::from(count - 1) * demo.pitch);
+    let sag = f64::from(rows).powi(2) / 2.0 * demo.mass * demo.gravity / demo.stiffness;
     // Room for a swing of 37°, which is a little more than a kick gives.
-    let sway = 0.6 * length + act.pitch / 2.0;
-    let height = length + sag + act.pitch;
+    let sway = 0.6 * length + demo.pitch / 2.0;
+    let height = length + sag + demo.pitch;
     let window = Window {
-        corner: [-sway, act.pitch / 2.0 - height],
+        corner: [-sway, demo.pitch / 2.0 - height],
         size: [width + 2.0 * sway, height],
     };
-    let kick = (0.7 * (act.gravity * length).sqrt()).max(length);
-    Ok(recipe(Act::Cloth(act), window, kick, settings))
+    let kick = (0.7 * (demo.gravity * length).sqrt()).max(length);
+    Ok(recipe(Demo::Cloth(demo), window, kick, settings))
 }
 
 /// One at which the springs are sure to be stable.
-fn suggest_stable_step(act: &ClothRecipe, settings: &mut Settings) -> Result<(), Error> {
+fn suggest_stable_step(demo: &ClothConfig, settings: &mut Settings) -> Result<(), Error> {
     const MOST: usize = 2 * Large::CAPACITY.particles;
     let weave = || {
         let mut particles = Particles::<f64, 2, MOST>::new(LONGEST_DEFAULT_STEP, Units::SI)?;
         let mut springs = Springs::<f64, MOST>::new(Units::SI);
-        act.cloth().weave(&mut particles, &mut springs)?;
+        demo.cloth().weave(&mut particles, &mut springs)?;
         Ok(springs.longest_step(&particles))
     };
     let longest: f64 = weave().map_err(|refusal| settings.refusal(refusal, ""))?;
@@ -158,7 +158,7 @@ pub(super) fn wave<'a>(
     settings: &mut Settings,
     screen: Screen,
     heights: &'a mut Vec<u8>,
-) -> Result<Recipe<'a>, Error> {
+) -> Result<DemoConfig<'a>, Error> {
     let Capacity { dots, points, .. } = screen.capacity();
     settings.suggest("points", settings.number("points").min(points as f64))?;
     let points = count(settings, "points", points)?;
@@ -182,7 +182,7 @@ pub(super) fn wave<'a>(
     let run = Run::start(&profiled)?;
     let profile = &run.row()[run.row().len() - usize::from(points)..];
     heights.extend(profile.iter().flat_map(|height| height.to_le_bytes()));
-    let act = WaveRecipe {
+    let act = WaveConfig {
         heights,
         spacing,
         amplitude,
@@ -198,7 +198,7 @@ pub(super) fn wave<'a>(
         corner: [0.0, -(below + 0.5) * dot],
         size: [0.0, f64::from(dots) * dot],
     };
-    Ok(recipe(Act::Wave(act), window, 0.0, settings))
+    Ok(recipe(Demo::Wave(demo), window, 0.0, settings))
 }
 
 /// A whole number of ms, within the `longest` step in s that is safe.
@@ -213,10 +213,10 @@ fn suggest_step(longest: f64, remedy: &str, settings: &mut Settings) -> Result<(
     settings.suggest("dt", millis / 1000.0)
 }
 
-fn recipe<'a>(act: Act<'a>, window: Window, kick: f64, settings: &Settings) -> Recipe<'a> {
+fn recipe<'a>(demo: Demo<'a>, window: Window, kick: f64, settings: &Settings) -> DemoConfig<'a> {
     let step = settings.number("dt");
-    Recipe {
-        act,
+    DemoConfig {
+        demo,
         step,
         window,
         kick,

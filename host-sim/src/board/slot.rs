@@ -10,7 +10,7 @@ use crate::scenario::{BUILT_IN, pendulum};
 use crate::settings::Numeric;
 use crate::text::brief;
 use crate::{Error, Settings};
-use pendulo_app::setup::{self, Cue, MOST_CUES, Plant, SLOT_BYTES, Scene, Script, Sensor};
+use pendulo_app::config::{self, Cue, MOST_CUES, Plant, SLOT_BYTES, Scene, Script, Sensor};
 use pendulo_app::{KICK_SPEED, Setup, TICK_MICROS};
 use pendulo_core::model::{Model, Ranges, Viscous};
 use pendulo_core::number::Fixed;
@@ -62,7 +62,7 @@ impl Slot {
             channels: channels.iter().map(Channel::borrowed).collect(),
             controller: None,
             script: Script::default(),
-            plant: Plant::Lights(recipe),
+            plant: Plant::Demo(recipe),
             actuator: None,
         };
         Self::holding(&setup, warnings)
@@ -109,7 +109,7 @@ impl Slot {
             text: &settings.to_bare_toml(),
             period_ticks,
             channels: channels.iter().map(Channel::borrowed).collect(),
-            controller: program.map(|program| setup::Program {
+            controller: program.map(|program| config::Program {
                 kind: program.kind,
                 words: &words,
                 target_limit: settings.has("target").then_some(reach),

@@ -4,7 +4,7 @@ use super::keys::{self, Mounting};
 use crate::text::brief;
 use crate::{Error, Run, Settings};
 use pendulo_app::POTENTIOMETER_COUNTS;
-use pendulo_app::setup::Sensor;
+use pendulo_app::config::Sensor;
 
 /// How the pendulum moved, in SI units.
 pub(super) struct Trial {

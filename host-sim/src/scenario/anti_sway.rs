@@ -11,7 +11,7 @@ use crate::design::{Continuous, Cost, Noise};
 use crate::rig::{self, Body, Law, Rig, RigSensor, wrapped};
 use crate::text::brief;
 use crate::{Error, Settings};
-use pendulo_app::kind::{self, ARM_STATE as ARM};
+use pendulo_app::config::controller_id::{self, ARM_STATE as ARM};
 use pendulo_core::actuator::{HobbyServo, PreparedHobbyServo, Pulses};
 use pendulo_core::integrate::Status;
 use pendulo_core::model::{ArmPendulum, Viscous};
@@ -105,7 +105,7 @@ impl Controlled for AntiSway {
         let prepared = design(settings)?.prepare::<N>(settings)?;
         Ok(Law::new(
             prepared,
-            kind::ANTI_SWAY,
+            controller_id::ANTI_SWAY,
             inputs,
             ("arm_command", Unit::ANGLE),
         ))

@@ -46,7 +46,7 @@ pub(super) fn law<B: Base, N: Number + 'static>(
     let prepared = design::<B>(settings)?.prepare::<N>(settings)?;
     Ok(Law::new(
         prepared,
-        pendulo_app::kind::BALANCE,
+        pendulo_app::config::controller_id::BALANCE,
         inputs,
         command,
     ))

@@ -10,7 +10,7 @@ use crate::board;
 use crate::rig::{self, Body, Law, Rig, RigSensor, wrapped};
 use crate::settings::Numeric;
 use crate::{Error, Settings};
-use pendulo_app::kind;
+use pendulo_app::config::controller_id;
 use pendulo_core::actuator::{DcMotor, Motorised};
 use pendulo_core::control::{Controller, Pid, PreparedController};
 use pendulo_core::integrate::Status;
@@ -107,8 +107,8 @@ impl Scenario for MotorServo {
 impl Controlled for MotorServo {
     fn law<N: Number + 'static>(settings: &Settings) -> Result<Law, Error> {
         let kind = match optional_terms(settings)?.0 {
-            0.0 => kind::PID_IDLE,
-            _ => kind::PID,
+            0.0 => controller_id::PID_IDLE,
+            _ => controller_id::PID,
         };
         let inputs = [("target", Unit::ANGLE), ("angle", Unit::ANGLE)];
         Ok(Law::new(

@@ -10,7 +10,7 @@ use crate::rig::{self, Body, Law, Rig, RigSensor, wrapped};
 use crate::settings::Numeric;
 use crate::text::significant;
 use crate::{Error, Settings};
-use pendulo_app::kind;
+use pendulo_app::config::controller_id;
 use pendulo_core::control::{Controller, PreparedController, SwingUp};
 use pendulo_core::integrate::Status;
 use pendulo_core::model::Pendulum;
@@ -90,7 +90,7 @@ impl Controlled for WeakMotor {
         let (angle, torque) = (("angle", Unit::ANGLE), ("torque", Unit::TORQUE));
         Ok(Law::new(
             prepared::<N>(settings)?,
-            kind::SWING_UP,
+            controller_id::SWING_UP,
             [angle],
             torque,
         ))

@@ -1,11 +1,11 @@
-//! The firmware's own station and instrument, wired to the desktop's plant.
+//! The firmware's own supervisor and link service, wired to the desktop's plant.
 
 use crate::fake::{Fake, Machine, USB};
 use pendulo::Settings;
 use pendulo::board::{Bench, Slot};
 use pendulo::scenario::BUILT_IN;
-use pendulo_app::setup::{SLOT_BYTES, Sensor};
-use pendulo_app::{Board, Instrument, Station};
+use pendulo_app::config::{SLOT_BYTES, Sensor};
+use pendulo_app::{Board, LinkService, Supervisor};
 use pendulo_link::{Drive, Fault, Mode, Port, Wire};
 use rtic_core::Exclusive;
 
@@ -21,8 +21,8 @@ pub fn settings(words: &str) -> Settings {
 
 pub struct Rig {
     slot: &'static [u8; SLOT_BYTES],
-    instrument: Instrument<'static>,
-    pub station: Station,
+    link_service: LinkService<'static>,
+    pub supervisor: Supervisor,
     pub bench: Bench,
     /// What the sensor reports in place of a count.
     pub trouble: Option<Fault>,
@@ -35,11 +35,11 @@ impl Rig {
     /// A board with `image` in it, on a rig that is really as `truth` says. A hand has the pendulum.
     pub fn new(image: &Settings, truth: &Settings) -> Self {
         let slot = Box::leak(Slot::new(image).unwrap().bytes);
-        let (instrument, station) = boot(slot);
+        let (link_service, supervisor) = boot(slot);
         Self {
             slot,
-            instrument,
-            station,
+            link_service,
+            supervisor,
             bench: Bench::new(truth).unwrap().unwrap(),
             trouble: None,
             drive: Drive::Off,
@@ -62,7 +62,7 @@ impl Rig {
     }
 
     pub fn reset(&mut self) {
-        (self.instrument, self.station) = boot(self.slot);
+        (self.link_service, self.supervisor) = boot(self.slot);
     }
 
     pub fn run(&mut self, ticks: u32) {
@@ -70,13 +70,13 @@ impl Rig {
     }
 }
 
-fn boot(slot: &'static [u8; SLOT_BYTES]) -> (Instrument<'static>, Station) {
+fn boot(slot: &'static [u8; SLOT_BYTES]) -> (LinkService<'static>, Supervisor) {
     let board = Board {
         name: "fake",
         runs_rigs: true,
     };
-    let mut station = Station::new();
-    (pendulo_app::boot(board, slot, None, &mut station), station)
+    let mut supervisor = Supervisor::new();
+    (pendulo_app::boot(board, slot, None, &mut supervisor), supervisor)
 }
 
 impl Machine for Rig {
@@ -89,15 +89,15 @@ impl Machine for Rig {
             Sensor::Encoder => count + 777,
         };
         self.angles.push(self.bench.row()[0]);
-        self.drive = self.station.tick(|| self.trouble.map_or(Ok(count), Err));
+        self.drive = self.supervisor.tick(|| self.trouble.map_or(Ok(count), Err));
         self.bench.advance(self.drive);
     }
 
     fn serve(&mut self, port: &mut Port<impl Wire>) -> bool {
-        (self.instrument).serve(port, &mut Exclusive(&mut self.station))
+        (self.link_service).serve(port, &mut Exclusive(&mut self.supervisor))
     }
 
     fn needs_desktop(&self) -> bool {
-        self.station.status().mode == Mode::Hosted
+        self.supervisor.status().mode == Mode::Hosted
     }
 }

@@ -4,8 +4,8 @@ mod data;
 
 pub use data::data;
 
-use pendulo_app::setup::{BLANK, SLOT_BYTES};
-use pendulo_app::{Board, Instrument, PULSE_LIMITS, Station, boot};
+use pendulo_app::config::{BLANK, SLOT_BYTES};
+use pendulo_app::{Board, LinkService, PULSE_LIMITS, Supervisor, boot};
 use pendulo_link::frame::{self, Decoder};
 use pendulo_link::{Drive, Port, Report, Request, VERSION, Wire};
 use rtic_core::Exclusive;
@@ -48,21 +48,21 @@ impl Serialize for Verbatim<'_> {
 struct Bench<'a> {
     cable: &'a Cable,
     port: Port<&'a Cable>,
-    station: Station,
-    instrument: Instrument<'static>,
+    supervisor: Supervisor,
+    link_service: LinkService<'static>,
 }
 
 impl Bench<'_> {
     /// Returns whether a welcome came back.
     fn send(&mut self, bytes: &[u8]) -> bool {
         self.cable.to_board.borrow_mut().extend(bytes);
-        while (self.instrument).serve(&mut self.port, &mut Exclusive(&mut self.station)) {}
-        match self.station.tick(|| Ok(0)) {
+        while (self.link_service).serve(&mut self.port, &mut Exclusive(&mut self.supervisor)) {}
+        match self.supervisor.tick(|| Ok(0)) {
             Drive::Off => {}
             Drive::Pulse(width) if !PULSE_LIMITS.contains(&width) => {
                 panic!("a pulse of {width} µs")
             }
-            _ => assert_eq!(self.station.latched_fault(), None),
+            _ => assert_eq!(self.supervisor.latched_fault(), None),
         }
         let (mut decoder, mut welcomed) = (Decoder::new(), false);
         for byte in self.cable.from_board.take() {
@@ -86,12 +86,12 @@ pub fn link(bytes: &[u8]) {
         name: "fuzzed",
         runs_rigs: true,
     };
-    let (cable, mut station) = (Cable::default(), Station::new());
+    let (cable, mut supervisor) = (Cable::default(), Supervisor::new());
     let mut bench = Bench {
-        instrument: boot(board, &SLOT, None, &mut station),
+        link_service: boot(board, &SLOT, None, &mut supervisor),
         port: Port::new(&cable),
         cable: &cable,
-        station,
+        supervisor,
     };
     let hello = frame::encode(0, &Request::Hello { version: VERSION }).unwrap();
     bench.send(bytes);

@@ -3,8 +3,8 @@
 use pendulo::board::{Screen, Slot};
 use pendulo::scenario::BUILT_IN;
 use pendulo::{Error, Run, Settings};
-use pendulo_app::lights::Window;
-use pendulo_app::setup::Plant;
+use pendulo_app::demos::Window;
+use pendulo_app::config::Plant;
 use pendulo_app::{Frame, Setup};
 use pendulo_core::Scaled;
 use pendulo_core::integrate::Verlet;
@@ -34,7 +34,7 @@ impl Film {
     /// Each step is checked against `pendulo run` on the way.
     pub fn of(slot: &Slot, dots: usize, millis: usize) -> Self {
         let setup = Setup::read(&slot.bytes).unwrap();
-        let Plant::Lights(recipe) = setup.plant else {
+        let Plant::Demo(recipe) = setup.plant else {
             panic!("{} is not a show", setup.name);
         };
         let file = tempfile::NamedTempFile::new().unwrap();

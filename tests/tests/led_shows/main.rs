@@ -10,8 +10,8 @@ mod run;
 
 use desktop::{Film, slot};
 use pendulo::board::Screen;
-use pendulo_app::lights::{Large, Play};
-use pendulo_app::setup::Plant;
+use pendulo_app::demos::{Large, Play};
+use pendulo_app::config::Plant;
 use pendulo_app::{Frame, Setup};
 use pendulo_tests::FIRMWARE;
 use std::collections::BTreeSet;
@@ -69,7 +69,7 @@ fn the_button_kicks_a_show() {
 /// The board's player, and how many steps it takes in a second.
 fn player(line: &str) -> (Large, usize) {
     let slot = slot(line, Screen::Large).unwrap();
-    let Plant::Lights(recipe) = Setup::read(&slot.bytes).unwrap().plant else {
+    let Plant::Demo(recipe) = Setup::read(&slot.bytes).unwrap().plant else {
         panic!("{line} is not a show");
     };
     let mut place = None;

@@ -1,7 +1,7 @@
 //! A virtual micro:bit with a record of all that it has done, and what the desktop expects of it.
 
 use object::{Object, ObjectSymbol};
-use pendulo_app::{Frame, Picture, Setup, Station};
+use pendulo_app::{Frame, Picture, Setup, Supervisor};
 use pendulo_link::frame::{self, Decoder};
 use pendulo_link::{Command, Drive, Report, Request, Status, VERSION};
 use std::sync::{LazyLock, mpsc};
@@ -36,16 +36,16 @@ pub fn address(name: &str) -> u32 {
 
 /// The pulse that is asked for and the picture, after each tick. `presses` are ticks.
 pub fn desktop(setup: &Setup<'_>, ticks: usize, presses: &[usize]) -> Vec<(u64, Picture)> {
-    let mut station = Station::new();
-    station.load(setup).unwrap();
+    let mut supervisor = Supervisor::new();
+    supervisor.load(setup).unwrap();
     let tick = |tick| {
         if presses.contains(&tick) {
-            station.press();
+            supervisor.press();
         }
-        let Drive::Pulse(width) = station.tick(|| unreachable!()) else {
+        let Drive::Pulse(width) = supervisor.tick(|| unreachable!()) else {
             panic!("a simulation always drives the servo");
         };
-        (width.into(), station.picture())
+        (width.into(), supervisor.picture())
     };
     (0..ticks).map(tick).collect()
 }

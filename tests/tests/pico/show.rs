@@ -1,8 +1,8 @@
 //! Boots the UF2 file that users flash, and compares its pins with what the desktop computes.
 
 use crate::{MICROSECOND, MOST_CYCLES};
-use pendulo_app::parts::DEBOUNCE_TICKS;
-use pendulo_app::{Picture, Setup, Station};
+use pendulo_app::drivers::DEBOUNCE_TICKS;
+use pendulo_app::{Picture, Setup, Supervisor};
 use pendulo_core::number::Fixed;
 use pendulo_link::Drive;
 use pendulo_tests::FIRMWARE;
@@ -97,13 +97,13 @@ fn assert_same<T: PartialEq + std::fmt::Debug>(
 
 /// The show after each tick, with a kick just before the step of each tick in `kicks`.
 fn desktop(ticks: u64, kicks: &[u64]) -> Vec<Outputs> {
-    let mut station = Station::new();
-    station.load(&Setup::show()).unwrap();
+    let mut supervisor = Supervisor::new();
+    supervisor.load(&Setup::show()).unwrap();
     let after = |tick| {
         if kicks.contains(&tick) {
-            station.press();
+            supervisor.press();
         }
-        (station.tick(|| unreachable!()), station.picture())
+        (supervisor.tick(|| unreachable!()), supervisor.picture())
     };
     (0..ticks).map(after).collect()
 }

@@ -4,7 +4,7 @@
 use super::{Board, Command, Event, MILLISECOND, Pulse, SECOND};
 use anyhow::Result;
 use pendulo::board::Bench;
-use pendulo_app::setup::Sensor;
+use pendulo_app::config::Sensor;
 use pendulo_link::Drive;
 
 /// A servo knows a pulse's width only when it ends. Taking each at one time after its start keeps

@@ -28,7 +28,7 @@ pub(super) fn parse(line: &str) -> Result<Option<Action>> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] => return Ok(None),
             ["press"] => Action::Press(100),
-            ["long-press"] => Action::Press(u32::from(pendulo_app::parts::LONG_PRESS_TICKS) + 100),
+            ["long-press"] => Action::Press(u32::from(pendulo_app::drivers::LONG_PRESS_TICKS) + 100),
             ["hold", angle] => Action::Hold(radians(angle)?),
             ["release"] => Action::Release,
             ["kick", speed] => Action::Kick(radians(speed)?),

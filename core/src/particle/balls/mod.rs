@@ -9,9 +9,10 @@ use crate::number::Real;
 use crate::random::Random;
 use crate::{Dimension, Error, Units, Vector};
 
+mod ball;
 mod schedule;
 
-use schedule::{Ball, Collision};
+use ball::{Ball, Collision};
 
 /// How many places `scatter` tries for each ball.
 const MOST_TRIES: u32 = 1000;

@@ -1,59 +1,11 @@
 //! Takes the impacts within one step in the order of time.
 
+use super::ball::{Ball, Collision, Event, Obstacle};
 use super::Balls;
-use crate::Vector;
 use crate::integrate::Status;
 use crate::number::Real;
 use crate::particle::contact;
-use crate::particle::impact::{self, Blow};
-use crate::particle::path::Path;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ball<T, const D: usize> {
-    pub(super) path: Path<T, D>,
-    pub(super) radius: T,
-    /// Counts changes to its path, so that what others expected of it is known to be stale.
-    version: u16,
-    /// The wall that it lies on for the rest of the step.
-    rests_on: Option<usize>,
-    next: Option<Event<T>>,
-}
-
-impl<T: Real, const D: usize> Ball<T, D> {
-    pub(super) const fn new(radius: T) -> Self {
-        Self {
-            path: Path::at(Vector::ZERO, Vector::ZERO),
-            radius,
-            version: 0,
-            rests_on: None,
-            next: None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Event<T> {
-    /// Of the step.
-    left: T,
-    with: Obstacle,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Obstacle {
-    Wall(usize),
-    Ball { index: usize, version: u16 },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Collision<T, const D: usize> {
-    pub(super) balls: [usize; 2],
-    /// With the one that it was in.
-    pub(super) steps: u64,
-    pub(super) left: T,
-    /// The sum of one over each mass.
-    pub(super) lightness: T,
-    pub(super) blow: Blow<T, D>,
-}
+use crate::particle::impact;
 
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
     /// Each ball's path holds where it was, and the particles where they would be with no impacts.

@@ -7,7 +7,7 @@ pub mod memo;
 
 pub use log_tap::LogTap;
 
-use pendulo_app::setup::{BLANK, SLOT_BYTES};
+use pendulo_app::config::{BLANK, SLOT_BYTES};
 
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]

@@ -13,14 +13,14 @@ const TICK: u16 = TICK_MICROS as u16;
 const WATCHDOG_MILLIS: u32 = 50;
 const WATCHDOG_HZ: u32 = 32_768;
 
-pub struct Metronome {
+pub struct TickTimer {
     timer: Timer<pac::TIMER1>,
     /// `None` if an earlier program has left it running in a way that cannot be fed. It soon bites.
     watchdog: Option<WatchdogHandle<handles::Hdl0>>,
     due: u16,
 }
 
-impl Metronome {
+impl TickTimer {
     /// Starts the watchdog, or takes over one that is running.
     pub fn new(timer: pac::TIMER1, watchdog: pac::WDT) -> Self {
         let watchdog = match Watchdog::try_new(watchdog) {
@@ -31,13 +31,13 @@ impl Metronome {
             }
             Err(running) => Watchdog::try_recover::<count::One>(running).ok(),
         };
-        let mut metronome = Self {
+        let mut tick_timer = Self {
             timer: Timer(timer),
-            watchdog: watchdog.map(|parts| parts.handles.0),
+            watchdog: watchdog.map(|drivers| drivers.handles.0),
             due: TICK / 2,
         };
-        metronome.feed();
-        metronome
+        tick_timer.feed();
+        tick_timer
     }
 
     /// The first tick is due in half a tick.

@@ -3,8 +3,8 @@
 use crate::board;
 use crate::serial::Serial;
 use core::mem::MaybeUninit;
-use pendulo_app::lights::Small;
-use pendulo_app::{Board, Instrument, Station};
+use pendulo_app::demos::Small;
+use pendulo_app::{Board, LinkService, Supervisor};
 use pendulo_boards_common::{LogTap, scenario_slot};
 use pendulo_link::{Fault, Port};
 use rtic::Mutex;
@@ -15,16 +15,16 @@ const MICROBIT: Board = Board {
 };
 
 /// Half of a v1's RAM. RTIC would pass resources through the stack, which has no room for these.
-pub struct Room {
-    station: MaybeUninit<Station>,
-    instrument: MaybeUninit<Instrument<'static, Small>>,
+pub struct Statics {
+    supervisor: MaybeUninit<Supervisor>,
+    link_service: MaybeUninit<LinkService<'static, Small>>,
 }
 
-impl Room {
+impl Statics {
     pub const fn new() -> Self {
         Self {
-            station: MaybeUninit::uninit(),
-            instrument: MaybeUninit::uninit(),
+            supervisor: MaybeUninit::uninit(),
+            link_service: MaybeUninit::uninit(),
         }
     }
 
@@ -33,17 +33,17 @@ impl Room {
         &'static mut self,
         last_fault: Option<Fault>,
         serial: Serial,
-    ) -> (&'static mut Station, Link) {
-        let station = fill(&mut self.station, Station::new);
-        let instrument = fill(&mut self.instrument, || {
-            pendulo_app::boot(MICROBIT, scenario_slot(), last_fault, station)
+    ) -> (&'static mut Supervisor, Link) {
+        let supervisor = fill(&mut self.supervisor, Supervisor::new);
+        let link_service = fill(&mut self.link_service, || {
+            pendulo_app::boot(MICROBIT, scenario_slot(), last_fault, supervisor)
         });
         let link = Link {
-            instrument,
+            link_service,
             log: LogTap::default(),
             port: Port::new(serial),
         };
-        (station, link)
+        (supervisor, link)
     }
 }
 
@@ -54,7 +54,7 @@ fn fill<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
 }
 
 pub struct Link {
-    instrument: &'static mut Instrument<'static, Small>,
+    link_service: &'static mut LinkService<'static, Small>,
     log: LogTap,
     port: Port<Serial>,
 }
@@ -62,11 +62,11 @@ pub struct Link {
 impl Link {
     /// Returns when nothing more has arrived.
     #[inline(never)]
-    pub fn serve(&mut self, station: &mut impl Mutex<T = &'static mut Station>) {
-        let mut station = Behind(station);
+    pub fn serve(&mut self, supervisor: &mut impl Mutex<T = &'static mut Supervisor>) {
+        let mut supervisor = Behind(supervisor);
         loop {
-            (&mut self.log).for_each(|byte| self.instrument.log(byte));
-            if !self.instrument.serve(&mut self.port, &mut station) {
+            (&mut self.log).for_each(|byte| self.link_service.log(byte));
+            if !self.link_service.serve(&mut self.port, &mut supervisor) {
                 return;
             }
         }
@@ -74,18 +74,18 @@ impl Link {
 
     /// Takes a step of an LED show, if one is due, and returns whether it did.
     #[inline(never)]
-    pub fn play(&mut self, station: &mut impl Mutex<T = &'static mut Station>) -> bool {
-        self.instrument.play(&mut Behind(station))
+    pub fn play(&mut self, supervisor: &mut impl Mutex<T = &'static mut Supervisor>) -> bool {
+        self.link_service.play(&mut Behind(supervisor))
     }
 }
 
-/// A lock on a reference to the station, as a lock on the station.
+/// A lock on a reference to the supervisor, as a lock on the supervisor.
 struct Behind<M>(M);
 
-impl<M: Mutex<T = &'static mut Station>> Mutex for Behind<M> {
-    type T = Station;
+impl<M: Mutex<T = &'static mut Supervisor>> Mutex for Behind<M> {
+    type T = Supervisor;
 
-    fn lock<R>(&mut self, work: impl FnOnce(&mut Station) -> R) -> R {
-        self.0.lock(|station| work(station))
+    fn lock<R>(&mut self, work: impl FnOnce(&mut Supervisor) -> R) -> R {
+        self.0.lock(|supervisor| work(supervisor))
     }
 }

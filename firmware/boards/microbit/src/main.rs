@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | 3 | The edges of the servo's pulse | Its width, in an atomic |
 //! | 2 | Moves the UART's bytes, of which the chip holds only six | Two lock-free queues |
-//! | 1 | The tick | The station, with the link |
+//! | 1 | The tick | The supervisor, with the link |
 //! | 0 | The link and any LED show, woken by any of those | |
 //!
 //! No lock masks the first two, so they must not log or take any other critical section.
@@ -29,6 +29,7 @@ compile_error!("choose one of the features v1 and v2");
 mod board;
 mod clock;
 mod link;
+mod pins;
 mod runtime;
 mod screen;
 mod serial;
@@ -41,42 +42,42 @@ macro_rules! tasks {
     ($uart:ident) => {
         #[rtic::app(device = microbit::pac)]
         mod tasks {
-            use crate::clock::Metronome;
-            use crate::link::{Link, Room};
+            use crate::clock::TickTimer;
+            use crate::link::{Link, Statics};
             use crate::serial::{Pump, Queues};
             use crate::servo::Pulser;
             use crate::{runtime, wiring};
-            use pendulo_app::Station;
+            use pendulo_app::Supervisor;
 
             #[shared]
             struct Shared {
-                station: &'static mut Station,
+                supervisor: &'static mut Supervisor,
             }
 
             #[local]
             struct Local {
                 pulser: Pulser,
                 pump: Pump,
-                parts: wiring::Parts,
-                metronome: Metronome,
+                drivers: wiring::Drivers,
+                tick_timer: TickTimer,
                 link: Link,
             }
 
-            #[init(local = [queues: Queues = Queues::new(), room: Room = Room::new()])]
+            #[init(local = [queues: Queues = Queues::new(), room: Statics = Statics::new()])]
             fn init(context: init::Context) -> (Shared, Local) {
                 let last_fault = runtime::start(&context.device.POWER);
                 let mut wired = wiring::connect(context.device, context.local.queues);
-                let (station, link) = context.local.room.boot(last_fault, wired.serial);
+                let (supervisor, link) = context.local.room.boot(last_fault, wired.serial);
                 wired.pulser.start();
-                wired.metronome.start();
+                wired.tick_timer.start();
                 let local = Local {
                     pulser: wired.pulser,
                     pump: wired.pump,
-                    parts: wired.parts,
-                    metronome: wired.metronome,
+                    drivers: wired.drivers,
+                    tick_timer: wired.tick_timer,
                     link,
                 };
-                (Shared { station }, local)
+                (Shared { supervisor }, local)
             }
 
             #[task(binds = TIMER2, priority = 3, local = [pulser])]
@@ -89,24 +90,24 @@ macro_rules! tasks {
                 context.local.pump.run();
             }
 
-            #[task(binds = TIMER1, priority = 1, shared = [station], local = [parts, metronome])]
+            #[task(binds = TIMER1, priority = 1, shared = [supervisor], local = [drivers, tick_timer])]
             fn tick(mut context: tick::Context) {
                 let local = context.local;
-                context.shared.station.lock(|station| {
+                context.shared.supervisor.lock(|supervisor| {
                     // With no rigs there is no sensor to ask for.
-                    (local.parts).tick(station, || Err(pendulo_link::Fault::BadScenario));
-                    if !local.metronome.end_tick() {
-                        station.count_late_tick();
+                    (local.drivers).tick(supervisor, || Err(pendulo_link::Fault::BadScenario));
+                    if !local.tick_timer.end_tick() {
+                        supervisor.count_late_tick();
                     }
-                    runtime::note(station.latched_fault());
+                    runtime::note(supervisor.latched_fault());
                 });
             }
 
-            #[idle(shared = [station], local = [link])]
+            #[idle(shared = [supervisor], local = [link])]
             fn idle(mut context: idle::Context) -> ! {
                 loop {
-                    context.local.link.serve(&mut context.shared.station);
-                    if !context.local.link.play(&mut context.shared.station) {
+                    context.local.link.serve(&mut context.shared.supervisor);
+                    if !context.local.link.play(&mut context.shared.supervisor) {
                         // A byte that came just before this waits for the next, or for a tick.
                         runtime::sleep();
                     }

@@ -1,11 +1,11 @@
 //! The built-in LEDs, one row line in each tick: 333 frames a second on a v1, and 200 on a v2.
 
 use crate::board::LEDS;
-use crate::wiring::OutputLine;
+use crate::pins::OutputLine;
 use embedded_hal::digital::OutputPin;
 use microbit::gpio::{DisplayPins, NUM_COLS, NUM_ROWS};
 use pendulo_app::Picture;
-use pendulo_app::parts::Screen;
+use pendulo_app::drivers::Screen;
 
 /// An LED is lit while its row is high and its column is low.
 pub struct Leds {

@@ -4,13 +4,13 @@
 //! not be tested. They would also go on after the processor had stopped.
 
 use crate::timer::Timer;
-use crate::wiring::OutputLine;
+use crate::pins::OutputLine;
 use core::convert::Infallible;
 use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use embedded_hal::digital::{OutputPin, StatefulOutputPin};
 use embedded_hal::pwm::{ErrorType, SetDutyCycle};
 use microbit::pac;
-use pendulo_app::parts::SERVO_PERIOD_MICROS;
+use pendulo_app::drivers::SERVO_PERIOD_MICROS;
 
 /// In µs. A pulse uses it up, so pulses stop when ticks do.
 static NEXT_WIDTH: AtomicU16 = AtomicU16::new(0);

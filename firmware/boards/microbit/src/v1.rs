@@ -1,6 +1,6 @@
 //! The micro:bit v1: an nRF51822.
 
-use crate::wiring::Pins;
+use crate::pins::Pins;
 use microbit::hal::gpio::{Level, p0};
 use microbit::pac::{self, Interrupt};
 

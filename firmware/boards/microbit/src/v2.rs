@@ -3,7 +3,7 @@
 //! It has a PWM and a UART with DMA, but it also has all of the v1's peripherals. It uses those, so
 //! that it runs the code that the emulator tests.
 
-use crate::wiring::Pins;
+use crate::pins::Pins;
 use microbit::hal::gpio::{Level, p0, p1};
 use microbit::pac::{self, Interrupt};
 

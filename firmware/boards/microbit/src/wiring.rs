@@ -1,34 +1,21 @@
 //! From the chip's peripherals to the parts.
 
 use crate::board;
-use crate::clock::Metronome;
+use crate::clock::TickTimer;
 use crate::screen::Leds;
 use crate::serial::{Pump, Queues, Serial};
 use crate::servo::{Pulser, Width};
-use microbit::gpio::DisplayPins;
 use microbit::hal::Clocks;
-use microbit::hal::gpio::{Disconnected, Input, Level, Output, Pin, PullUp, PushPull};
+use microbit::hal::gpio::{Input, Level, Pin, PullUp};
 use microbit::pac;
-use pendulo_app::parts::{self, Absent};
+use pendulo_app::drivers::{self, Absent};
 
-pub type OutputLine = Pin<Output<PushPull>>;
-pub type Parts = parts::Parts<Width, Absent, Leds, Absent, Pin<Input<PullUp>>, 2>;
-
-/// What each version provides.
-pub struct Pins {
-    /// It is low.
-    pub servo: OutputLine,
-    pub leds: DisplayPins,
-    pub buttons: [Pin<Disconnected>; 2],
-    /// To the chip that serves USB.
-    pub transmit: Pin<Disconnected>,
-    pub receive: Pin<Disconnected>,
-}
+pub type Drivers = drivers::Drivers<Width, Absent, Leds, Absent, Pin<Input<PullUp>>, 2>;
 
 pub struct Wired {
-    pub parts: Parts,
+    pub drivers: Drivers,
     pub pulser: Pulser,
-    pub metronome: Metronome,
+    pub tick_timer: TickTimer,
     pub pump: Pump,
     pub serial: Serial,
 }
@@ -39,7 +26,7 @@ pub fn connect(chip: pac::Peripherals, queues: &'static mut Queues) -> Wired {
     let pins = board::pins(chip.GPIO);
     #[cfg(feature = "v2")]
     let pins = board::pins(chip.P0, chip.P1);
-    let metronome = Metronome::new(chip.TIMER1, chip.WDT);
+    let tick_timer = TickTimer::new(chip.TIMER1, chip.WDT);
     // The RC oscillator can be some per cent out, which is too much for the UART and the servo.
     Clocks::new(chip.CLOCK).enable_ext_hfosc();
 
@@ -51,9 +38,9 @@ pub fn connect(chip: pac::Peripherals, queues: &'static mut Queues) -> Wired {
     // The board has pull-ups too, but QEMU does not.
     let buttons = pins.buttons.map(Pin::into_pullup_input);
     Wired {
-        parts: Parts::new(Width, Absent, Leds::new(pins.leds), Absent, buttons),
+        drivers: Drivers::new(Width, Absent, Leds::new(pins.leds), Absent, buttons),
         pulser: Pulser::new(chip.TIMER2, pins.servo),
-        metronome,
+        tick_timer,
         pump,
         serial,
     }

@@ -9,7 +9,7 @@ use rp2040_hal::{Timer, Watchdog};
 const TICK: MicrosDurationU32 = MicrosDurationU32::micros(TICK_MICROS);
 const WATCHDOG_TIMEOUT: MicrosDurationU32 = MicrosDurationU32::millis(20);
 
-pub struct Metronome {
+pub struct TickTimer {
     timer: Timer,
     alarm: Alarm0,
     watchdog: Watchdog,
@@ -17,7 +17,7 @@ pub struct Metronome {
     due: Instant,
 }
 
-impl Metronome {
+impl TickTimer {
     pub fn new(mut timer: Timer, watchdog: Watchdog) -> Self {
         Self {
             due: timer.get_counter(),

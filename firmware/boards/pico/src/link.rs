@@ -1,29 +1,26 @@
 //! The link, on USB and on the UART.
 
-use crate::wiring::{BAUD, Uart};
-use pendulo_app::{Instrument, Station};
+use crate::wiring::{BAUD, Uart, UsbBus};
+use pendulo_app::{LinkService, Supervisor};
 use pendulo_boards_common::LogTap;
 use pendulo_link::{Port, Wire};
 use rp2040_hal::usb;
 use rtic::Mutex;
-use usb_device::bus::UsbBusAllocator;
 use usb_device::device::{StringDescriptors, UsbDevice, UsbDeviceBuilder, UsbVidPid};
 use usbd_serial::{SerialPort, USB_CLASS_CDC};
-
-pub type UsbBus = UsbBusAllocator<usb::UsbBus>;
 
 /// The pair that pid.codes keeps for testing. A product needs a pair of its own.
 const USB_ID: UsbVidPid = UsbVidPid(0x1209, 0x0001);
 
 pub struct Link {
-    instrument: Instrument<'static>,
+    link_service: LinkService<'static>,
     log: LogTap,
     usb: Port<Usb>,
     uart: Port<Serial>,
 }
 
 impl Link {
-    pub fn new(instrument: Instrument<'static>, bus: &'static UsbBus, mut uart: Uart) -> Self {
+    pub fn new(link_service: LinkService<'static>, bus: &'static UsbBus, mut uart: Uart) -> Self {
         let serial = SerialPort::new(bus);
 
         let names = StringDescriptors::default().product("Pendulo");
@@ -34,7 +31,7 @@ impl Link {
             .build();
         uart.enable_rx_interrupt();
         Self {
-            instrument,
+            link_service,
             log: LogTap::default(),
             usb: Port::new(Usb { device, serial }),
             uart: Port::new(Serial(uart)),
@@ -42,11 +39,11 @@ impl Link {
     }
 
     #[inline(never)]
-    pub fn serve(&mut self, station: &mut impl Mutex<T = Station>) {
+    pub fn serve(&mut self, supervisor: &mut impl Mutex<T = Supervisor>) {
         loop {
-            (&mut self.log).for_each(|byte| self.instrument.log(byte));
-            let usb = self.instrument.serve(&mut self.usb, station);
-            if !self.instrument.serve(&mut self.uart, station) && !usb {
+            (&mut self.log).for_each(|byte| self.link_service.log(byte));
+            let usb = self.link_service.serve(&mut self.usb, supervisor);
+            if !self.link_service.serve(&mut self.uart, supervisor) && !usb {
                 return;
             }
         }
@@ -54,8 +51,8 @@ impl Link {
 
     /// Takes a step of an LED show, if one is due.
     #[inline(never)]
-    pub fn play(&mut self, station: &mut impl Mutex<T = Station>) {
-        self.instrument.play(station);
+    pub fn play(&mut self, supervisor: &mut impl Mutex<T = Supervisor>) {
+        self.link_service.play(supervisor);
     }
 }
 

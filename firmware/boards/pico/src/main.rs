@@ -3,7 +3,7 @@
 //! | Priority | Task | Shares |
 //! |---|---|---|
 //! | 3 | Counts the encoder's edges | The count, with the tick |
-//! | 2 | The tick | The station, with the link |
+//! | 2 | The tick | The supervisor, with the link |
 //! | 1 | The link, woken by the tick, USB or the UART. After a tick, a step of an LED show | |
 //!
 //! **The deadline.** A tick is due every millisecond, counted from the first, so delays never add
@@ -23,11 +23,12 @@ mod wiring;
 
 #[rtic::app(device = rp2040_hal::pac)]
 mod tasks {
-    use crate::clock::Metronome;
-    use crate::link::{Link, UsbBus};
+    use crate::clock::TickTimer;
+    use crate::link::Link;
+    use crate::wiring::UsbBus;
     use crate::sensors::{Encoder, Sensors};
     use crate::{runtime, wiring};
-    use pendulo_app::{Board, Station};
+    use pendulo_app::{Board, Supervisor};
     use pendulo_boards_common::scenario_slot;
     use rp2040_hal::pac::Interrupt;
 
@@ -38,47 +39,47 @@ mod tasks {
 
     #[shared]
     struct Shared {
-        station: Station,
+        supervisor: Supervisor,
         encoder: Encoder,
-        metronome: Metronome,
+        tick_timer: TickTimer,
         #[lock_free]
         link: Link,
     }
 
     #[local]
     struct Local {
-        parts: wiring::Parts,
+        drivers: wiring::Drivers,
         sensors: Sensors,
     }
 
     #[init(local = [usb: Option<UsbBus> = None])]
     fn init(context: init::Context) -> (Shared, Local) {
         let last_fault = runtime::start();
-        let mut station = Station::new();
-        let instrument = pendulo_app::boot(PICO, scenario_slot(), last_fault, &mut station);
-        let wired = wiring::connect(context.device, station.sensor());
-        let link = Link::new(instrument, context.local.usb.insert(wired.usb), wired.uart);
+        let mut supervisor = Supervisor::new();
+        let link_service = pendulo_app::boot(PICO, scenario_slot(), last_fault, &mut supervisor);
+        let wired = wiring::connect(context.device, supervisor.sensor());
+        let link = Link::new(link_service, context.local.usb.insert(wired.usb), wired.uart);
         let shared = Shared {
-            station,
+            supervisor,
             encoder: wired.encoder,
-            metronome: wired.metronome,
+            tick_timer: wired.tick_timer,
             link,
         };
         let local = Local {
-            parts: wired.parts,
+            drivers: wired.drivers,
             sensors: wired.sensors,
         };
         (shared, local)
     }
 
     /// Time starts here, since moving the resources into place after `init` can take longer than a tick.
-    #[idle(shared = [metronome, station])]
+    #[idle(shared = [tick_timer, supervisor])]
     fn idle(mut context: idle::Context) -> ! {
-        context.shared.metronome.lock(Metronome::start);
+        context.shared.tick_timer.lock(TickTimer::start);
         if context
             .shared
-            .station
-            .lock(|station| station.sensor().is_some())
+            .supervisor
+            .lock(|supervisor| supervisor.sensor().is_some())
         {
             runtime::distrust_debuggers();
         }
@@ -92,32 +93,32 @@ mod tasks {
         context.shared.encoder.lock(Encoder::follow);
     }
 
-    #[task(binds = TIMER_IRQ_0, priority = 2, shared = [station, encoder, metronome], local = [parts, sensors])]
+    #[task(binds = TIMER_IRQ_0, priority = 2, shared = [supervisor, encoder, tick_timer], local = [drivers, sensors])]
     fn tick(context: tick::Context) {
         let (local, mut shared) = (context.local, context.shared);
-        shared.station.lock(|station| {
-            (local.parts).tick(station, || local.sensors.read(&mut shared.encoder));
-            if !shared.metronome.lock(Metronome::end_tick) {
-                station.count_late_tick();
+        shared.supervisor.lock(|supervisor| {
+            (local.drivers).tick(supervisor, || local.sensors.read(&mut shared.encoder));
+            if !shared.tick_timer.lock(TickTimer::end_tick) {
+                supervisor.count_late_tick();
             }
-            runtime::note(station.latched_fault());
+            runtime::note(supervisor.latched_fault());
         });
         rtic::pend(Interrupt::SW0_IRQ);
     }
 
-    #[task(binds = SW0_IRQ, priority = 1, shared = [link, station])]
+    #[task(binds = SW0_IRQ, priority = 1, shared = [link, supervisor])]
     fn after_tick(mut context: after_tick::Context) {
-        context.shared.link.serve(&mut context.shared.station);
-        context.shared.link.play(&mut context.shared.station);
+        context.shared.link.serve(&mut context.shared.supervisor);
+        context.shared.link.play(&mut context.shared.supervisor);
     }
 
-    #[task(binds = USBCTRL_IRQ, priority = 1, shared = [link, station])]
+    #[task(binds = USBCTRL_IRQ, priority = 1, shared = [link, supervisor])]
     fn usb(mut context: usb::Context) {
-        context.shared.link.serve(&mut context.shared.station);
+        context.shared.link.serve(&mut context.shared.supervisor);
     }
 
-    #[task(binds = UART0_IRQ, priority = 1, shared = [link, station])]
+    #[task(binds = UART0_IRQ, priority = 1, shared = [link, supervisor])]
     fn uart(mut context: uart::Context) {
-        context.shared.link.serve(&mut context.shared.station);
+        context.shared.link.serve(&mut context.shared.supervisor);
     }
 }

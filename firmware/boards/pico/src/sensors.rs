@@ -4,7 +4,7 @@ use crate::runtime::{self, AnyPin};
 use core::task::Poll;
 
 use embedded_hal::digital::InputPin;
-use pendulo_app::parts::{As5600, BusError, Quadrature, SplitRead};
+use pendulo_app::drivers::{As5600, BusError, Quadrature, SplitRead};
 use pendulo_link::Fault;
 use rp2040_hal::adc::AdcPin;
 use rp2040_hal::fugit::{HertzU32, RateExtU32};

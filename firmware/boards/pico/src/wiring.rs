@@ -1,12 +1,11 @@
 //! Which part is on which pin.
 
-use crate::clock::Metronome;
-use crate::link::UsbBus;
+use crate::clock::TickTimer;
 use crate::sensors::{Bus, Encoder, Sensors};
 use embedded_hal::delay::DelayNs;
 use embedded_hal_bus::spi::{ExclusiveDevice, NoDelay};
-use pendulo_app::parts::{self, As5600, Bridge, Matrix, SERVO_PERIOD_MICROS};
-use pendulo_app::setup::Sensor;
+use pendulo_app::drivers::{self, As5600, Bridge, Matrix, SERVO_PERIOD_MICROS};
+use pendulo_app::config::Sensor;
 use rp2040_hal::adc::AdcPin;
 use rp2040_hal::clocks::init_clocks_and_plls;
 use rp2040_hal::fugit::RateExtU32;
@@ -27,7 +26,8 @@ type Screen = Matrix<ExclusiveDevice<Spi, Output<Gpio17>, NoDelay>>;
 type Button = Pin<Gpio15, FunctionSioInput, PullUp>;
 type UartPin<Id> = Pin<Id, FunctionUart, PullUp>;
 
-pub type Parts = parts::Parts<Servo, Motor, Screen, Output<Gpio25>, Button, 1>;
+pub type Drivers = drivers::Drivers<Servo, Motor, Screen, Output<Gpio25>, Button, 1>;
+pub type UsbBus = usb_device::bus::UsbBusAllocator<usb::UsbBus>;
 pub type Uart = UartPeripheral<uart::Enabled, pac::UART0, (UartPin<Gpio0>, UartPin<Gpio1>)>;
 
 pub const BAUD: u32 = 115_200;
@@ -38,9 +38,9 @@ const MATRIX_MHZ: u32 = 5;
 const MOTOR_HZ: u32 = 20_000;
 
 pub struct Wired {
-    pub parts: Parts,
+    pub drivers: Drivers,
     /// Not yet started, and nor is the servo's PWM.
-    pub metronome: Metronome,
+    pub tick_timer: TickTimer,
     pub sensors: Sensors,
     pub encoder: Encoder,
     pub usb: UsbBus,
@@ -116,14 +116,14 @@ pub fn connect(mut chip: pac::Peripherals, sensor: Option<Sensor>) -> Wired {
 
     let (registers, memory) = (chip.USBCTRL_REGS, chip.USBCTRL_DPRAM);
     Wired {
-        parts: Parts::new(
+        drivers: Drivers::new(
             servo.channel_a,
             Bridge::new(motor.channel_a, motor.channel_b),
             defmt::unwrap!(Matrix::new(spi).ok()),
             pins.gpio25.into_push_pull_output(),
             [pins.gpio15.into_pull_up_input()],
         ),
-        metronome: Metronome::new(timer, watchdog),
+        tick_timer: TickTimer::new(timer, watchdog),
         sensors,
         encoder,
         usb: UsbBus::new(usb::UsbBus::new(

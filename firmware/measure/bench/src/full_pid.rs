@@ -1,7 +1,7 @@
 //! One update of a PID with a filter, a limit and anti-windup. The `all` cases add a weighted target,
 //! a feed-forward and a slew limit. The error is the output's, in N·m, against the core in `f64`.
 
-use crate::case;
+use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::*;
 use core::hint::black_box;

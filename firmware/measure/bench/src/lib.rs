@@ -5,6 +5,7 @@
 
 #![no_std]
 
+mod case;
 mod full_pid;
 mod meter;
 mod problem;
@@ -38,13 +39,3 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     }
 }
 
-/// Defines the function of a case, and hands it to `$measure` with its name and `$arguments`.
-macro_rules! case {
-    ($name:literal, fn($($parameter:tt)*) $(-> $output:ty)? $body:block, $measure:path, $($arguments:expr),*) => {{
-        #[unsafe(export_name = $name)]
-        #[inline(never)]
-        fn work($($parameter)*) $(-> $output)? $body
-        $measure($name, work, $($arguments),*)
-    }};
-}
-use case;

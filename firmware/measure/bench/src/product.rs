@@ -1,6 +1,6 @@
 //! One Q16.16 multiply that does not overflow. The error is against the exact product.
 
-use crate::case;
+use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::CALLS;
 use fixed::types::I16F16;

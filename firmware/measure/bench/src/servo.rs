@@ -1,7 +1,7 @@
 //! One update of a PD controller with a limit. The error is the output's, in N·m, against the same
 //! law in `f64`.
 
-use crate::case;
+use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::*;
 use core::f64::consts::PI;

@@ -1,6 +1,6 @@
 //! One sine, at angles spread over a turn. The error is against `libm`'s `f64` sine.
 
-use crate::case;
+use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::CALLS;
 use fixed::types::I2F30;

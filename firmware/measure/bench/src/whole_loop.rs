@@ -3,7 +3,7 @@
 //! This case is for its flash, which includes the coefficients. The error is the angle's, in rad,
 //! against the same loop in `f64`.
 
-use crate::case;
+use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::*;
 use core::hint::black_box;

@@ -11,11 +11,11 @@ mod runs;
 use core::hint::black_box;
 use every_operation::EveryOperation;
 use pendulo_core::control::{Pid, SwingUp};
-use pendulo_core::integrate::{Integrator, Method};
+use pendulo_core::integrate::Integrator;
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Ranges, Spring, Viscous};
 use pendulo_core::number::{Fixed, MicroF32, Number, Q8_8, Q8_24, Q16_16, Range, Real};
 use pendulo_core::{Clock, Error};
-use runs::{Digest, Start};
+use runs::{Digest, Report, Start};
 
 /// What one case came to.
 pub struct Outcome {
@@ -37,8 +37,6 @@ impl core::fmt::Display for Outcome {
 
 /// Coarse, so that even Q8.8 moves. It is not a power of two, so that it has to be rounded.
 const STEP: f64 = 0.01;
-
-type Report<'a> = &'a mut dyn FnMut(&'static str, Method, Digest);
 
 /// Runs every case.
 pub fn run(report: &mut dyn FnMut(Outcome)) -> Result<(), Error> {

@@ -1,7 +1,6 @@
 //! The plants, actuators, sensors and linear controllers of rigs.
 
-use crate::Report;
-use crate::runs::{self, Digest, Start};
+use crate::runs::{self, Digest, Report, Start};
 use core::hint::black_box;
 use pendulo_core::Error;
 use pendulo_core::actuator::{DcMotor, HobbyServo};

@@ -1,6 +1,5 @@
 //! Runs one case with every integrator, and digests every state on the way.
 
-use crate::Report;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::hint::black_box;
@@ -12,6 +11,8 @@ use pendulo_core::model::{Model, PreparedModel};
 use pendulo_core::number::{Number, Range, Real};
 
 const STEPS: u32 = 150;
+
+pub type Report<'a> = &'a mut dyn FnMut(&'static str, Method, Digest);
 
 /// Positions and velocities, in SI units.
 pub struct Start<const AXES: usize>(pub [f64; AXES], pub [f64; AXES]);
@@ -167,3 +168,4 @@ pub fn ordinary<T: Real>(
     }
     Ok(())
 }
+

@@ -1,6 +1,6 @@
 //! The particle scenarios. The rooms of balls and the cloth advance by a frame at 60 Hz.
 
-use crate::Stage;
+use crate::scene::Visitor;
 use core::hash::{Hash, Hasher};
 use core::hint::black_box;
 use pendulo_core::integrate::{FirstOrder, SemiImplicitEuler, Verlet};
@@ -14,27 +14,27 @@ use pendulo_core::{Dimension, Error, Units, Vector};
 const STEP: f64 = 0.01;
 const FRAME: f64 = 1.0 / 60.0;
 
-pub(crate) fn show<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
-    flights::<T>(stage)?;
-    orbits::<T>(stage)?;
-    contacts::<T>(stage)?;
-    room::<T, { 2 * 16 }>("balls", 1.0, (9.81, 1.0), 300, stage)?;
-    room::<T, { 2 * 16 }>("balls-piled", 1.0, (9.81, 0.5), 80, stage)?;
-    if stage.is_fixed {
+pub(crate) fn show<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    flights::<T>(visitor)?;
+    orbits::<T>(visitor)?;
+    contacts::<T>(visitor)?;
+    room::<T, { 2 * 16 }>("balls", 1.0, (9.81, 1.0), 300, visitor)?;
+    room::<T, { 2 * 16 }>("balls-piled", 1.0, (9.81, 0.5), 80, visitor)?;
+    if visitor.is_fixed {
         // With no gravity, which would pack the larger room's floor more densely.
-        room::<T, { 2 * 16 }>("gas-16", 1.0, (0.0, 1.0), 300, stage)?;
-        room::<T, { 2 * 160 }>("gas-160", Real::sqrt(10.0), (0.0, 1.0), 60, stage)?;
+        room::<T, { 2 * 16 }>("gas-16", 1.0, (0.0, 1.0), 300, visitor)?;
+        room::<T, { 2 * 160 }>("gas-160", Real::sqrt(10.0), (0.0, 1.0), 60, visitor)?;
     }
-    springs::<T>(stage)
+    springs::<T>(visitor)
 }
 
 fn fly<T: Real, const D: usize, const AXES: usize>(
     name: &'static str,
     particles: Particles<T, D, AXES>,
     forces: &dyn Force<T, D>,
-    stage: &mut Stage<'_>,
+    visitor: &mut Visitor<'_>,
 ) {
-    stage.show(name, 200, particles, |particles| {
+    visitor.show(name, 200, particles, |particles| {
         particles.step(Verlet, forces)
     });
 }
@@ -48,8 +48,8 @@ fn lone<T: Real, const D: usize>(
 }
 
 #[inline(never)]
-fn flights<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
-    let units = stage.units(Units::fitting(100.0, 40.0, 20.0));
+fn flights<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    let units = visitor.units(Units::fitting(100.0, 40.0, 20.0));
     let (gravity, drag) = (
         Gravity::<T, 2>::down(9.81, units)?,
         Drag::quadratic_to(30.0, 9.81, units)?,
@@ -58,13 +58,13 @@ fn flights<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         "free-fall",
         lone(Particle::at([0.0, 80.0]), units)?,
         &(gravity, drag),
-        stage,
+        visitor,
     );
 
     let air = drag.with_wind([-3.0, 0.0])?.with_thinning(10_990.0)?;
     let water = Buoyancy::new(1000.0, 5e-4, 9.81, units)?.with_surface(5.0, 2.0)?;
     let thrown = lone(Particle::at([0.0; 2]).with_velocity([18.0; 2]), units)?;
-    fly("projectile", thrown, &(gravity, air, water), stage);
+    fly("projectile", thrown, &(gravity, air, water), visitor);
 
     let lift = Magnus::<T, 3>::new(0.0026, [0.0, -10.0, 50.0], units)?;
     let forces = (
@@ -79,14 +79,14 @@ fn flights<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
             units,
         )?,
         &forces,
-        stage,
+        visitor,
     );
     Ok(())
 }
 
 #[inline(never)]
-fn orbits<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
-    let units = stage.units(Units::fitting(2.0, 6.0, 100.0).with_mass(1.845e9));
+fn orbits<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    let units = visitor.units(Units::fitting(2.0, 6.0, 100.0).with_mass(1.845e9));
     let mut bodies = Particles::<T, 2, 6>::new(black_box(STEP), units)?;
     for (mass, part) in black_box([(1.5e11, -0.01215), (1.845e9, 0.98785)]) {
         bodies.add(
@@ -96,7 +96,7 @@ fn orbits<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         )?;
     }
     let gravitation = Gravitation::<T, 2>::between(&bodies, 0.1)?;
-    fly("orbit", bodies.clone(), &gravitation, stage);
+    fly("orbit", bodies.clone(), &gravitation, visitor);
 
     let [.., point, _] = lagrange_points(black_box(81.3), 1.0, 1.0)?;
     let velocity = Vector(point).perpendicular() * 3.183;
@@ -106,7 +106,7 @@ fn orbits<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
             .with_mass(1e10),
     )?;
     black_box((gravitation.energy(&bodies), Totals::of(bodies.iter())));
-    fly("lagrange", bodies, &gravitation, stage);
+    fly("lagrange", bodies, &gravitation, visitor);
 
     let planet = Planet::<T, 2>::new(black_box(1.5e11), 0.8, [0.0; 2], units)?;
     black_box(planet.gravity_at(black_box(1.0)));
@@ -114,7 +114,7 @@ fn orbits<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         "tunnel",
         lone(Particle::at([0.1, 1.0]).with_mass(1e10), units)?,
         &planet,
-        stage,
+        visitor,
     );
     Ok(())
 }
@@ -138,16 +138,16 @@ fn roll<T: Real, const AXES: usize>(
     times: u32,
     balls: Balls<T, 2, AXES>,
     forces: &dyn Force<T, 2>,
-    stage: &mut Stage<'_>,
+    visitor: &mut Visitor<'_>,
 ) {
-    stage.show(name, times, Hashed(balls), |balls| {
+    visitor.show(name, times, Hashed(balls), |balls| {
         _ = balls.0.step(Verlet, forces)
     });
 }
 
 #[inline(never)]
-fn contacts<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
-    let units = stage.units(Units::fitting(4.0, 16.0, 200.0).with_rate(30.0));
+fn contacts<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    let units = visitor.units(Units::fitting(4.0, 16.0, 200.0).with_rate(30.0));
     let gravity = Gravity::<T, 2>::down(9.81, units)?;
     let empty = Balls::<T, 2, 4>::new(black_box(STEP), units)?;
 
@@ -162,11 +162,11 @@ fn contacts<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         black_box(Particle::at([0.0, 1.0]).with_velocity([1.0, 0.0])),
         0.0,
     )?;
-    roll("bounce", 200, bounce, &gravity, stage);
+    roll("bounce", 200, bounce, &gravity, visitor);
     let floor = SoftWall::new(Wall::floor(0.0), black_box(900.0), 5.0, units)?;
     let dropped = lone(Particle::at([0.0, 1.0]), units)?;
     black_box(floor.longest_step(&dropped));
-    fly("bounce-soft", dropped, &(gravity, floor), stage);
+    fly("bounce-soft", dropped, &(gravity, floor), visitor);
 
     let mut table = empty;
     table.add(
@@ -174,7 +174,7 @@ fn contacts<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         0.05,
     )?;
     table.add(black_box(Particle::at([0.087, 0.05]).with_mass(3.0)), 0.05)?;
-    roll("collision", 20, table, &(), stage);
+    roll("collision", 20, table, &(), visitor);
     Ok(())
 }
 
@@ -184,36 +184,36 @@ fn room<T: Real, const AXES: usize>(
     side: f64,
     (gravity, restitution): (f64, f64),
     frames: u32,
-    stage: &mut Stage<'_>,
+    visitor: &mut Visitor<'_>,
 ) -> Result<(), Error> {
     let room = Room::new([side; 2], AXES / 2, 0.04).with_sizes(0.1, 1.5);
     let room = black_box(room.with_contact(restitution, 1.0 - restitution));
-    let units = stage.units(room.fitting_units(gravity));
+    let units = visitor.units(room.fitting_units(gravity));
     roll::<T, AXES>(
         name,
         frames,
         room.fill(FRAME, units)?,
         &Gravity::down(gravity, units)?,
-        stage,
+        visitor,
     );
     Ok(())
 }
 
 #[inline(never)]
-fn springs<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
+fn springs<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     const SUBSTEPS: u8 = 4;
     let cloth = black_box(Cloth::new(8, 8, 0.05).with_lean(0.5));
-    let units = stage.units(cloth.fitting_units(9.81, 0.0));
+    let units = visitor.units(cloth.fitting_units(9.81, 0.0));
     let mut particles = Particles::<T, 2, { 2 * 64 }>::new(FRAME / f64::from(SUBSTEPS), units)?;
     let mut weave = Springs::<T, 112>::new(units);
     cloth.weave(&mut particles, &mut weave)?;
     black_box((weave.longest_step(&particles), weave.energy(&particles)));
     let forces = (Gravity::down(9.81, units)?, &weave);
-    stage.show("cloth", 20, particles, |particles| {
+    visitor.show("cloth", 20, particles, |particles| {
         (0..SUBSTEPS).for_each(|_| particles.step(SemiImplicitEuler, &forces))
     });
 
-    let units = stage.units(Units::fitting(2.0, 5.0, 50.0).with_rate(10.0));
+    let units = visitor.units(Units::fitting(2.0, 5.0, 50.0).with_rate(10.0));
     let (mut pair, mut band) = (
         Particles::<T, 2, 6>::new(black_box(STEP), units)?,
         Springs::<T, 1>::new(units),
@@ -229,7 +229,7 @@ fn springs<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
         "elastic-band",
         pair,
         &(Gravity::down(9.81, units)?, band, gusts),
-        stage,
+        visitor,
     );
 
     let element = Viscoelastic::<T>::standard_linear_solid(black_box(10.0), 20.0, 10.0, units)?;
@@ -237,7 +237,7 @@ fn springs<T: Real>(stage: &mut Stage<'_>) -> Result<(), Error> {
     let creep = FirstOrder::new(units.from_si(STEP, Dimension::TIME), |_, [flow]| {
         [element.creep(load, flow).1]
     })?;
-    stage.show("viscoelastic", 200, creep.state([T::ZERO]), |state| {
+    visitor.show("viscoelastic", 200, creep.state([T::ZERO]), |state| {
         creep.step(Verlet, state)
     });
     Ok(())

@@ -7,7 +7,7 @@ use crate::scenario::pid_tuning::{self, Drive, Options};
 use crate::scenario::{Constant, Goal, Tuner, Unit, pendulum};
 use crate::settings::Numeric;
 use crate::{Error, Settings};
-use pendulo_app::kind;
+use pendulo_app::config::controller_id;
 use pendulo_core::control::{Controller, Pid};
 use pendulo_core::number::{Fixed, Number, Range};
 
@@ -66,14 +66,14 @@ impl Setup {
             .with_filter(settings.number("filter_time"))
             .with_limit(self.options.limit);
         match (self.options.wraps, self.options.gravity_torque) {
-            (false, None) => self.hide::<N>(pd, kind::PD, settings),
+            (false, None) => self.hide::<N>(pd, controller_id::PD, settings),
             (false, Some(weight)) => {
-                self.hide::<N>(pd.with_gravity_torque(weight), kind::PD_GRAVITY, settings)
+                self.hide::<N>(pd.with_gravity_torque(weight), controller_id::PD_GRAVITY, settings)
             }
-            (true, None) => self.hide::<N>(pd.wrapping(), kind::PD_WRAPPING, settings),
+            (true, None) => self.hide::<N>(pd.wrapping(), controller_id::PD_WRAPPING, settings),
             (true, Some(weight)) => {
                 let pd = pd.wrapping().with_gravity_torque(weight);
-                self.hide::<N>(pd, kind::PD_WRAPPING_GRAVITY, settings)
+                self.hide::<N>(pd, controller_id::PD_WRAPPING_GRAVITY, settings)
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Fixed point as an expert writes it: pre-scaled `i32`, the angle in turns, `i64` products and
 //! `idsp`'s sine. It has fixed shifts, and neither saturates nor counts turns.
 
-use super::measure;
-use crate::case;
+use super::measure::measure;
+use crate::case::case;
 use crate::meter::Meter;
 use crate::problem::*;
 use core::f64::consts::TAU;

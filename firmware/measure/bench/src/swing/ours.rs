@@ -1,7 +1,7 @@
 //! The core, through its public API.
 
-use super::measure;
-use crate::case;
+use super::measure::measure;
+use crate::case::case;
 use crate::meter::Meter;
 use crate::problem::*;
 use pendulo_core::integrate::{Rk4, SemiImplicitEuler, State, Verlet};

@@ -1,7 +1,7 @@
 //! The pendulum written by hand, in SI units, on other crates.
 
-use super::measure;
-use crate::case;
+use super::measure::measure;
+use crate::case::case;
 use crate::meter::Meter;
 use crate::problem::*;
 use core::ops::{Add, Mul};

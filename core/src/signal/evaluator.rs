@@ -1,0 +1,263 @@
+//! Runs an equation on numbers, with the slots that a planner filled.
+
+use super::backend::{Backend, Governed};
+use crate::number::Number;
+use crate::number::engine::Constant;
+use crate::time::Time;
+use core::cell::Cell;
+use core::marker::PhantomData;
+
+/// One run of an equation. Once inlined, the cursor is a constant at each use and costs nothing.
+///
+/// With `SYMMETRIC`, negating the inputs negates the outputs exactly, as a controller must. A model
+/// does without, since its state updates round away the last bits of every product.
+pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool> {
+    slots: &'a [Constant],
+    cursor: Cell<usize>,
+    last_limit: Cell<Constant>,
+    saturations: &'a Cell<u32>,
+    number: PhantomData<N>,
+}
+
+impl<'a, N, const SYMMETRIC: bool> Evaluator<'a, N, SYMMETRIC> {
+    #[inline(always)]
+    pub(crate) fn new(slots: &'a [Constant], saturations: &'a Cell<u32>) -> Self {
+        Self {
+            slots,
+            cursor: Cell::new(0),
+            last_limit: Cell::new(Constant::EMPTY),
+            saturations,
+            number: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn next_slot(&self) -> Constant {
+        let index = self.cursor.get();
+        self.cursor.set(index.wrapping_add(1));
+        match self.slots.get(index) {
+            Some(&slot) => slot,
+            None => Constant::EMPTY,
+        }
+    }
+}
+
+impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> {
+    type Value = N;
+    type Total = N;
+
+    #[inline(always)]
+    fn refuse(self, _: &'static str) {}
+
+    #[inline(always)]
+    fn zero(self) -> N {
+        N::ZERO
+    }
+
+    #[inline(always)]
+    fn term(self, _: f64, signal: N) -> N {
+        N::term::<SYMMETRIC>(self.next_slot(), signal)
+    }
+
+    #[inline(always)]
+    fn constant(self, _: f64) -> N {
+        N::from_constant(self.next_slot())
+    }
+
+    #[inline(always)]
+    fn scale(self, _: f64, sum: N) -> N {
+        sum
+    }
+
+    #[inline(always)]
+    fn add(self, a: N, b: N) -> N {
+        N::add_sums(a, b)
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: N, b: N) -> N {
+        N::subtract_sums(a, b)
+    }
+
+    #[inline(always)]
+    fn to_signal(self, sum: N) -> N {
+        N::sum_to_signal(sum)
+    }
+
+    #[inline(always)]
+    fn to_angle(self, sum: N) -> N {
+        N::sum_to_angle(self.next_slot(), sum)
+    }
+
+    #[inline(always)]
+    fn clamp(self, sum: N, _: f64, _: f64) -> N {
+        N::clamp_sum(self.next_slot(), self.next_slot(), sum)
+    }
+
+    #[inline(always)]
+    fn limit(self, sum: N, _: &'static str, _: f64) -> Option<N> {
+        self.last_limit.set(self.next_slot());
+        N::limit_sum(self.last_limit.get(), sum, self.saturations)
+    }
+
+    #[inline(always)]
+    fn govern(self, governed: Governed<Self>) -> Option<(N, [N; 2])> {
+        let Governed {
+            sum,
+            integral,
+            last,
+            ..
+        } = governed;
+        let (limit, slew) = (self.next_slot(), self.next_slot());
+        let most_change = N::from_constant(slew);
+        self.last_limit.set(limit);
+        if let Some(output) = governed.take_over {
+            let wanted = N::output_to_sum(limit, output);
+            let output = N::limit_sum(limit, wanted, self.saturations)?;
+            let integral = match governed.increment {
+                Some(_) => N::unmarked(N::subtract_sums(N::output_to_sum(limit, output), sum)),
+                None => N::ZERO,
+            };
+            return N::finite(integral).then_some((output, [integral, N::ZERO]));
+        }
+
+        let increment = governed.increment.unwrap_or(N::ZERO);
+        let (carry, remainder) = N::carry(slew, integral[1], increment);
+        let grown = N::add_sums(integral[0], carry);
+        let wanted = N::add_sums(sum, grown);
+        let grown = [N::unmarked(grown), remainder];
+        let kept = |pushing: N| match (pushing < N::ZERO) == (increment < N::ZERO) {
+            true => integral,
+            false => grown,
+        };
+        let mut governed = (N::limit_sum(limit, wanted, self.saturations)?, grown);
+        if N::exceeds(wanted, N::from_constant(limit)) {
+            core::hint::cold_path();
+            governed.1 = kept(wanted);
+        }
+        // The change may saturate, which does no harm and is not counted.
+        let change = N::difference(governed.0, last, &Cell::new(0));
+        if N::exceeds(change, most_change) {
+            core::hint::cold_path();
+            let slewed = match change < N::ZERO {
+                true => N::subtract_sums(last, most_change),
+                false => N::add_sums(last, most_change),
+            };
+            governed = (slewed, kept(change));
+        }
+        Some(governed)
+    }
+
+    #[inline(always)]
+    fn last_limit_gain(self) -> u32 {
+        if N::SCALED {
+            self.last_limit.get().1
+        } else {
+            1
+        }
+    }
+
+    #[inline(always)]
+    fn positive(self, sum: N) -> N {
+        let one = N::from_constant(self.next_slot());
+        // NaN must not pass for a plain "no".
+        N::spoiled_by(if sum > N::ZERO { one } else { N::ZERO }, sum)
+    }
+
+    #[inline(always)]
+    fn recall(self, value: N, _: f64) -> N {
+        value
+    }
+
+    #[inline(always)]
+    fn recall_as(self, value: N, _: N) -> N {
+        value
+    }
+
+    #[inline(always)]
+    fn spoiled_by(self, sum: N, witness: N) -> N {
+        N::spoiled_by(sum, witness)
+    }
+
+    #[inline(always)]
+    fn masked(self, signal: N, mask: i32) -> N {
+        N::masked(signal, mask)
+    }
+
+    #[inline(always)]
+    fn arctangent(self, y: N, x: N) -> N {
+        N::arctangent(y, x)
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: N, b: N) -> N {
+        N::multiply::<SYMMETRIC>(a, b)
+    }
+
+    #[inline(always)]
+    fn divide(self, a: N, b: N) -> N {
+        N::divide(self.next_slot(), a, b)
+    }
+
+    #[inline(always)]
+    fn difference(self, a: N, b: N) -> N {
+        N::difference(a, b, self.saturations)
+    }
+
+    #[inline(always)]
+    fn decay(self, _: f64, signal: N) -> N {
+        N::decay(self.next_slot(), signal)
+    }
+
+    #[inline(always)]
+    fn approach(self, signal: N, lag: N) -> N {
+        N::subtract_sums(signal, lag)
+    }
+
+    #[inline(always)]
+    fn magnitude(self, signal: N) -> N {
+        N::magnitude(signal)
+    }
+
+    #[inline(always)]
+    fn root(self, signal: N) -> N {
+        N::root(signal)
+    }
+
+    #[inline(always)]
+    fn sine(self, angle: N) -> N {
+        N::sine::<SYMMETRIC>(angle)
+    }
+
+    #[inline(always)]
+    fn cosine(self, angle: N) -> N {
+        N::cosine::<SYMMETRIC>(angle)
+    }
+
+    #[inline(always)]
+    fn add_angles(self, a: N, b: N) -> N {
+        N::add_angles(a, b)
+    }
+
+    #[inline(always)]
+    fn subtract_angles(self, a: N, b: N) -> N {
+        N::subtract_angles(a, b)
+    }
+
+    #[inline(always)]
+    fn wrap(self, angle: N) -> N {
+        N::wrap(angle)
+    }
+
+    /// The slot is the phase that one step adds, in units of 2⁻⁶⁴ turn.
+    #[inline(always)]
+    fn oscillation(self, _: f64, time: Time) -> N {
+        let per_step = self.next_slot().word() as i64;
+        let within_step = (per_step >> Time::FRACTION_BITS).wrapping_mul(time.fraction.into());
+        N::from_phase(
+            per_step
+                .wrapping_mul(time.steps as i64)
+                .wrapping_add(within_step),
+        )
+    }
+}

@@ -1,0 +1,84 @@
+//! The one large thing that the link's side holds at a time.
+
+use crate::Supervisor;
+use crate::control::laws::AnyLaw;
+use crate::demos::{Play, DemoConfig, DemoState};
+use pendulo_core::number::Fixed;
+use pendulo_link::{Fault, Refusal, Stepped};
+use rtic_core::Mutex;
+
+/// A controller that the desktop steps, or the board's LED show. Each is loaded where it will stay.
+pub(crate) enum Workload<P> {
+    Idle,
+    Fixed(Option<AnyLaw<Fixed>>),
+    Float(Option<AnyLaw<f32>>),
+    Demo(Option<P>),
+}
+
+impl<P: Play> Workload<P> {
+    pub(crate) fn load_fixed(
+        &mut self,
+        kind: &str,
+        words: &[u64],
+    ) -> Result<&AnyLaw<Fixed>, Refusal> {
+        *self = Self::Fixed(None);
+        let Self::Fixed(place) = self else {
+            return Err(Refusal::BadWords);
+        };
+        AnyLaw::load(place, kind, words)?;
+        place.as_ref().ok_or(Refusal::BadWords)
+    }
+
+    pub(crate) fn load_float(&mut self, kind: &str, words: &[u64]) -> Result<(), Refusal> {
+        *self = Self::Float(None);
+        let Self::Float(place) = self else {
+            return Err(Refusal::BadWords);
+        };
+        AnyLaw::load(place, kind, words)
+    }
+
+    pub(crate) fn step_law(&mut self, inputs: &[i32]) -> Result<Stepped, Refusal> {
+        match self {
+            Self::Fixed(Some(law)) => law.step(inputs),
+            Self::Float(Some(law)) => law.step(inputs),
+            _ => Err(Refusal::NotBegun),
+        }
+    }
+
+    /// Starts the show if it is not here, or takes a step if one is due. It says whether it did either.
+    pub(crate) fn play(
+        &mut self,
+        config: &DemoConfig<'_>,
+        supervisor: &mut impl Mutex<T = Supervisor>,
+    ) -> bool {
+        if let Self::Demo(Some(player)) = self {
+            let Some(is_kicked) = with_demo(supervisor, DemoState::take_step).flatten() else {
+                return false;
+            };
+            player.step(is_kicked);
+        } else if with_demo(supervisor, |_| ()).is_none() {
+            return false;
+        } else {
+            *self = Self::Demo(None);
+            if let Self::Demo(place) = self
+                && P::load(place, config).is_err()
+            {
+                supervisor.lock(|supervisor| supervisor.trip(Fault::BadScenario));
+            }
+            with_demo(supervisor, DemoState::open);
+        }
+        if let Self::Demo(Some(player)) = self {
+            let (frame, saturations) = (player.frame(), player.saturations());
+            with_demo(supervisor, |demo| demo.present(frame, saturations));
+        }
+        true
+    }
+}
+
+/// `None` unless a show is running.
+fn with_demo<R>(
+    supervisor: &mut impl Mutex<T = Supervisor>,
+    work: impl FnOnce(&mut DemoState) -> R,
+) -> Option<R> {
+    supervisor.lock(|supervisor| supervisor.running_demo().map(work))
+}

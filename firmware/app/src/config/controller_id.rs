@@ -1,0 +1,26 @@
+//! The names of the controllers that the firmware holds. Each names an equation, and not its gains.
+
+/// A PD on two values of one range.
+pub const PD: &str = "pd";
+/// The same, with the weight cancelled.
+pub const PD_GRAVITY: &str = "pd-gravity";
+/// A PD on two angles.
+pub const PD_WRAPPING: &str = "pd-wrapping";
+/// The same, with the weight cancelled.
+pub const PD_WRAPPING_GRAVITY: &str = "pd-wrapping-gravity";
+/// A PID on two angles, with the weight cancelled.
+pub const PID: &str = "pid";
+/// The same with an integral gain of zero, so that a change of gains leaves no offset.
+pub const PID_IDLE: &str = "pid-idle";
+/// SimulatedPendulum-up from the angle alone.
+pub const SWING_UP: &str = "swing-up";
+/// A regulator with [`STATES`] states, one sensor, and a lead limit on [`ARM_STATE`].
+pub const ANTI_SWAY: &str = "anti-sway";
+/// A regulator with as many, and two sensors.
+pub const BALANCE: &str = "balance";
+
+/// Which of [`ANTI_SWAY`]'s states is the arm's angle.
+pub const ARM_STATE: usize = 2;
+
+/// Of a regulator. Two of them are for the delay.
+pub const STATES: usize = 6;

@@ -1,0 +1,131 @@
+//! The scenario in an image, as the desktop prepared it.
+//!
+//! Every image has a slot of [`SLOT_BYTES`] in flash, which is filled in after linking, so that one
+//! build serves every scenario. Its layout may change with any version of this crate.
+
+use crate::demos::DemoConfig;
+use super::Script;
+use heapless::Vec;
+use pendulo_link::frame::checksum;
+use pendulo_link::{Actuator, Channel, Fault, MOST_WORDS};
+use serde::{Deserialize, Serialize};
+
+/// The size of the slot.
+pub const SLOT_BYTES: usize = 4096;
+/// The slot's symbol in an image.
+pub const SLOT_SYMBOL: &str = "PENDULO_SCENARIO";
+/// Each byte of a slot that has not been filled in.
+pub const BLANK: u8 = 0xff;
+
+/// All that a board needs to run alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup<'a> {
+    /// The scenario's name.
+    pub name: &'a str,
+    /// Its file, for a desktop to read back.
+    pub text: &'a str,
+    /// The control period, from 1.
+    pub period_ticks: u16,
+    /// The target if the controller has one, the angle, the output if there is a controller, and
+    /// the count if there is a sensor. An LED show has the dots that are lit, and the steps lost.
+    pub channels: Vec<Channel<'a>, 4>,
+    /// Without one, the output is zero.
+    pub controller: Option<Program<'a>>,
+    /// When the controller is on, and its targets.
+    pub script: Script,
+    /// Where the angle comes from.
+    pub plant: Plant<'a>,
+    /// It takes the output, or for a simulated pendulum the angle.
+    pub actuator: Option<Actuator>,
+}
+
+/// A prepared controller in `Fixed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program<'a> {
+    /// One of [`controller_id`](super::controller_id).
+    pub kind: &'a str,
+    /// Its words, each least significant byte first.
+    pub words: &'a [u8],
+    /// The largest magnitude of a target, or `None` if the angle is its only input.
+    pub target_limit: Option<u32>,
+}
+
+/// Where the angle comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Plant<'a> {
+    /// A pendulum with viscous friction and a torque, stepped by Verlet. Values are `Fixed` bits.
+    Simulated {
+        /// As in a [`Program`].
+        words: &'a [u8],
+        /// At reset.
+        angle: i32,
+        /// At reset.
+        velocity: i32,
+        /// What a press adds to the speed.
+        kick: i32,
+    },
+    /// A real one.
+    Sensed(Sensing),
+    /// There is none: the board plays a show on its LEDs, with a step in each period.
+    Demo(#[serde(borrow)] DemoConfig<'a>),
+}
+
+/// A sensor on the pivot. All but `step` are in its counts, and the limits count from `zero`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sensing {
+    /// Which one is wired.
+    pub sensor: Sensor,
+    /// The reading when the pendulum hangs. An encoder finds its own.
+    pub zero: i32,
+    /// The angle of one count, in 2⁻⁴⁸ turn. It is negative for a sensor that counts backwards.
+    pub step: i64,
+    /// A larger change in one tick is impossible.
+    pub most_per_tick: u32,
+    /// A travel limit.
+    pub lowest: i64,
+    /// The other.
+    pub highest: i64,
+}
+
+/// The sensors that a rig can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sensor {
+    /// 4096 counts in a turn, which wrap.
+    As5600,
+    /// 4096 counts from one end of its track to the other.
+    Potentiometer,
+    /// Counts every edge, from wherever it was at reset.
+    Encoder,
+}
+
+impl<'a> Setup<'a> {
+    /// What is in a slot: the built-in show, if it is blank.
+    pub fn read(slot: &'a [u8; SLOT_BYTES]) -> Result<Self, Fault> {
+        let (sum, body) = slot.split_first_chunk().ok_or(Fault::BadScenario)?;
+        if checksum(body) == u32::from_le_bytes(*sum) {
+            postcard::from_bytes(body).map_err(|_| Fault::BadScenario)
+        } else if slot.iter().all(|&byte| byte == BLANK) {
+            Ok(Setup::show())
+        } else {
+            Err(Fault::BadScenario)
+        }
+    }
+
+    /// A slot that holds this. `None` if it does not fit.
+    pub fn to_slot(&self) -> Option<[u8; SLOT_BYTES]> {
+        let mut slot = [BLANK; SLOT_BYTES];
+        let (sum, body) = slot.split_first_chunk_mut()?;
+        postcard::to_slice(self, body).ok()?;
+        *sum = checksum(body).to_le_bytes();
+        Some(slot)
+    }
+}
+
+/// Words from their bytes. Any that do not fit are left out, and then their checksum fails.
+pub(crate) fn words(bytes: &[u8]) -> Vec<u64, MOST_WORDS> {
+    let mut words = Vec::new();
+    for &word in bytes.as_chunks().0 {
+        let _ = words.push(u64::from_le_bytes(word));
+    }
+    words
+}
