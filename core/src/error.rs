@@ -211,7 +211,12 @@ impl Error {
                 name,
                 value,
                 allowed,
-            } => write!(f, "{name} must be {}, but is {}", filled(allowed), Brief(value)),
+            } => write!(
+                f,
+                "{name} must be {}, but is {}",
+                filled(allowed),
+                Brief(value)
+            ),
             Self::TooLarge {
                 name,
                 value,

@@ -19,40 +19,13 @@
 //!
 //! What these pages leave out serves Pendulo's own tools, and may change in any release.
 
-#[doc(hidden)] // For `cargo xtask`.
-pub mod board;
-mod calibrate;
 mod cli;
-mod compare;
-mod data;
-pub mod design;
-mod error;
-mod fit;
-mod hil;
-#[doc(hidden)] // For `cargo xtask`.
-pub mod link;
-mod monitor;
-mod motion;
 mod output;
-mod recording;
 pub mod rig;
-mod run;
 pub mod scenario;
-mod settings;
-mod statistics;
-#[doc(hidden)] // For `cargo xtask`.
-pub mod terminal;
-mod text;
-mod tune;
 mod view;
 
-#[doc(hidden)] // For `cargo xtask`.
-pub use cli::Overrides;
 pub use cli::main;
-#[doc(hidden)] // For fuzzing.
-pub use data::read_positions;
-pub use error::Error;
-#[doc(hidden)] // For `cargo xtask`.
-pub use output::destination::replace as replace_file;
-pub use run::Run;
-pub use settings::Settings;
+#[doc(inline)]
+pub use pendulo_design as design;
+pub use pendulo_sim::{Error, Run, Settings};

@@ -1,8 +1,9 @@
 //! `cargo xtask budget`: each board's flash, static RAM and worst-case stack.
 
 use crate::call_graph::CallGraph;
+use crate::elf::flash_contents;
 use crate::hex::HexImage;
-use crate::image::{Image, flash_contents};
+use crate::image::Image;
 use crate::target::Board;
 use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectSymbol};

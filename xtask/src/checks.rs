@@ -2,29 +2,13 @@
 
 use crate::board::node;
 use crate::qemu::{CORES, MEASURE};
+use crate::setup::{self, ACTIONLINT, CHROMIUM, NODE, NPM, PYTHON, SHELLCHECK};
 use crate::target::Board;
-use crate::tools::{self, Install, cargo, command, run};
+use crate::tools::{self, cargo, command, run};
 use crate::{background, bench, budget, image, python, verify};
-use anyhow::Result;
+use anyhow::{Context, Result};
+use std::path::PathBuf;
 use std::process::Command;
-
-const SHELLCHECK: Install = Install {
-    linux: "sudo apt-get install shellcheck",
-    macos: "brew install shellcheck",
-    windows: "winget install koalaman.shellcheck",
-};
-
-const CHROMIUM: Install = Install {
-    linux: "sudo apt-get install chromium",
-    macos: "brew install chromium",
-    windows: "winget install Hibbiki.Chromium",
-};
-
-const ACTIONLINT: Install = Install {
-    linux: "micromamba install -c conda-forge actionlint",
-    macos: "brew install actionlint",
-    windows: "winget install rhysd.actionlint",
-};
 
 /// The tests that take too long to run with the rest. A shorter form of each does run.
 pub const OPT_IN: [&str; 3] = [
@@ -40,10 +24,13 @@ const WORKFLOWS: [&str; 2] = [".github/workflows/ci.yml", ".github/workflows/rel
 /// The desktops on which nothing is run, and the program is only type-checked.
 const OTHER_DESKTOPS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 
+/// The browser's, for which the simulation and the catalogue must build.
+const WASM: &str = "wasm32-unknown-unknown";
+
 /// Runs every test but [`OPT_IN`], with those that `cargo test` ignores for needing more than Rust.
 pub fn test() -> Result<()> {
-    verify::ensure_installed()?;
-    tools::ensure_program("chromium", CHROMIUM)?;
+    verify::ensure_installed(&[NODE, NPM, PYTHON, CHROMIUM])?;
+    setup::targets(&[WASM])?;
     node::ensure_packages()?;
     background::run(test_and_budget, [verify::verify, bench::check])
 }
@@ -54,15 +41,26 @@ fn test_and_budget() -> Result<()> {
     let mut tests = cargo(".", "test --workspace --all-targets -- --include-ignored");
     run(tests.args(OPT_IN.iter().flat_map(|name| ["--skip", name])))?;
     run(&mut cargo(".", "test --workspace --doc"))?;
+    run(&mut cargo(
+        ".",
+        &format!("build --package pendulo-scenarios --target {WASM}"),
+    ))?;
     budget::run()
 }
 
 /// Checks the formatting, and runs every linter with warnings denied.
 pub fn lint() -> Result<()> {
-    tools::ensure_component("rustfmt", "fmt")?;
-    tools::ensure_component("clippy", "clippy")?;
-    tools::ensure_program("shellcheck", SHELLCHECK)?;
-    tools::ensure_program("actionlint", ACTIONLINT)?;
+    setup::linters()?;
+    let mut programs = vec![NODE, NPM, PYTHON, SHELLCHECK];
+    programs.extend((!cfg!(target_os = "linux")).then_some(ACTIONLINT));
+    setup::programs(&programs)?;
+    setup::targets(
+        &[
+            &OTHER_DESKTOPS[..],
+            &Board::ALL.map(Board::rust_target)[1..],
+        ]
+        .concat(),
+    )?;
     node::ensure_packages()?;
 
     for folder in [".", image::BOARDS, MEASURE, STM32, OVEN] {
@@ -71,11 +69,28 @@ pub fn lint() -> Result<()> {
     run(node::npm().args(["run", "--silent", "lint"]))?;
     python::lint()?;
     run(command("shellcheck", ".").args([".ci/run", ".ci/images"]))?;
-    run(command("actionlint", ".").args(WORKFLOWS))?;
+    run(command(actionlint()?, ".").args(WORKFLOWS))?;
 
     lint_desktop()?;
     lint_firmware()?;
     lint_examples()
+}
+
+/// Where it is. Debian has no package of it, so on Linux it may come from conda-forge.
+fn actionlint() -> Result<PathBuf> {
+    if ACTIONLINT.is_present() {
+        return Ok("actionlint".into());
+    }
+    let prefix = tools::root().join("target/actionlint");
+    let program = prefix.join("bin/actionlint");
+    if !program.exists() {
+        let create = "create --quiet --yes --channel conda-forge actionlint --prefix";
+        run(command("micromamba", ".")
+            .args(create.split(' '))
+            .arg(prefix))
+        .context("actionlint is missing. Install it, or micromamba, which fetches it")?;
+    }
+    Ok(program)
 }
 
 fn lint_desktop() -> Result<()> {
@@ -83,18 +98,15 @@ fn lint_desktop() -> Result<()> {
     let features = "pendulo-core/defmt,pendulo-app/defmt,pendulo-link/defmt,pendulo-fuzz/targets";
     let all = format!("--workspace --all-targets --features {features}");
     run(&mut clippy(".", &all))?;
-    OTHER_DESKTOPS
-        .into_iter()
-        .try_for_each(tools::ensure_target)?;
     let targets = OTHER_DESKTOPS.join(" --target ");
-    let programs = format!("--package pendulo --package xtask --target {targets}");
+    let programs =
+        format!("--package pendulo --package xtask --package xtask-scenario --target {targets}");
     run(&mut clippy(".", &programs))
 }
 
 fn lint_firmware() -> Result<()> {
     for board in Board::ALL {
         let (target, packages) = (board.rust_target(), board.packages());
-        tools::ensure_target(target)?;
         // In the profile of the images, so that the two share their macros and build scripts.
         let what = format!("--release {packages} --target {target} --bins --examples");
         run(&mut clippy(image::BOARDS, &what))?;

@@ -1,27 +1,44 @@
 //! The command line.
 
-use crate::{bench, budget, checks, demo, emulate, flash, lessons, verify};
+use crate::{bench, budget, checks, demo, lessons, tools, verify};
+use anyhow::Result;
 use clap::Parser;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 /// Builds, runs, flashes and checks Pendulo.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
-enum Task {
+enum AnyTask {
+    #[command(flatten)]
+    Own(Task),
+    /// Build a scenario into the firmware, and copy that to a board
+    Flash(Unparsed),
+    /// Start a virtual board, and print its port
+    Emulate(Unparsed),
+}
+
+/// Arguments for `xtask-scenario` to read.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+struct Unparsed {
+    #[arg(allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+/// The tasks that need no scenario.
+#[derive(clap::Subcommand)]
+pub enum Task {
     /// Build the Pico firmware and run it on the virtual board
     Demo(demo::Options),
-    /// Build a scenario into the firmware, and copy that to a board
-    Flash(flash::Options),
-    /// Start a virtual board, and print its port
-    Emulate(emulate::Options),
-    /// Run every test, firmware included
+    /// Run every test, firmware included, after installing what that needs
     Test,
     /// Count instructions, flash and error in QEMU, beside the peers
     Bench(bench::Options),
     /// Check each board's flash, RAM and worst-case stack
     Budget,
-    /// Check that every processor gives the same bits, and that the core cannot panic
+    /// Check that every processor gives the pinned bits, and that the core cannot panic
     Verify,
     /// Make the lessons' figures and tables again
     Lessons,
@@ -29,32 +46,60 @@ enum Task {
     Lint,
 }
 
-/// Whether the words after `cargo xtask` are a task, with options that it takes and a good scenario.
-pub fn check_usage(words: &[&str]) -> anyhow::Result<()> {
-    match Task::try_parse_from(["xtask"].iter().chain(words))? {
-        Task::Flash(options) => options.target.check(),
-        Task::Emulate(options) => options.target.check(),
-        _ => Ok(()),
+impl Task {
+    /// Carries it out.
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Demo(options) => demo::run(&options),
+            Self::Test => checks::test(),
+            Self::Bench(options) => bench::run(&options),
+            Self::Budget => budget::run(),
+            Self::Verify => verify::verify(),
+            Self::Lessons => lessons::run(),
+            Self::Lint => checks::lint(),
+        }
     }
 }
 
 /// Carries out the task that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Task::parse() {
-        Task::Demo(options) => demo::run(&options),
-        Task::Flash(options) => flash::run(&options),
-        Task::Emulate(options) => emulate::run(&options),
-        Task::Test => checks::test(),
-        Task::Bench(options) => bench::run(&options),
-        Task::Budget => budget::run(),
-        Task::Verify => verify::verify(),
-        Task::Lessons => lessons::run(),
-        Task::Lint => checks::lint(),
-    };
+    match AnyTask::parse() {
+        AnyTask::Own(task) => exit_code(task.run()),
+        AnyTask::Flash(_) | AnyTask::Emulate(_) => {
+            let mut cargo = tools::cargo(".", "run --package xtask-scenario --manifest-path");
+            cargo
+                .arg(tools::root().join("Cargo.toml"))
+                .arg("--quiet")
+                .arg("--");
+            // The user's paths start from their own folder.
+            cargo.current_dir(std::env::current_dir().unwrap_or_default());
+            hand_over(cargo.args(std::env::args_os().skip(1)))
+                .unwrap_or_else(|error| exit_code(Err(error.into())))
+        }
+    }
+}
+
+/// It takes this process's place, so that ending the one ends the other.
+#[cfg(unix)]
+fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
+    Err(std::os::unix::process::CommandExt::exec(command))
+}
+
+#[cfg(not(unix))]
+fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
+    Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8))
+}
+
+/// Prints any error. A closed pipe is none.
+pub fn exit_code(outcome: Result<()>) -> ExitCode {
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             eprintln!("error: {error:#}");
-            ExitCode::from(error.downcast_ref().map_or(1, pendulo::Error::exit_status))
+            ExitCode::from(
+                error
+                    .downcast_ref()
+                    .map_or(1, pendulo_message::Error::exit_status),
+            )
         }
         _ => ExitCode::SUCCESS,
     }

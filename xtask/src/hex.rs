@@ -1,11 +1,10 @@
 //! A micro:bit's image, as the Intel HEX file that its USB drive takes.
 
-use crate::image::{fill_slot, flash_contents, link, products};
+use crate::elf::{fill_slot, flash_contents};
+use crate::image::{link, products};
 use crate::target::Board;
 use anyhow::Result;
 use ihex::Record;
-use pendulo_app::config::SLOT_BYTES;
-use pendulo_link::frame::checksum;
 use std::path::PathBuf;
 
 const RECORD_BYTES: usize = 16;
@@ -31,13 +30,14 @@ impl HexImage {
     }
 
     /// A copy with its scenario's slot filled in.
-    pub fn with_slot(&self, slot: &[u8; SLOT_BYTES]) -> Result<Self> {
-        let hex = (self.hex).with_extension(format!("{:08x}.hex", checksum(slot)));
-        Self::write(fill_slot(&self.elf, slot)?, self.linked.clone(), hex)
+    pub fn with_slot(&self, slot: &[u8]) -> Result<Self> {
+        let (elf, tag) = fill_slot(&self.elf, slot)?;
+        let hex = (self.hex).with_extension(format!("{tag}.hex"));
+        Self::write(elf, self.linked.clone(), hex)
     }
 
     fn write(elf: Vec<u8>, linked: PathBuf, hex: PathBuf) -> Result<Self> {
-        pendulo::replace_file(&hex, text(&flash_contents(&elf)?)?)?;
+        pendulo_io::destination::replace(&hex, text(&flash_contents(&elf)?)?)?;
         Ok(Self { elf, linked, hex })
     }
 }

@@ -1,13 +1,9 @@
 //! Builds the firmware, and the Pico's image of it.
 
+use crate::elf::fill_slot;
 use crate::target::Board;
-use crate::{tools, uf2};
-use anyhow::{Context, Result, ensure};
-use object::elf::PT_LOAD;
-use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
-use pendulo_app::config::{SLOT_BYTES, SLOT_SYMBOL};
-use pendulo_link::frame::checksum;
+use crate::{setup, tools, uf2};
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::PathBuf;
 
@@ -41,13 +37,14 @@ impl Image {
     }
 
     /// A copy with its scenario's slot filled in.
-    pub fn with_slot(&self, slot: &[u8; SLOT_BYTES]) -> Result<Self> {
-        let uf2 = (self.uf2).with_extension(format!("{:08x}.uf2", checksum(slot)));
-        Self::write(fill_slot(&self.elf, slot)?, self.linked.clone(), uf2)
+    pub fn with_slot(&self, slot: &[u8]) -> Result<Self> {
+        let (elf, tag) = fill_slot(&self.elf, slot)?;
+        let uf2 = (self.uf2).with_extension(format!("{tag}.uf2"));
+        Self::write(elf, self.linked.clone(), uf2)
     }
 
     fn write(elf: Vec<u8>, linked: PathBuf, uf2: PathBuf) -> Result<Self> {
-        pendulo::replace_file(&uf2, uf2::from_elf(&elf)?)?;
+        pendulo_io::destination::replace(&uf2, uf2::from_elf(&elf)?)?;
         Ok(Self { elf, linked, uf2 })
     }
 }
@@ -65,7 +62,7 @@ pub(crate) fn link(
     subfolder: &str,
 ) -> Result<(Vec<u8>, PathBuf)> {
     let target = board.rust_target();
-    tools::ensure_target(target)?;
+    setup::targets(&[target])?;
     let build = format!("build --release {} {kind} {name}", board.packages());
     let mut cargo = tools::cargo(BOARDS, &build);
     // These outrank any variables of the user's, which are meant for desktop builds.
@@ -76,32 +73,4 @@ pub(crate) fn link(
     let linked = (products().join(target).join("release").join(subfolder)).join(name);
     let elf = fs::read(&linked).with_context(|| format!("cannot read {}", linked.display()))?;
     Ok((elf, linked))
-}
-
-/// A copy of `elf` with its scenario's slot filled in.
-pub(crate) fn fill_slot(elf: &[u8], slot: &[u8; SLOT_BYTES]) -> Result<Vec<u8>> {
-    let file = object::File::parse(elf)?;
-    let place = file.symbol_by_name(SLOT_SYMBOL).and_then(|symbol| {
-        let section = file.section_by_index(symbol.section_index()?).ok()?;
-        Some((section.file_range()?.0 + symbol.address() - section.address()) as usize)
-    });
-    let mut elf = elf.to_vec();
-    elf[place.context("the image has no slot for a scenario")?..][..SLOT_BYTES]
-        .copy_from_slice(slot);
-    Ok(elf)
-}
-
-/// All that goes into flash, by address. The initial values for RAM are among it.
-pub(crate) fn flash_contents(elf: &[u8]) -> Result<Vec<(u32, &[u8])>> {
-    let file = ElfFile32::<LittleEndian>::parse(elf).context("not a 32-bit ELF file")?;
-    let mut contents = Vec::new();
-    for segment in file.elf_program_headers() {
-        let bytes = (segment.data(LittleEndian, elf).ok()).context("the ELF file is cut short")?;
-        if segment.p_type(LittleEndian) == PT_LOAD && !bytes.is_empty() {
-            contents.push((segment.p_paddr(LittleEndian), bytes));
-        }
-    }
-    ensure!(!contents.is_empty(), "the ELF file has nothing to load");
-    contents.sort();
-    Ok(contents)
 }

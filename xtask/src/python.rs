@@ -38,9 +38,9 @@ fn ensure_linters() -> Result<PathBuf> {
     if python.exists() && fs::read(&installed).is_ok_and(|found| found == pins) {
         return Ok(python);
     }
-    run(command(system, ".").args(["-m", "venv", "--clear"]).arg(&folder)).context(
-        "linting needs Python 3.11 or later with venv; on Debian, `sudo apt-get install python3-venv`",
-    )?;
+    run(command(system, ".")
+        .args(["-m", "venv", "--clear"])
+        .arg(&folder))?;
     let install = "-m pip install --quiet --disable-pip-version-check --requirement";
     run(command(&python, ".").args(install.split(' ')).arg(PINS))?;
     fs::write(&installed, pins).with_context(|| format!("cannot write {}", installed.display()))?;

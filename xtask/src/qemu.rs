@@ -1,6 +1,7 @@
 //! The Cortex-M cores that QEMU runs, and the programs in `firmware/measure` built for them.
 
-use crate::tools::{self, Install, cargo};
+use crate::setup;
+use crate::tools::{self, cargo};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,21 +34,10 @@ pub(crate) const CORES: [Core; 3] = [
     },
 ];
 
-const QEMU: Install = Install {
-    linux: "sudo apt-get install qemu-system-arm",
-    macos: "brew install qemu",
-    windows: "winget install SoftwareFreedomConservancy.QEMU",
-};
-
-/// Makes sure of QEMU.
-pub(crate) fn ensure_program() -> Result<()> {
-    tools::ensure_program("qemu-system-arm", QEMU)
-}
-
 /// Makes sure of QEMU and of the Rust targets.
 pub(crate) fn ensure_installed() -> Result<()> {
-    ensure_program()?;
-    (CORES.iter()).try_for_each(|core| tools::ensure_target(core.target))
+    setup::programs(&[setup::QEMU])?;
+    setup::targets(&CORES.map(|core| core.target))
 }
 
 /// Cargo in the programs' workspace, building where [`built`] looks.

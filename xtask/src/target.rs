@@ -1,27 +1,10 @@
-//! Which board and which scenario a command is for.
+//! The boards.
 
-use crate::hex::HexImage;
-use crate::image::Image;
 use anyhow::{Result, bail};
-use pendulo::board::{Screen, Slot};
-use pendulo::scenario::BUILT_IN;
-use pendulo::{Error, Overrides, Settings};
-use std::path::PathBuf;
 
-pub(crate) const PICO_2: &str = "a Pico 2 (RP2350) is not supported: it would ignore this image, \
+/// Why one is refused.
+pub const PICO_2: &str = "a Pico 2 (RP2350) is not supported: it would ignore this image, \
                                  which is for the original Pico (RP2040)";
-
-/// The options that `flash` and `emulate` share.
-#[derive(clap::Args)]
-pub struct Target {
-    /// The board to build for: pico, microbit-v1 or microbit-v2
-    #[arg(long, value_parser = parse_board)]
-    pub board: Board,
-    /// A scenario's name or a TOML file [default: a show with a simulated pendulum]
-    scenario: Option<PathBuf>,
-    #[command(flatten)]
-    overrides: Overrides,
-}
 
 /// The boards that the firmware is built for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,13 +30,6 @@ impl Board {
         }
     }
 
-    fn screen(self) -> Screen {
-        match self {
-            Self::Pico => Screen::Large,
-            Self::MicrobitV1 | Self::MicrobitV2 => Screen::Small,
-        }
-    }
-
     pub(crate) fn rust_target(self) -> &'static str {
         match self {
             Self::Pico | Self::MicrobitV1 => "thumbv6m-none-eabi",
@@ -71,7 +47,8 @@ impl Board {
     }
 }
 
-fn parse_board(name: &str) -> Result<Board> {
+/// From the name that a user gives.
+pub fn parse_board(name: &str) -> Result<Board> {
     match name
         .to_lowercase()
         .replace(['-', '_', ' ', ':'], "")
@@ -85,52 +62,6 @@ fn parse_board(name: &str) -> Result<Board> {
             bail!("say which: microbit-v1, or microbit-v2, which has notches in its edge connector")
         }
         _ => bail!("choose from {}", Board::ALL.map(Board::name).join(", ")),
-    }
-}
-
-impl Target {
-    /// `None` for the show.
-    pub fn settings(&self) -> Result<Option<Settings>> {
-        let load = |scenario: &PathBuf| self.overrides.load(scenario, BUILT_IN);
-        Ok(self.scenario.as_ref().map(load).transpose()?)
-    }
-
-    /// Checks the scenario on the desktop, and then builds a Pico's image with it in.
-    pub fn image(&self, settings: Option<&Settings>) -> Result<Image> {
-        let slot = self.slot(settings)?;
-        let image = Image::firmware()?;
-        slot.map_or(Ok(image.clone()), |slot| image.with_slot(&slot.bytes))
-    }
-
-    /// The same for a micro:bit.
-    pub fn hex_image(&self, settings: Option<&Settings>) -> Result<HexImage> {
-        let slot = self.slot(settings)?;
-        let image = HexImage::firmware(self.board)?;
-        slot.map_or(Ok(image.clone()), |slot| image.with_slot(&slot.bytes))
-    }
-
-    /// Refuses what either of those would, and builds nothing.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.slot(self.settings()?.as_ref()).map(drop)
-    }
-
-    fn slot(&self, settings: Option<&Settings>) -> Result<Option<Slot>> {
-        let Some(settings) = settings else {
-            return Ok(None);
-        };
-        let slot = Slot::for_screen(settings, self.board.screen())?;
-        if slot.is_rig && self.board != Board::Pico {
-            bail!(Error::Input(
-                "this is a rig with a sensor, which only a Pico can run alone. A micro:bit runs \
-                 pendulum, servo and the LED shows; to try this controller on one, flash it with \
-                 no scenario and use `pendulo hil`"
-                    .into()
-            ));
-        }
-        for warning in &slot.warnings {
-            eprintln!("warning: {warning}");
-        }
-        Ok(Some(slot))
     }
 }
 

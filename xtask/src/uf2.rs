@@ -1,6 +1,6 @@
 //! Turns an ELF file into the UF2 file that the RP2040's boot ROM takes.
 
-use crate::image::flash_contents;
+use crate::elf::flash_contents;
 use anyhow::{Result, ensure};
 
 const FLASH_START: u32 = 0x1000_0000;

@@ -1,8 +1,10 @@
-//! `cargo xtask verify`: the same bits on every processor, and no path to a panic.
+//! `cargo xtask verify`: the pinned bits on every processor, and no path to a panic.
 
-use crate::qemu::{self, CORES, built, measure_cargo};
-use crate::tools::{self, Install, output, run};
-use anyhow::{Result, bail, ensure};
+use crate::qemu::{self, CORES, MEASURE, built, measure_cargo};
+use crate::setup::{self, Program};
+use crate::tools::{output, root, run};
+use anyhow::{Context, Result, bail, ensure};
+use std::fs;
 use std::process::Command;
 
 const AARCH64: &str = "aarch64-unknown-linux-gnu";
@@ -10,7 +12,7 @@ const HAS_QEMU_USER: bool = cfg!(all(target_os = "linux", not(target_arch = "aar
 
 /// Runs both checks.
 pub fn verify() -> Result<()> {
-    ensure_installed()?;
+    ensure_installed(&[])?;
     // What keeps only one core busy comes first, where the other checks can run beside it.
     run(&mut measure_cargo("build --bin same-bits --bin scenes"))?;
     no_panic()?;
@@ -55,14 +57,25 @@ fn build_everywhere() -> Result<()> {
     qemu::build_for_cores(&build)
 }
 
-/// Runs `program` everywhere, and gives the lines that all agree on.
+/// Runs `program` everywhere, and gives its pinned lines, which all must print.
 fn same_bits(program: &str) -> Result<String> {
     let on_host = |options| {
         let command = format!("run --quiet {options} --bin {program}");
         output(&mut measure_cargo(&command))
     };
     eprintln!("Running {program}");
-    let expected = on_host("--profile dev")?;
+    let pinned = format!("{MEASURE}/pinned/{program}.txt");
+    let expected = fs::read_to_string(root().join(&pinned))
+        .with_context(|| format!("cannot read {pinned}"))?;
+    let found = on_host("--profile dev")?;
+    let path = built(format!("{program}.txt"));
+    fs::write(&path, &found)?;
+    if let Err(change) = compare("host debug", &expected, &found) {
+        bail!(
+            "{change}\nIf that is meant, copy {} over {pinned}",
+            path.display()
+        );
+    }
     let mut places = vec![("host release", on_host("--release --target host-tuple")?)];
     if HAS_QEMU_USER {
         let program = built(AARCH64).join("release").join(program);
@@ -82,25 +95,24 @@ fn same_bits(program: &str) -> Result<String> {
     }
     let names: Vec<_> = places.iter().map(|(place, _)| *place).collect();
     let (cases, names) = (expected.lines().count(), names.join(", "));
-    println!("Same bits: {cases} cases of {program} agree on host debug, {names}.");
+    println!(
+        "Same bits: {cases} cases of {program} have their pinned hashes on host debug, {names}."
+    );
     Ok(expected)
 }
 
-/// Makes sure of the emulators, the linker for AArch64 and the Rust targets.
-pub(crate) fn ensure_installed() -> Result<()> {
-    qemu::ensure_installed()?;
-    if !HAS_QEMU_USER {
-        return Ok(());
+/// Makes sure of the emulators, the linker for AArch64, the Rust targets, and any `others`.
+pub(crate) fn ensure_installed(others: &[Program]) -> Result<()> {
+    let (mut programs, mut targets) = (
+        [others, &[setup::QEMU]].concat(),
+        CORES.map(|core| core.target).to_vec(),
+    );
+    if HAS_QEMU_USER {
+        programs.extend(setup::AARCH64);
+        targets.push(AARCH64);
     }
-    const LINE: &str = "sudo apt-get install qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross";
-    let install = Install {
-        linux: LINE,
-        macos: LINE,
-        windows: LINE,
-    };
-    tools::ensure_program("qemu-aarch64", install)?;
-    tools::ensure_program("aarch64-linux-gnu-gcc", install)?;
-    tools::ensure_target(AARCH64)
+    setup::programs(&programs)?;
+    setup::targets(&targets)
 }
 
 /// A Cortex-M may follow a line's words with its instruction counts.

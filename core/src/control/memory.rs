@@ -80,7 +80,8 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
             self.faults,
         ];
         let numbers = (registers.outputs.iter().chain(&registers.integral)).chain(&registers.cells);
-        (counts.into_iter().map(u64::from)).chain(numbers.map(|&number| N::to_constant(number).word()))
+        (counts.into_iter().map(u64::from))
+            .chain(numbers.map(|&number| N::to_constant(number).word()))
     }
 
     /// The memory that gave these [`words`](Self::words). Too many or too few are

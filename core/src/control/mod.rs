@@ -56,4 +56,3 @@ pub use regulator::Regulator;
 pub use sample::Sample;
 pub use state_feedback::StateFeedback;
 pub use swing_up::SwingUp;
-

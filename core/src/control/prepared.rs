@@ -5,12 +5,12 @@ use super::sample::Notes;
 use super::{Memory, Sample};
 use crate::number::engine::Constant;
 use crate::number::{Number, Range};
-use crate::signal::{Arithmetic, Sum};
 use crate::signal::backend::Governed;
-use crate::signal::plain_planner::PlainPlanner;
 use crate::signal::evaluator::Evaluator;
-use crate::signal::scaled_planner::ScaledPlanner;
+use crate::signal::plain_planner::PlainPlanner;
 use crate::signal::pool::ConstantPool;
+use crate::signal::scaled_planner::ScaledPlanner;
+use crate::signal::{Arithmetic, Sum};
 use crate::words::{self, Reader, read_array};
 use crate::{Error, each};
 use core::cell::Cell;
@@ -217,7 +217,8 @@ where
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) -> ([N; OUTPUTS], Readout<N>) {
-        let evaluator = Evaluator::<N, true>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
+        let evaluator =
+            Evaluator::<N, true>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
         let registers = &mut memory.registers;
         let Some(readout) = self.run(&evaluator, inputs, registers, take_over) else {
             core::hint::cold_path();

@@ -1,7 +1,7 @@
 //! RK4 on substeps that are halved until they meet a tolerance.
 
 use super::explicit::rk4;
-use super::system::{Substep, Point, Scales, Scheme, System, Travel};
+use super::system::{Point, Scales, Scheme, Substep, System, Travel};
 use super::{Integrator, Status};
 use crate::number::{Number, Range, Real};
 use crate::{Dimension, Error, Units};

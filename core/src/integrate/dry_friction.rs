@@ -5,7 +5,7 @@
 //! halves, down to the moment of the reversal, where the axis stops and then sticks or turns back.
 
 use super::Status;
-use super::system::{Substep, Point, Scales, Scheme, Strides, System, Travel};
+use super::system::{Point, Scales, Scheme, Strides, Substep, System, Travel};
 use crate::each;
 use crate::number::Number;
 

@@ -1,6 +1,6 @@
 //! The explicit methods. Each does a fixed amount of work, and cannot fail.
 
-use super::system::{Substep, Means, Point, Scheme, System};
+use super::system::{Means, Point, Scheme, Substep, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::Number;

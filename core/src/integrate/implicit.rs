@@ -1,6 +1,6 @@
 //! Implicit Euler, by Newton's method.
 
-use super::system::{Substep, Means, Point, Scheme, System};
+use super::system::{Means, Point, Scheme, Substep, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::engine::Stride;

@@ -1,7 +1,7 @@
 //! An integrator chosen at run time.
 
 use super::dynamic::Dynamic;
-use super::system::{Substep, Point, Scheme, System};
+use super::system::{Point, Scheme, Substep, System};
 use super::{
     Adaptive, Euler, ImplicitEuler, Integrator, Midpoint, Rk4, SemiImplicitEuler, Status, Verlet,
 };

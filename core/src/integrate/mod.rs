@@ -61,4 +61,3 @@ pub trait Integrator: Copy + system::Scheme {
     /// Halving the step divides the error by 2 to this power.
     fn order(self) -> u32;
 }
-

@@ -1,6 +1,6 @@
 //! The step of an equation in ordinary arithmetic, which is the same for all of its axes.
 
-use super::system::{Substep, Scales, Strides, System, Travel};
+use super::system::{Scales, Strides, Substep, System, Travel};
 use super::{Integrator, State, Status};
 use crate::number::Real;
 use crate::time::Time;

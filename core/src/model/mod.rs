@@ -69,4 +69,3 @@ pub use spring::Spring;
 
 /// The standard value of gravity that models start with, in m/s².
 pub const GRAVITY: f64 = 9.81;
-

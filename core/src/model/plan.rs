@@ -5,8 +5,8 @@ use crate::integrate::system::{Scales, Strides};
 use crate::number::engine::{Constant, Stride};
 use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
 use crate::signal::plain_planner::PlainPlanner;
+use crate::signal::pool::{ConstantPool, SumId};
 use crate::signal::scaled_planner::{ScaledPlanner, Total, floor_log2};
-use crate::signal::pool::{SumId, ConstantPool};
 use crate::time::Time;
 use crate::{Error, each};
 

@@ -1,13 +1,13 @@
 //! What a model is, and the form in which it is ready to step.
 
-use crate::signal::{Arithmetic, Sum};
 use super::plan::{Plan, Problem};
 use super::{Axis, Motion, Ranges};
-use crate::integrate::system::{Substep, Scales, Strides, System, Travel};
+use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
 use crate::integrate::{Adaptive, Integrator, State, dry_friction};
 use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
 use crate::signal::evaluator::Evaluator;
+use crate::signal::{Arithmetic, Sum};
 use crate::time::Time;
 use crate::words::{self, Reader, read_array};
 use crate::{Error, each};

@@ -1,6 +1,6 @@
 //! `f64` and `f32`. Only IEEE's basic operations and `libm` are used, so the bits are portable.
 
-use super::engine::{RealEngine, Constant, Storage};
+use super::engine::{Constant, RealEngine, Storage};
 use super::{Number, Real, sine_f32};
 use crate::Error;
 

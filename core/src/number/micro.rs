@@ -1,6 +1,6 @@
 //! `f32` with `micromath`'s functions.
 
-use super::engine::{RealEngine, Constant, Storage};
+use super::engine::{Constant, RealEngine, Storage};
 use super::{Number, Real};
 use crate::Error;
 use core::ops::{Add, Div, Mul, Neg, Sub};

@@ -1,6 +1,6 @@
 //! How a Q format stores constants, takes a step and wraps an angle.
 
-use super::engine::{RealEngine, Constant, Storage};
+use super::engine::{Constant, RealEngine, Storage};
 use super::{Format, Q, Real};
 use crate::kernel::{self, round_shift, widening_product};
 use crate::{Error, each};

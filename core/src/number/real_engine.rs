@@ -1,7 +1,7 @@
 //! Steps and signals for every [`Real`], in terms of its ordinary arithmetic.
 
 use super::Real;
-use super::engine::{Signals, Constant, Stepping, Stride, count_saturation};
+use super::engine::{Constant, Signals, Stepping, Stride, count_saturation};
 use crate::Error;
 use core::cell::Cell;
 

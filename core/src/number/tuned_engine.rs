@@ -10,7 +10,7 @@
 //! | Acceleration | 2³¹ / 6, so that RK4 can add six |
 //! | A sum that becomes a signal | 2²⁹ |
 
-use super::engine::{Signals, Constant, Stepping, Storage, Stride, count_saturation};
+use super::engine::{Constant, Signals, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
 use crate::Error;
 use crate::kernel::{Coefficient, with_sign_of};

@@ -47,12 +47,12 @@
 //! ```
 
 pub(crate) mod backend;
+pub(crate) mod evaluator;
+mod interval;
 mod operators;
 pub(crate) mod plain_planner;
-pub(crate) mod evaluator;
-pub(crate) mod scaled_planner;
-mod interval;
 pub(crate) mod pool;
+pub(crate) mod scaled_planner;
 
 use backend::Backend;
 

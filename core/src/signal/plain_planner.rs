@@ -1,7 +1,7 @@
 //! Prepares an equation for a number type that holds SI values: each slot is just its constant.
 
 use super::backend::{Backend, Governed};
-use super::pool::{COEFFICIENT, Part, SLEW, SumId, ConstantPool};
+use super::pool::{COEFFICIENT, ConstantPool, Part, SLEW, SumId};
 use crate::Error;
 use crate::number::Number;
 use crate::number::engine::Constant;

@@ -49,9 +49,11 @@ impl ConstantPool<'_> {
             return Err(error);
         }
         // An entry is still open only if the equation dropped its sum unused.
-        Ok(crate::each(Constant::EMPTY, |index| match entries.get(index) {
-            Some(&Entry::Settled(slot)) => slot,
-            _ => Constant::EMPTY,
+        Ok(crate::each(Constant::EMPTY, |index| {
+            match entries.get(index) {
+                Some(&Entry::Settled(slot)) => slot,
+                _ => Constant::EMPTY,
+            }
         }))
     }
 

@@ -5,10 +5,10 @@
 
 use super::backend::{Backend, Governed};
 use super::interval::Interval;
-use super::pool::{COEFFICIENT, Part, SLEW, SumId, ConstantPool};
+use super::pool::{COEFFICIENT, ConstantPool, Part, SLEW, SumId};
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
-use crate::number::engine::{Signals, Constant};
+use crate::number::engine::{Constant, Signals};
 use crate::number::{FULL, Fixed, Range, coefficient_constant};
 use crate::time::Time;
 use core::cell::Cell;
@@ -117,7 +117,8 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
             });
         }
         let shift = shift.unwrap_or(0);
-        self.pool.push(Constant(i32::MAX as u32 >> shift, 1 << shift));
+        self.pool
+            .push(Constant(i32::MAX as u32 >> shift, 1 << shift));
         libm::ldexp(limit / FULL, shift as i32)
     }
 

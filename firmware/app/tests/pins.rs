@@ -2,7 +2,7 @@
 
 use embedded_hal_mock::eh1::digital::{self, State};
 use embedded_hal_mock::eh1::{MockError, pwm, spi};
-use pendulo_app::drivers::{Absent, Matrix, Drivers};
+use pendulo_app::drivers::{Absent, Drivers, Matrix};
 use pendulo_app::{Setup, Supervisor};
 use pendulo_link::{Actuator, Fault};
 

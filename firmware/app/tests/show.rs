@@ -115,7 +115,9 @@ mod prepare_show;
 
 #[test]
 fn the_stored_words_are_those_of_the_show_s_physics() {
-    let stored = std::fs::read_to_string(prepare_show::FILE).unwrap().replace("\r\n", "\n");
+    let stored = std::fs::read_to_string(prepare_show::FILE)
+        .unwrap()
+        .replace("\r\n", "\n");
     let advice = "run `cargo run -p pendulo-app --example prepare_show`";
     assert!(stored == prepare_show::source().unwrap(), "{advice}");
 }

@@ -1,13 +1,15 @@
 //! `pendulo calibrate`
 
-use super::overrides::Overrides;
 use super::port::Port;
-use crate::Error;
-use crate::board::Slot;
-use crate::calibrate::Plan;
-use crate::output::destination::{check_writable, is_stdout, print, replace};
-use crate::scenario::Entry;
-use crate::text::{printable, tell};
+use pendulo_device::Overrides;
+use pendulo_device::calibrate::Plan;
+use pendulo_device::image::ImageConfig;
+use pendulo_io::destination::{check_writable, is_stdout, print, replace};
+use pendulo_io::tell;
+use pendulo_message::text::printable;
+use pendulo_sim::Error;
+use pendulo_sim::board::Screen;
+use pendulo_sim::scenario::Entry;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -39,7 +41,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         )));
     }
     // What was measured is true even if the scenario's own moves do not fit within it.
-    match Slot::new(&found.settings) {
+    match ImageConfig::new(&found.settings, Screen::Large, scenarios) {
         Ok(slot) => (slot.warnings.iter()).for_each(|text| tell(&format!("warning: {text}"))),
         Err(error) => tell(&format!(
             "warning: edit the file before flashing it: {error}"

@@ -1,12 +1,14 @@
 //! `pendulo compare`
 
-use super::overrides::assign;
-use crate::compare::{Chart, Comparison, Plan};
-use crate::output::destination::{Destination, check_apart, is_stdout, print};
-use crate::output::picture::Picture;
-use crate::scenario::{Entry, Key};
-use crate::text::{quoted, tell};
-use crate::{Error, Settings};
+use pendulo_analysis::compare::{Chart, Comparison, Plan};
+use pendulo_analysis::plot::picture::Picture;
+use pendulo_device::assign;
+use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_io::tell;
+use pendulo_message::text::quoted;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::Key;
+use pendulo_sim::{Error, Settings};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -136,7 +138,8 @@ impl Arguments {
             (_, None) => NUMERICS,
         };
         // A rig's plant is in f64 and takes fine steps, so its method matters little.
-        let has_one_method = settings.has("substep") || settings.scenario().scheme.is_some();
+        let has_one_method =
+            settings.capabilities().substeps || settings.scenario().scheme.is_some();
         let methods = match is_set("method") || has_one_method {
             true => &[method],
             false => METHODS,

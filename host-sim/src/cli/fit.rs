@@ -1,12 +1,13 @@
 //! `pendulo fit`
 
-use super::overrides::Overrides;
-use crate::data::{self, Kind};
-use crate::fit::{Job, Subject, Target};
-use crate::output::destination::{Destination, check_apart, is_stdout, print};
-use crate::output::picture::Picture;
-use crate::scenario::{Entry, Key, Unit};
-use crate::{Error, Settings};
+use pendulo_analysis::data::{self, Kind};
+use pendulo_analysis::fit::{Job, Subject, Target};
+use pendulo_analysis::plot::picture::Picture;
+use pendulo_device::Overrides;
+use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::{Error, Settings};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -143,15 +144,18 @@ fn target(
         .into_iter()
         .zip(is_given)
     {
-        match *value {
-            _ if !settings.has(key) => {}
-            Some(stated) => settings.set_number(key, stated)?,
-            None if is_given || overrides.sets(key) => *value = Some(settings.number(key)),
-            None => {}
+        match (*value, settings.find(key)) {
+            (Some(stated), Some(_)) => settings.set_number(key, stated)?,
+            (None, own) if is_given || overrides.sets(key) => *value = own,
+            _ => {}
         }
     }
-    let default = Settings::load(settings.scenario().name(), scenarios)?;
-    let is_default = |key| settings.has(key) && settings.number(key) == default.number(key);
+    let default = Settings::load(settings.scenario().name, scenarios)?;
+    let is_default = |key| {
+        settings
+            .find(key)
+            .is_some_and(|own| own == default.number(key))
+    };
     let target = Target {
         doubts_mass: is_default("mass") && arguments.mass.is_none() && !overrides.sets("mass"),
         settings,

@@ -1,12 +1,12 @@
 //! `pendulo hil`
 
 use super::outputs::Outputs;
-use super::overrides::Overrides;
 use super::port::Port;
-use crate::Error;
-use crate::hil::{Disturbance, Plan};
-use crate::output::destination::is_stdout;
-use crate::scenario::Entry;
+use pendulo_device::Overrides;
+use pendulo_device::hil::{Disturbance, Plan};
+use pendulo_io::destination::is_stdout;
+use pendulo_sim::Error;
+use pendulo_sim::scenario::Entry;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

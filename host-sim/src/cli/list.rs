@@ -1,9 +1,9 @@
 //! `pendulo list`
 
-use super::overrides::Overrides;
-use crate::output::destination::print;
-use crate::scenario::Entry;
-use crate::{Error, Run};
+use pendulo_device::Overrides;
+use pendulo_io::destination::print;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::{Error, Run};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -18,10 +18,11 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let Some(scenario) = &arguments.scenario else {
         let width = scenarios
             .iter()
-            .map(|entry| entry.name.len())
+            .map(|entry| entry.name().len())
             .max()
             .unwrap_or(0);
-        let line = |entry: &Entry| format!("{:width$}  {}\n", entry.name, entry.about);
+        let line =
+            |entry: &Entry| format!("{:width$}  {}\n", entry.name(), entry.definition().about);
         return print(&scenarios.iter().map(line).collect::<String>());
     };
     let settings = arguments.overrides.load(scenario, scenarios)?;

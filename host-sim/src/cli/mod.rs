@@ -8,7 +8,6 @@ mod list;
 mod monitor;
 mod motion;
 mod outputs;
-mod overrides;
 mod port;
 mod progress;
 mod replay;
@@ -16,12 +15,11 @@ mod run;
 mod tune;
 mod view;
 
-pub use overrides::Overrides;
-
-use crate::output::destination::print;
-use crate::scenario::Entry;
-use crate::text::{printable, tell};
 use clap::Parser;
+use pendulo_io::destination::print;
+use pendulo_io::tell;
+use pendulo_message::text::printable;
+use pendulo_sim::scenario::Entry;
 use std::process::ExitCode;
 
 /// Physics and control for microcontrollers, run on the desktop with the same bits.

@@ -1,12 +1,13 @@
 //! `pendulo monitor`
 
 use super::port::Port;
-use crate::Error;
-use crate::link::Log;
-use crate::monitor::{Plan, assignments};
-use crate::output::destination::{check_apart, check_writable, is_stdout, replace};
-use crate::scenario::{Entry, Key, Unit};
-use crate::terminal::Screen;
+use pendulo_device::monitor::{Plan, assignments};
+use pendulo_io::destination::{check_apart, check_writable, is_stdout, replace};
+use pendulo_io::log::Log;
+use pendulo_io::terminal::Screen;
+use pendulo_sim::Error;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::{Key, Unit};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};

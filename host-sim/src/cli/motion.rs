@@ -1,10 +1,10 @@
 //! `pendulo motion`
 
-use crate::Error;
-use crate::data::{self, Wanted};
-use crate::motion::{Difference, Motion, WIDEST_SMOOTHING};
-use crate::output::destination::{Destination, check_apart};
-use crate::output::picture::Picture;
+use pendulo_analysis::data::{self, Wanted};
+use pendulo_analysis::motion::{Difference, Motion, WIDEST_SMOOTHING};
+use pendulo_analysis::plot::picture::Picture;
+use pendulo_io::destination::{Destination, check_apart};
+use pendulo_sim::Error;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

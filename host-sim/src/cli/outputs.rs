@@ -2,13 +2,14 @@
 
 use super::progress::Progress;
 use super::tell;
-use crate::output::destination::{Destination, check_apart, is_stdout, print};
-use crate::output::envelope::Envelope;
-use crate::output::picture::Picture;
-use crate::output::plot::Plot;
-use crate::output::report::{self, Addendum};
+use crate::output::report;
 use crate::output::{chart, csv};
-use crate::{Error, Run};
+use pendulo_analysis::plot::envelope::Envelope;
+use pendulo_analysis::plot::history;
+use pendulo_analysis::plot::picture::Picture;
+use pendulo_device::hil::Addendum;
+use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_sim::{Error, Run};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -55,7 +56,7 @@ impl Opened<'_> {
             return Ok(());
         };
         if let Some((plot, picture)) = &mut self.plot {
-            let bytes = picture.render(&Plot::new(run, &envelope))?;
+            let bytes = picture.render(&history::figure(run, &envelope))?;
             plot.write(|out| out.write_all(&bytes))?;
         }
         let plot = self.plot.map(|(plot, _)| plot);

@@ -1,7 +1,7 @@
 //! The option of every command that talks to a board.
 
-use crate::Error;
-use crate::link::Session;
+use pendulo_device::link::Session;
+use pendulo_sim::Error;
 
 #[derive(clap::Args)]
 pub(super) struct Port {

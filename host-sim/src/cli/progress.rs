@@ -1,7 +1,7 @@
 //! A progress bar on standard error, once a run has proved to be long.
 
-use crate::Run;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use pendulo_sim::Run;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_millis(500);

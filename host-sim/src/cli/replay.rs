@@ -1,11 +1,11 @@
 //! `pendulo replay`
 
 use super::tell;
-use crate::Error;
-use crate::output::destination::print;
-use crate::recording::replay;
-use crate::scenario::Entry;
-use crate::text::{brief, counted, printable};
+use pendulo_device::recording::replay;
+use pendulo_io::destination::print;
+use pendulo_message::text::{brief, counted, printable};
+use pendulo_sim::Error;
+use pendulo_sim::scenario::Entry;
 use serde_json::json;
 use std::path::PathBuf;
 

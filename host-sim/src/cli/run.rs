@@ -1,10 +1,10 @@
 //! `pendulo run`
 
 use super::outputs::Outputs;
-use super::overrides::Overrides;
-use crate::output::report::Addendum;
-use crate::scenario::Entry;
-use crate::{Error, Run};
+use pendulo_device::Overrides;
+use pendulo_device::hil::Addendum;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::{Error, Run};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

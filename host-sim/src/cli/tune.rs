@@ -1,11 +1,12 @@
 //! `pendulo tune`
 
-use super::overrides::Overrides;
 use super::tell;
-use crate::Error;
-use crate::output::destination::{Destination, check_apart, is_stdout, print};
-use crate::scenario::{Entry, Key, Unit};
-use crate::tune::{Tuned, check_number_type};
+use pendulo_analysis::tune::{Tuned, check_number_type};
+use pendulo_device::Overrides;
+use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_sim::Error;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::{Key, Unit};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -35,8 +36,10 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
     let Some(tuner) = settings.scenario().tuner else {
-        let tunable = scenarios.iter().filter(|entry| entry.tuner.is_some());
-        let names: Vec<_> = tunable.map(|entry| entry.name).collect();
+        let tunable = scenarios
+            .iter()
+            .filter(|entry| entry.definition().tuner.is_some());
+        let names: Vec<_> = tunable.map(|entry| entry.name()).collect();
         return Err(Error::Input(format!(
             "{} has no gains to tune; choose from {}",
             settings.scenario().name,

@@ -1,8 +1,10 @@
 //! `pendulo view`
 
-use super::overrides::Overrides;
-use crate::scenario::{Entry, Key, Unit};
-use crate::{Error, view};
+use crate::view;
+use pendulo_device::Overrides;
+use pendulo_sim::Error;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::{Key, Unit};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

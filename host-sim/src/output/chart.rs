@@ -1,9 +1,10 @@
 //! A run's first column against time, and a field's last shape, in plain text.
 
-use super::envelope::{Envelope, Point, Scale};
-use super::profiles;
-use crate::Run;
-use crate::text::significant;
+use pendulo_analysis::plot::envelope::Envelope;
+use pendulo_analysis::plot::profiles;
+use pendulo_analysis::plot::scale::{Point, Scale};
+use pendulo_message::text::significant;
+use pendulo_sim::Run;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::symbols::Marker;

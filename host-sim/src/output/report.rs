@@ -1,41 +1,11 @@
 //! A finished run in a few lines, for a person or for a script.
 
-use super::envelope::Envelope;
-use crate::scenario::{Column, Figure};
-use crate::text::{brief, counted, printable};
-use crate::{Run, Settings};
-use serde_json::{Map, Value, json};
-
-/// What a command has to add to the report of a run.
-#[derive(Default)]
-pub(crate) struct Addendum {
-    /// For the summary.
-    pub(crate) lines: Vec<String>,
-    /// For JSON.
-    pub(crate) fields: Map<String, Value>,
-    pub(crate) warnings: Vec<String>,
-}
-
-/// The scenario's name, and its file's.
-pub(crate) fn subject(settings: &Settings) -> String {
-    let name = settings.scenario().name;
-    match settings.file().and_then(|path| path.file_name()) {
-        Some(file) => format!("{name} ({})", printable(&file.to_string_lossy())),
-        None => name.into(),
-    }
-}
-
-/// What was run, in one line.
-pub(crate) fn title(run: &Run) -> String {
-    let (settings, name) = (run.settings(), subject(run.settings()));
-    format!(
-        "{name} in {} by {}: {} of {} s",
-        settings.numeric(),
-        settings.stepped_by(),
-        counted(run.steps(), "step"),
-        brief(settings.number("dt"))
-    )
-}
+use pendulo_analysis::plot::envelope::Envelope;
+use pendulo_analysis::titles::{figure_label, object, title};
+use pendulo_device::hil::Addendum;
+use pendulo_message::text::brief;
+use pendulo_sim::Run;
+use serde_json::json;
 
 pub(crate) fn summary(run: &Run, envelope: &Envelope) -> String {
     let end = format!("at {} s", brief(run.time()));
@@ -59,17 +29,6 @@ pub(crate) fn summary(run: &Run, envelope: &Envelope) -> String {
         text.push('\n');
     }
     text
-}
-
-pub(crate) fn figure_label(figure: &Figure) -> String {
-    Column::new(figure.name.replace('_', " "), figure.unit).label()
-}
-
-/// A value that is not finite becomes `null`.
-pub(crate) fn object<'a>(pairs: impl Iterator<Item = (&'a str, f64)>) -> Map<String, Value> {
-    pairs
-        .map(|(name, value)| (name.into(), value.into()))
-        .collect()
 }
 
 pub(crate) fn json(run: &Run, addendum: &Addendum) -> String {

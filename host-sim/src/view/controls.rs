@@ -1,10 +1,10 @@
 //! What the keys and the mouse do.
 
-use super::theatre::Theatre;
-use crate::Error;
-use crate::settings::Numeric;
-use crate::terminal::Prompt;
-use crate::text::{quoted, significant};
+use super::app::App;
+use pendulo_io::terminal::Prompt;
+use pendulo_message::text::{quoted, significant};
+use pendulo_sim::Error;
+use pendulo_sim::settings::Numeric;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind,
 };
@@ -17,7 +17,7 @@ const HINT: &str = "KEY=VALUE, as in dt=5ms, method=euler or overlay=q8.8. Esc g
 /// What `]` multiplies a parameter by.
 const NUDGE: f64 = 1.25;
 
-impl Theatre {
+impl App {
     /// It breaks if the user quits.
     pub(super) fn obey(&mut self, event: &Event) -> ControlFlow<()> {
         let outcome = match *event {
@@ -178,12 +178,12 @@ impl Theatre {
             self.session.release(mass);
         }
         if let MouseEventKind::Down(_) = mouse.kind {
-            (self.held, self.message) = (self.stage.mass_near(position), None);
+            (self.held, self.message) = (self.canvas.mass_near(position), None);
         }
         match (self.held, mouse.kind) {
             (Some(mass), MouseEventKind::Down(_) | MouseEventKind::Drag(_)) => self
                 .session
-                .hold(mass, self.stage.place(position))
+                .hold(mass, self.canvas.place(position))
                 .map(|()| self.chart()),
             _ => Ok(()),
         }

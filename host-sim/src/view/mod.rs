@@ -1,16 +1,17 @@
 //! A scenario animated in the terminal, beside live charts.
 
+mod app;
+mod canvas;
 mod controls;
 mod session;
-mod stage;
-mod theatre;
 
-use crate::settings::Numeric;
-use crate::terminal::{Interrupt, Screen};
-use crate::{Error, Settings};
+use app::App;
+use pendulo_io::signals::Interrupt;
+use pendulo_io::terminal::Screen;
+use pendulo_sim::settings::Numeric;
+use pendulo_sim::{Error, Settings};
 use session::Session;
 use std::time::{Duration, Instant};
-use theatre::Theatre;
 
 const FRAME: Duration = Duration::from_millis(33);
 
@@ -21,8 +22,8 @@ pub(crate) fn show(
     speed: Option<f64>,
     is_paused: bool,
 ) -> Result<(), Error> {
-    let mut theatre = Theatre::new(Session::new(settings, overlay)?, speed);
-    theatre.is_paused = is_paused;
+    let mut app = App::new(Session::new(settings, overlay)?, speed);
+    app.is_paused = is_paused;
     if !Screen::is_available() {
         return Err(Error::Input(
             "view needs a terminal, and there is none. Try `pendulo run`, which prints a chart"
@@ -33,15 +34,15 @@ pub(crate) fn show(
     let mut screen = Screen::take()?.with_mouse()?;
     let mut last = Instant::now();
     while !interrupt.is_raised() {
-        screen.draw(|frame| theatre.draw(frame))?;
+        screen.draw(|frame| app.draw(frame))?;
         std::thread::sleep(FRAME.saturating_sub(last.elapsed()));
         let elapsed = std::mem::replace(&mut last, Instant::now()).elapsed();
         while let Some(event) = screen.event()? {
-            if theatre.obey(&event).is_break() {
+            if app.obey(&event).is_break() {
                 return Ok(());
             }
         }
-        theatre.advance(elapsed);
+        app.advance(elapsed);
     }
     Ok(())
 }
@@ -49,22 +50,22 @@ pub(crate) fn show(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::BUILT_IN;
+    use pendulo_scenarios::BUILT_IN;
     use ratatui::Terminal;
     use ratatui::backend::TestBackend;
     use ratatui::crossterm::event::{
         Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
     };
 
-    fn theatre(scenario: &str) -> Theatre {
+    fn app(scenario: &str) -> App {
         let settings = Settings::load(scenario, BUILT_IN).unwrap();
-        Theatre::new(Session::new(settings, None).unwrap(), None)
+        App::new(Session::new(settings, None).unwrap(), None)
     }
 
-    fn draw(theatre: &mut Theatre, width: u16, height: u16) {
-        theatre.advance(Duration::ZERO);
+    fn draw(app: &mut App, width: u16, height: u16) {
+        app.advance(Duration::ZERO);
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        terminal.draw(|frame| theatre.draw(frame)).unwrap();
+        terminal.draw(|frame| app.draw(frame)).unwrap();
     }
 
     fn mouse(kind: MouseEventKind) -> Event {
@@ -81,8 +82,8 @@ mod tests {
     fn every_scenario_is_drawn_at_any_size_and_survives_every_control() {
         use KeyCode::{Char, Down, Right, Tab};
         for entry in BUILT_IN {
-            let mut theatre = theatre(entry.name());
-            let sketch = &theatre.session.sketches()[0];
+            let mut app = app(entry.name());
+            let sketch = &app.session.sketches()[0];
             let masses = sketch.masses.iter().map(|(place, _)| place);
             let places: Vec<_> = sketch.lines.iter().flatten().chain(masses).collect();
             assert!(
@@ -113,42 +114,37 @@ mod tests {
                 .chain(drag.map(|kind| mouse(kind(MouseButton::Left))))
                 .zip(sizes)
             {
-                draw(&mut theatre, width, height);
-                draw(&mut theatre, 80, 24);
-                assert!(theatre.obey(&event).is_continue());
-                theatre.step();
+                draw(&mut app, width, height);
+                draw(&mut app, 80, 24);
+                assert!(app.obey(&event).is_continue());
+                app.step();
             }
-            assert_eq!(
-                theatre.session.runs()[0].divergence(),
-                None,
-                "{}",
-                entry.name()
-            );
+            assert_eq!(app.session.runs()[0].divergence(), None, "{}", entry.name());
         }
     }
 
     #[test]
     fn a_held_particle_comes_to_the_mouse_and_falls_when_it_is_let_go() {
-        let mut theatre = theatre("elastic-band");
-        draw(&mut theatre, 80, 24);
-        let _ = theatre.obey(&mouse(MouseEventKind::Down(MouseButton::Left)));
-        (0..200).for_each(|_| theatre.step());
-        let place = theatre.stage.place((24, 14).into());
-        let gap = |theatre: &Theatre| {
-            let row = theatre.session.runs()[0].row();
+        let mut app = app("elastic-band");
+        draw(&mut app, 80, 24);
+        let _ = app.obey(&mouse(MouseEventKind::Down(MouseButton::Left)));
+        (0..200).for_each(|_| app.step());
+        let place = app.canvas.place((24, 14).into());
+        let gap = |app: &App| {
+            let row = app.session.runs()[0].row();
             (row[0] - place[0]).hypot(row[1] - place[1])
         };
-        assert!(gap(&theatre) < 1e-9, "{}", gap(&theatre));
-        let _ = theatre.obey(&mouse(MouseEventKind::Up(MouseButton::Left)));
-        (0..200).for_each(|_| theatre.step());
-        assert!(gap(&theatre) > 0.01);
+        assert!(gap(&app) < 1e-9, "{}", gap(&app));
+        let _ = app.obey(&mouse(MouseEventKind::Up(MouseButton::Left)));
+        (0..200).for_each(|_| app.step());
+        assert!(gap(&app) > 0.01);
     }
 
     #[test]
     fn a_change_carries_on_from_the_present_state_and_a_refused_one_changes_nothing() {
-        let mut theatre = theatre("pendulum");
-        (0..1000).for_each(|_| theatre.step());
-        let session = &mut theatre.session;
+        let mut app = app("pendulum");
+        (0..1000).for_each(|_| app.step());
+        let session = &mut app.session;
         let motion = |session: &Session| (session.time(), session.runs()[0].row()[..2].to_vec());
         let before = motion(session);
         assert!(session.change("length", "-1").is_err());

@@ -106,7 +106,7 @@ fn limits_are_found_although_those_of_the_image_are_passed() {
         let mut user = User::start("swing-up", image, "sensor_zero=1500 sensor_reversed=true");
         user.program.stderr.expect("OUTPUTS WILL GO OFF");
         user.board
-            .with(move |board| fault.map(|fault| board.machine.station.trip(fault)));
+            .with(move |board| fault.map(|fault| board.machine.supervisor.trip(fault)));
         user.program.type_line("");
         user.pose("let it hang", 0.0, "");
         user.pose("hold it level", 45.0, "45");
@@ -126,9 +126,9 @@ fn limits_are_found_although_those_of_the_image_are_passed() {
 
         // The image's limits hold again.
         let shown = user.board.with(|board| {
-            board.machine.station.clear();
+            board.machine.supervisor.clear();
             board.machine.run(10);
-            board.machine.station.status().fault
+            board.machine.supervisor.status().fault
         });
         assert_eq!(shown, (image == tight).then_some(Fault::Travel));
     }
@@ -178,7 +178,7 @@ fn any_ending_turns_the_servo_off_and_saves_nothing() {
         (|user| user.program.type_line("quit"), "you typed `quit`"),
         (|user| drop(user.program.child.stdin.take()), "input ended"),
         (
-            |user| user.board.with(|it| it.machine.station.press()),
+            |user| user.board.with(|it| it.machine.supervisor.press()),
             "button",
         ),
         (

@@ -2,11 +2,13 @@
 
 use crate::fake::{Fake, Machine, USB};
 use pendulo::Settings;
-use pendulo::board::{Bench, Slot};
 use pendulo::scenario::BUILT_IN;
 use pendulo_app::config::{SLOT_BYTES, Sensor};
 use pendulo_app::{Board, LinkService, Supervisor};
+use pendulo_device::image::ImageConfig;
+use pendulo_device::virtual_rig::VirtualRig;
 use pendulo_link::{Drive, Fault, Mode, Port, Wire};
+use pendulo_sim::board::Screen;
 use rtic_core::Exclusive;
 
 /// From a scenario and its `key=value`s, with spaces between.
@@ -23,7 +25,7 @@ pub struct Rig {
     slot: &'static [u8; SLOT_BYTES],
     link_service: LinkService<'static>,
     pub supervisor: Supervisor,
-    pub bench: Bench,
+    pub bench: VirtualRig,
     /// What the sensor reports in place of a count.
     pub trouble: Option<Fault>,
     pub drive: Drive,
@@ -34,13 +36,13 @@ pub struct Rig {
 impl Rig {
     /// A board with `image` in it, on a rig that is really as `truth` says. A hand has the pendulum.
     pub fn new(image: &Settings, truth: &Settings) -> Self {
-        let slot = Box::leak(Slot::new(image).unwrap().bytes);
+        let slot = Box::leak(ImageConfig::new(image, Screen::Large, &[]).unwrap().bytes);
         let (link_service, supervisor) = boot(slot);
         Self {
             slot,
             link_service,
             supervisor,
-            bench: Bench::new(truth).unwrap().unwrap(),
+            bench: VirtualRig::new(truth).unwrap().unwrap(),
             trouble: None,
             drive: Drive::Off,
             angles: Vec::new(),
@@ -76,7 +78,10 @@ fn boot(slot: &'static [u8; SLOT_BYTES]) -> (LinkService<'static>, Supervisor) {
         runs_rigs: true,
     };
     let mut supervisor = Supervisor::new();
-    (pendulo_app::boot(board, slot, None, &mut supervisor), supervisor)
+    (
+        pendulo_app::boot(board, slot, None, &mut supervisor),
+        supervisor,
+    )
 }
 
 impl Machine for Rig {

@@ -95,7 +95,9 @@ impl User {
     }
 
     pub fn assert_left_stopped(&self) {
-        let mode = self.board.with(|board| board.machine.supervisor.status().mode);
+        let mode = self
+            .board
+            .with(|board| board.machine.supervisor.status().mode);
         assert_eq!((mode, self.drive()), (Mode::Stopped, Drive::Off));
     }
 

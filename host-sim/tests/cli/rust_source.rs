@@ -30,7 +30,10 @@ fn every_written_controller_compiles_and_the_motor_s_gives_the_simulation_s_bits
     fs::create_dir_all(folder.join("src")).unwrap();
 
     let mut library = String::from("#![no_std]\n#![deny(warnings)]\n");
-    for entry in BUILT_IN.iter().filter(|entry| entry.tuner().is_some()) {
+    for entry in BUILT_IN
+        .iter()
+        .filter(|entry| entry.definition().tuner.is_some())
+    {
         for numeric in ["fixed", "f32", "f64"] {
             let name = entry.name();
             let module = format!("{name}_{numeric}").replace('-', "_");

@@ -1,6 +1,6 @@
 //! The reader behind `pendulo fit` and `pendulo motion`.
 
-use pendulo::read_positions;
+use pendulo_analysis::data::read_positions;
 
 /// Any file gives ordered, finite rows or a one-line refusal, and gives the same as UTF-16.
 pub fn data(bytes: &[u8]) {
@@ -64,7 +64,7 @@ mod tests {
                 let cells = [time, value].map(|number| format!("{quote}{number}{quote}").replace('.', mark));
                 text += &(cells.join(separator) + end);
             }
-            prop_assert_eq!(pendulo::read_positions(text.as_bytes()), Ok((times, vec![values])));
+            prop_assert_eq!(pendulo_analysis::data::read_positions(text.as_bytes()), Ok((times, vec![values])));
         }
     }
 }

@@ -1,26 +1,27 @@
 //! What a show should look like, from the core's own types and the scenario that the image holds.
 
-use pendulo::board::{Screen, Slot};
 use pendulo::scenario::BUILT_IN;
 use pendulo::{Error, Run, Settings};
-use pendulo_app::demos::Window;
 use pendulo_app::config::Plant;
+use pendulo_app::demos::Window;
 use pendulo_app::{Frame, Setup};
 use pendulo_core::Scaled;
 use pendulo_core::integrate::Verlet;
 use pendulo_core::particle::{Cloth, Drag, Gravity, Particles, Room, Springs, Totals};
+use pendulo_device::image::ImageConfig;
+use pendulo_sim::board::Screen;
 use std::collections::BTreeSet;
 
 type Places = Vec<[f64; 2]>;
 
 /// From a scenario's name and then any `key=value`, with spaces between.
-pub fn slot(line: &str, screen: Screen) -> Result<Slot, Error> {
+pub fn slot(line: &str, screen: Screen) -> Result<ImageConfig, Error> {
     let mut words = line.split(' ');
     let mut settings = Settings::load(words.next().unwrap(), BUILT_IN)?;
     for (key, value) in words.map(|word| word.split_once('=').unwrap()) {
         settings.set(key, value)?;
     }
-    Slot::for_screen(&settings, screen)
+    ImageConfig::new(&settings, screen, BUILT_IN)
 }
 
 /// A show's frame after each step, with no kicks.
@@ -32,7 +33,7 @@ pub struct Film {
 
 impl Film {
     /// Each step is checked against `pendulo run` on the way.
-    pub fn of(slot: &Slot, dots: usize, millis: usize) -> Self {
+    pub fn of(slot: &ImageConfig, dots: usize, millis: usize) -> Self {
         let setup = Setup::read(&slot.bytes).unwrap();
         let Plant::Demo(recipe) = setup.plant else {
             panic!("{} is not a show", setup.name);

@@ -9,10 +9,10 @@ mod microbit;
 mod run;
 
 use desktop::{Film, slot};
-use pendulo::board::Screen;
-use pendulo_app::demos::{Large, Play};
 use pendulo_app::config::Plant;
+use pendulo_app::demos::{Large, Play};
 use pendulo_app::{Frame, Setup};
+use pendulo_sim::board::Screen;
 use pendulo_tests::FIRMWARE;
 use std::collections::BTreeSet;
 use xtask::board::{Board, Command, Event, MILLISECOND, Timing};
@@ -38,7 +38,7 @@ fn on_the_pico_each_show_is_the_desktops_and_no_tick_is_late() {
         ("cloth columns=5", 600, 5),
     ] {
         let slot = slot(line, Screen::Large).unwrap();
-        let mut board = Board::boot(&FIRMWARE.with_slot(&slot.bytes).unwrap()).unwrap();
+        let mut board = Board::boot(&FIRMWARE.with_slot(&*slot.bytes).unwrap()).unwrap();
         let events = board.run_until(millis as u64 * MILLISECOND).unwrap();
         let (film, seen) = (Film::of(&slot, 8, millis), frames(&events));
         film.assert_moves(&seen, pictures);
@@ -57,7 +57,7 @@ fn on_the_pico_each_show_is_the_desktops_and_no_tick_is_late() {
 fn the_button_kicks_a_show() {
     let slot = slot("balls", Screen::Large).unwrap();
     let film = Film::of(&slot, 8, 600);
-    let mut board = Board::boot(&FIRMWARE.with_slot(&slot.bytes).unwrap()).unwrap();
+    let mut board = Board::boot(&FIRMWARE.with_slot(&*slot.bytes).unwrap()).unwrap();
     let mut events = board.run_until(300 * MILLISECOND).unwrap();
     assert!(film.matches(&frames(&events)));
     board.send(Command::Button { pressed: true }).unwrap();

@@ -50,7 +50,7 @@ fn check(shell: &Shell, line: &str) {
             };
             let task: Vec<_> = task.iter().map(found).collect();
             let task: Vec<_> = task.iter().map(String::as_str).collect();
-            xtask::check_usage(&task).expect(line);
+            xtask_scenario::check_usage(&task).expect(line);
         }
         ["cargo", "install", ..] => {
             assert!(commands("docs/installing.md").iter().any(|it| it == line))

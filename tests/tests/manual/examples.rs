@@ -67,7 +67,7 @@ fn the_oven_s_firmware_gives_the_desktop_s_bits_and_a_late_lossy_run_replays() {
     const FIRMWARE: &str = "examples/oven/firmware";
     let (mut shell, lines) = (Shell::new(), commands("examples/oven/README.md"));
     assert_eq!(lines[0], "cargo run --release");
-    tools::ensure_target("thumbv6m-none-eabi").unwrap();
+    xtask::setup::targets(&["thumbv6m-none-eabi"]).unwrap();
     let cargo = |arguments| {
         let mut cargo: Command = tools::cargo(FIRMWARE, arguments);
         cargo.env("CARGO_TARGET_DIR", root().join(tools::EXAMPLE_PRODUCTS));

@@ -7,19 +7,20 @@ mod faults;
 mod run;
 
 use pendulo::Settings;
-use pendulo::board::Slot;
 use pendulo::scenario::BUILT_IN;
 use pendulo_app::Setup;
+use pendulo_device::image::ImageConfig;
 use pendulo_link::{Command, Report, Request};
+use pendulo_sim::board::Screen;
 use pendulo_tests::call_graph::CallGraph;
 use pendulo_tests::{pendulo, spoiled};
 use run::{Run, V1, address, pulses, ticks};
 use serde_json::Value;
 use xtask::budget::Memory;
-use xtask::emulate::Machine;
 use xtask::hex::HexImage;
 use xtask::microbit::{Button, Event};
 use xtask::target::Board;
+use xtask_scenario::emulate::Machine;
 
 fn json(line: &str) -> Value {
     let output = pendulo(&line.split(' ').chain(["--json"]).collect::<Vec<_>>());
@@ -124,8 +125,8 @@ fn either_button_kicks_the_pendulum() {
 fn a_scenario_in_the_slot_runs() {
     for name in ["pendulum", "servo"] {
         let settings = Settings::load(name, BUILT_IN);
-        let slot = Slot::new(&settings.unwrap()).unwrap();
-        let mut run = Run::start(&V1.with_slot(&slot.bytes).unwrap());
+        let slot = ImageConfig::new(&settings.unwrap(), Screen::Large, &[]).unwrap();
+        let mut run = Run::start(&V1.with_slot(&*slot.bytes).unwrap());
         run.wait(500);
         let setup = Setup::read(&slot.bytes).unwrap();
         run.check_pins(&setup, &[]).unwrap();
@@ -138,7 +139,12 @@ fn a_scenario_in_the_slot_runs() {
 #[ignore = "needs QEMU and the thumbv6m target: run `cargo xtask test`"]
 fn the_largest_controllers_match_the_desktop_within_the_stack_that_was_worked_out() {
     // The deepest calls load the image's own controller, so it gets the largest, on the wrong plant.
-    let slot = Slot::new(&Settings::load("anti-sway", BUILT_IN).unwrap()).unwrap();
+    let slot = ImageConfig::new(
+        &Settings::load("anti-sway", BUILT_IN).unwrap(),
+        Screen::Large,
+        &[],
+    )
+    .unwrap();
     let setup = Setup {
         plant: Setup::show().plant,
         ..Setup::read(&slot.bytes).unwrap()

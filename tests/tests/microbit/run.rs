@@ -5,10 +5,10 @@ use pendulo_app::{Frame, Picture, Setup, Supervisor};
 use pendulo_link::frame::{self, Decoder};
 use pendulo_link::{Command, Drive, Report, Request, Status, VERSION};
 use std::sync::{LazyLock, mpsc};
-use xtask::emulate::{Machine, Socket, serve};
 use xtask::hex::HexImage;
 use xtask::microbit::{Board, Event};
 use xtask::target;
+use xtask_scenario::emulate::{Machine, Socket, serve};
 
 pub static V1: LazyLock<HexImage> =
     LazyLock::new(|| HexImage::firmware(target::Board::MicrobitV1).unwrap());

@@ -102,7 +102,7 @@ fn motor_servo_follows_its_schedule_and_then_the_desktop() {
 #[test]
 #[ignore = "needs Node and the thumbv6m target: run `cargo xtask test`"]
 fn log_holds_the_servo_still_and_sends_every_reading() {
-    use pendulo::link::Notice;
+    use pendulo_device::link::Notice;
     use xtask::board::Event;
 
     let desk = Desk::new("log length=1 damping=0 angle=0.1 sensor_zero=17");

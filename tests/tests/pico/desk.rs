@@ -1,15 +1,18 @@
 //! A virtual Pico and its rig, in board time, with a record of all that its pins did.
 
 use pendulo::Settings;
-use pendulo::board::{Bench, Slot};
-use pendulo::link::{Notice, Session, Stream};
 use pendulo::scenario::BUILT_IN;
+use pendulo_device::image::ImageConfig;
+use pendulo_device::link::{Notice, Session, Stream};
+use pendulo_device::virtual_rig::VirtualRig;
+use pendulo_sim::board::Screen;
 use pendulo_tests::FIRMWARE;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::time::Duration;
-use xtask::board::{Board, Command, Event, MILLISECOND, Port, Rig, Timing};
+use xtask::board::{Board, Command, Event, MILLISECOND, Port, Timing};
 use xtask::tools::root;
+use xtask_scenario::Rig;
 
 /// A scenario's name or file, and then any `key=value`, with spaces between.
 pub fn settings(line: &str) -> Settings {
@@ -40,11 +43,11 @@ pub struct Desk(Rc<RefCell<Record>>);
 impl Desk {
     /// With no scenario, it runs the show.
     pub fn with(settings: Option<&Settings>, timer: u32) -> Self {
-        let slot = settings.map(|settings| Slot::new(settings).unwrap());
+        let slot = settings.map(|settings| ImageConfig::new(settings, Screen::Large, &[]).unwrap());
         let image = slot.map_or(FIRMWARE.clone(), |slot| {
-            FIRMWARE.with_slot(&slot.bytes).unwrap()
+            FIRMWARE.with_slot(&*slot.bytes).unwrap()
         });
-        let bench = settings.and_then(|settings| Bench::new(settings).unwrap());
+        let bench = settings.and_then(|settings| VirtualRig::new(settings).unwrap());
         Self(Rc::new(RefCell::new(Record {
             rig: Rig::new(Board::boot_with_timer(&image, timer).unwrap(), bench),
             events: Vec::new(),

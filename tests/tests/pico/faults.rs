@@ -2,8 +2,8 @@
 
 use crate::desk::Desk;
 use object::{Object, ObjectSymbol};
-use pendulo::link::{Notice, Session};
 use pendulo_app::Picture;
+use pendulo_device::link::{Notice, Session};
 use pendulo_link::{Actuator, Fault, Mode, Refusal, Report, Request, Values};
 use pendulo_tests::FIRMWARE;
 use xtask::board::{Command, Event, MILLISECOND, Port, Trouble};

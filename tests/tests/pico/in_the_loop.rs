@@ -4,7 +4,7 @@ use pendulo_tests::{FIRMWARE, pendulo, spoiled};
 use serde_json::Value;
 use std::sync::mpsc;
 use std::thread;
-use xtask::emulate::{Pico, Socket, serve};
+use xtask_scenario::emulate::{Pico, Socket, serve};
 
 /// Runs `work` with the port of a virtual Pico that holds only the show.
 fn with_board(work: impl FnOnce(&str) + Send) {

@@ -2,7 +2,7 @@
 
 use crate::desk::{Desk, settings};
 use crate::{MICROSECOND, MOST_CYCLES};
-use pendulo::link::Notice;
+use pendulo_device::link::Notice;
 use pendulo_link::{Command as Order, Request, frame};
 use xtask::board::{Command, Event, MILLISECOND, Port};
 

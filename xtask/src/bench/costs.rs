@@ -4,7 +4,7 @@ use super::baseline;
 use crate::tools::root;
 use anyhow::Result;
 
-const TABLE: &str = "host-sim/src/compare/costs.txt";
+const TABLE: &str = "host-sim/analysis/src/compare/costs.txt";
 
 /// The benchmark's name for each method, and the command line's.
 const METHODS: [(&str, &str); 3] = [

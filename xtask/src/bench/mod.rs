@@ -4,6 +4,7 @@ mod baseline;
 mod chart;
 mod costs;
 mod flash;
+mod row;
 mod scenes;
 mod tables;
 
@@ -11,7 +12,7 @@ use crate::board;
 use crate::qemu::{self, CORES, Core};
 use crate::tools;
 use anyhow::{Context, Result, bail};
-use serde::Serialize;
+use row::{Figures, Row};
 use std::io::Write;
 
 const PAGE: &str = "docs/performance.md";
@@ -26,28 +27,6 @@ pub struct Options {
     /// Make these figures the baseline, and put them in docs/performance.md
     #[arg(long)]
     save: bool,
-}
-
-/// One case on one core. The figures at the top level are for `opt-level = 3`.
-#[derive(Serialize)]
-struct Row {
-    case: String,
-    core: &'static str,
-    #[serde(flatten)]
-    fast: Figures,
-    #[serde(rename = "opt_level_s")]
-    small: Figures,
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-struct Figures {
-    /// The mean over the calls.
-    instructions: f64,
-    worst_instructions: u32,
-    /// The worst over the calls, in the case's own unit.
-    error: f64,
-    flash_bytes: u64,
-    links_soft_float: bool,
 }
 
 /// Prints the figures. Unless they are being saved, it fails if any is worse than the baseline.

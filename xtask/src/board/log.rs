@@ -6,7 +6,7 @@ use object::{Object, ObjectSymbol};
 pub(super) struct Log {
     /// Where the RTT control block is in RAM.
     pub(super) address: u64,
-    decoder: pendulo::link::Log,
+    decoder: pendulo_io::log::Log,
 }
 
 impl Log {
@@ -15,7 +15,7 @@ impl Log {
         let block = file.symbol_by_name("_SEGGER_RTT");
         Ok(Self {
             address: block.context("the image has no RTT buffer")?.address(),
-            decoder: pendulo::link::Log::new(elf).context("the image has no log")?,
+            decoder: pendulo_io::log::Log::new(elf).context("the image has no log")?,
         })
     }
 

@@ -4,13 +4,11 @@
 //! nanoseconds since power-up.
 
 mod log;
-pub(crate) mod node;
+pub mod node;
 mod protocol;
-mod rig;
 mod timing;
 
-pub use protocol::{Command, Event, Frame, Port, Pulse, Tick, Trouble};
-pub use rig::Rig;
+pub use protocol::{Command, Event, Frame, MILLISECOND, Port, Pulse, SECOND, Tick, Trouble};
 pub use timing::Timing;
 
 use crate::image::Image;
@@ -20,11 +18,6 @@ use log::Log;
 
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
-
-/// In board time.
-pub const MILLISECOND: u64 = 1_000_000;
-/// In board time.
-pub const SECOND: u64 = 1000 * MILLISECOND;
 
 /// Builds the firmware, and times its tick over 10 s, which hold every scene of the show.
 pub fn measure_tick() -> Result<Timing> {

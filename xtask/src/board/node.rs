@@ -1,6 +1,6 @@
 //! Sets up what the emulator needs: Node, and the packages in its lock file.
 
-use crate::tools::{self, Install};
+use crate::{setup, tools};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::process::Command;
@@ -10,31 +10,32 @@ pub(super) const EMULATOR: &str = "firmware/emulator";
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const OLDEST_NODE: u32 = 20;
-const INSTALL: Install = Install {
-    linux: "sudo apt-get install nodejs npm",
-    macos: "brew install node",
-    windows: "winget install OpenJS.NodeJS.LTS",
-};
-
 /// npm, ready to run in the emulator's folder.
 pub(crate) fn npm() -> Command {
     tools::command(NPM, EMULATOR)
 }
 
 /// Installs the packages, unless those of this very lock file are there.
-pub(crate) fn ensure_packages() -> Result<()> {
+pub fn ensure_packages() -> Result<()> {
     // Tests boot their boards from several threads.
     static INSTALLING: Mutex<()> = Mutex::new(());
     let _turn = INSTALLING.lock().unwrap_or_else(PoisonError::into_inner);
 
-    ensure_node().context("the virtual board runs on Node.js")?;
     let folder = tools::root().join(EMULATOR);
     let wanted = fs::read(folder.join("package-lock.json")).context("no package-lock.json")?;
     let receipt = folder.join("node_modules/.installed-lock.json");
-    if fs::read(&receipt).is_ok_and(|installed| installed == wanted) {
+    let is_installed = fs::read(&receipt).is_ok_and(|installed| installed == wanted);
+    // npm is slow to start, so it is looked for only if it is needed.
+    let programs: &[_] = if is_installed {
+        &[setup::NODE]
+    } else {
+        &[setup::NODE, setup::NPM]
+    };
+    (setup::programs(programs).and_then(|()| check_version()))
+        .context("the virtual board runs on Node.js")?;
+    if is_installed {
         return Ok(());
     }
-    tools::ensure_program(NPM, INSTALL)?;
     let install = [
         "ci",
         "--include=dev",
@@ -46,8 +47,7 @@ pub(crate) fn ensure_packages() -> Result<()> {
     fs::write(&receipt, wanted).with_context(|| format!("cannot write {}", receipt.display()))
 }
 
-fn ensure_node() -> Result<()> {
-    tools::ensure_program("node", INSTALL)?;
+fn check_version() -> Result<()> {
     let version = tools::output(Command::new("node").arg("--version"))?;
     let version = version.trim();
     let major = version.trim_start_matches('v').split('.').next();

@@ -2,6 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+/// In board time.
+pub const MILLISECOND: u64 = 1_000_000;
+/// In board time.
+pub const SECOND: u64 = 1000 * MILLISECOND;
+
 /// Something done to the board from outside.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,7 +3,8 @@
 use super::panel::Panel;
 use crate::board::{Board, Command, MILLISECOND, SECOND};
 use anyhow::Result;
-use pendulo::terminal::{Interrupt, Screen, Strip, Trace};
+use pendulo_io::signals::Interrupt;
+use pendulo_io::terminal::{Screen, Strip, Trace};
 use ratatui::Frame;
 use ratatui::crossterm::event::{KeyCode, KeyModifiers};
 use ratatui::layout::{Constraint, Layout};

@@ -40,7 +40,10 @@ pub fn run(options: &Options) -> Result<()> {
     let image = Image::firmware()?;
     let mut board = Board::boot(&image)?;
     if let Some(path) = &options.animation {
-        return Ok(pendulo::replace_file(path, animation::record(&mut board)?)?);
+        return Ok(pendulo_io::destination::replace(
+            path,
+            animation::record(&mut board)?,
+        )?);
     }
     let mut panel = Panel::default();
 

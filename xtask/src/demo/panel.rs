@@ -1,7 +1,10 @@
 //! The board's outputs as lines of text. It knows only what came out of the pins.
 
+#[path = "../../../firmware/app/src/config/show_pulses.rs"]
+mod show_pulses;
+
+use show_pulses::SHOW_PULSES;
 use crate::board::{Event, Frame, MILLISECOND, Pulse, SECOND, Timing};
-use pendulo_app::SHOW_PULSES;
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 

@@ -1,7 +1,10 @@
 //! A micro:bit v1 in QEMU, run a millisecond at a time from the HEX file that users flash.
 
+mod event;
 mod process;
 mod trace;
+
+pub use event::Event;
 
 use crate::hex::HexImage;
 use anyhow::{Context, Result};
@@ -21,36 +24,6 @@ pub enum Button {
     A = 17,
     /// On the right.
     B = 26,
-}
-
-/// What the board has done. Times are in its own µs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
-    /// It came out of reset.
-    Start,
-    /// A tick ended.
-    Tick {
-        /// When.
-        end: u64,
-        /// A bit for each pin that was then high.
-        pins: u32,
-    },
-    /// A pulse ended on P0.
-    Pulse {
-        /// When it rose.
-        start: u64,
-        /// How long it lasted.
-        width: u64,
-    },
-    /// It wrote to the watchdog, which QEMU lacks.
-    Watchdog {
-        /// The offset.
-        register: u32,
-        /// The word.
-        value: u32,
-    },
-    /// The UART sent these.
-    Serial(Vec<u8>),
 }
 
 /// A running board. QEMU ends when this is dropped, or when the process dies.

@@ -1,6 +1,6 @@
 //! QEMU itself, and the three sockets to it.
 
-use crate::qemu;
+use crate::setup;
 use anyhow::{Context, Result, bail};
 use socket2::SockRef;
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
@@ -52,7 +52,7 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(hex: &Path) -> Result<Self> {
-        qemu::ensure_program()?;
+        setup::programs(&[setup::QEMU])?;
         let (control, their_control) = UnixStream::pair()?;
         let (uart, their_uart) = UnixStream::pair()?;
         let (trace, their_trace) = UnixStream::pair()?;

@@ -1,7 +1,7 @@
 //! Takes the impacts within one step in the order of time.
 
-use super::ball::{Ball, Collision, Event, Obstacle};
 use super::Balls;
+use super::ball::{Ball, Collision, Event, Obstacle};
 use crate::integrate::Status;
 use crate::number::Real;
 use crate::particle::contact;

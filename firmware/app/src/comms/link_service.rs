@@ -1,10 +1,10 @@
 //! The board as the link sees it. All that takes time is done here, outside the supervisor's lock.
 
 use super::log_buffer::LogBuffer;
-use crate::demos::{Large, Play};
-use crate::control::output::Output;
-use crate::config::{self, Plant, SLOT_BYTES};
 use super::workload::Workload;
+use crate::config::{self, Plant, SLOT_BYTES};
+use crate::control::output::Output;
+use crate::demos::{Large, Play};
 use crate::{Setup, Supervisor, TICK_MICROS};
 use heapless::String;
 use pendulo_core::number::Fixed;
@@ -120,7 +120,9 @@ impl<P: Play> LinkState<'_, P> {
     /// Floating point is for the desktop's plant alone: the outputs take fractions.
     fn load(&mut self, kind: &str, words: &[u64]) -> Result<(), Refusal> {
         match self.workload.load_fixed(kind, words).map(drop) {
-            Err(Refusal::BadWords) if self.output.is_none() => self.workload.load_float(kind, words),
+            Err(Refusal::BadWords) if self.output.is_none() => {
+                self.workload.load_float(kind, words)
+            }
             outcome => outcome,
         }
     }
@@ -146,8 +148,8 @@ impl<M: Mutex<T = Supervisor>, P: Play> Served<'_, '_, M, P> {
         let changes = String::try_from(changes).map_err(|_| Refusal::OutOfRange)?;
         // The desktop's controller lends its room, and so ends.
         let gains = self.state.workload.load_fixed(kind, words)?;
-        let tick =
-            (self.supervisor).lock(|supervisor| supervisor.retune(gains).map(|()| supervisor.next_period()));
+        let tick = (self.supervisor)
+            .lock(|supervisor| supervisor.retune(gains).map(|()| supervisor.next_period()));
         self.state.workload = Workload::Idle;
         if tick.is_ok() {
             self.state.changes = changes;
@@ -180,8 +182,10 @@ impl<M: Mutex<T = Supervisor>, P: Play> Device for Served<'_, '_, M, P> {
             "" => state.load_own(),
             _ => state.load(kind, words),
         };
-        let begun =
-            loaded.and_then(|()| self.supervisor.lock(|supervisor| supervisor.host(output.is_some())));
+        let begun = loaded.and_then(|()| {
+            self.supervisor
+                .lock(|supervisor| supervisor.host(output.is_some()))
+        });
         if begun.is_err() {
             state.workload = Workload::Idle;
         }

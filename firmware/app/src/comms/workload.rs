@@ -2,7 +2,7 @@
 
 use crate::Supervisor;
 use crate::control::laws::AnyLaw;
-use crate::demos::{Play, DemoConfig, DemoState};
+use crate::demos::{DemoConfig, DemoState, Play};
 use pendulo_core::number::Fixed;
 use pendulo_link::{Fault, Refusal, Stepped};
 use rtic_core::Mutex;

@@ -3,8 +3,8 @@
 //! Every image has a slot of [`SLOT_BYTES`] in flash, which is filled in after linking, so that one
 //! build serves every scenario. Its layout may change with any version of this crate.
 
-use crate::demos::DemoConfig;
 use super::Script;
+use crate::demos::DemoConfig;
 use heapless::Vec;
 use pendulo_link::frame::checksum;
 use pendulo_link::{Actuator, Channel, Fault, MOST_WORDS};
@@ -12,8 +12,6 @@ use serde::{Deserialize, Serialize};
 
 /// The size of the slot.
 pub const SLOT_BYTES: usize = 4096;
-/// The slot's symbol in an image.
-pub const SLOT_SYMBOL: &str = "PENDULO_SCENARIO";
 /// Each byte of a slot that has not been filled in.
 pub const BLANK: u8 = 0xff;
 

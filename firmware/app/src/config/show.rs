@@ -1,8 +1,9 @@
 //! What an image runs when it is given no scenario. The physics is in `examples/prepare_show.rs`.
 
+use super::SHOW_PULSES;
 use super::controller_id;
-use crate::angle::degrees;
 use super::{Cue, Plant, Program, Scene, Script, Setup};
+use crate::angle::degrees;
 use core::f64::consts::PI;
 use heapless::Vec;
 use pendulo_link::{Actuator, Channel, Encoding, Role};
@@ -12,10 +13,6 @@ include!("show_words.rs");
 
 /// What a press of the button adds to a simulated pendulum's speed, in rad/s.
 pub const KICK_SPEED: f64 = 3.0;
-
-/// The pulses for −90° and +90° when a servo follows a simulated pendulum, in µs. Servos differ, and
-/// this is the cautious choice. Swap them to reverse it.
-pub const SHOW_PULSES: [u16; 2] = [1000, 2000];
 
 const fn hold(angle: f64) -> Scene {
     Scene::Hold(degrees(angle).to_bits())

@@ -1,7 +1,7 @@
 //! Any of the controllers that the firmware holds.
 
-use crate::stack::apart;
 use crate::config::controller_id::{self, STATES};
+use crate::stack::apart;
 use heapless::Vec;
 use pendulo_core::control::{Memory, Observer, Pid, Regulator, StateFeedback, SwingUp};
 use pendulo_link::{Law, Raw, Refusal, Stepped};
@@ -15,7 +15,12 @@ const SERVO: Pid<true, true> = PD.wrapping().with_gravity_torque(0.0);
 const SWING_UP: SwingUp<1> = SwingUp::new(1.0, 1.0, 1.0).estimating_velocity(0.0);
 
 const fn regulator<const SENSORS: usize>() -> Regulator<STATES, SENSORS> {
-    let observer = Observer::new([[0.0; STATES]; STATES], [0.0; STATES], [[0.0; SENSORS]; STATES], [0.0; STATES]);
+    let observer = Observer::new(
+        [[0.0; STATES]; STATES],
+        [0.0; STATES],
+        [[0.0; SENSORS]; STATES],
+        [0.0; STATES],
+    );
     Regulator::new(observer, StateFeedback::new([0.0; STATES], 0.0), 0.0)
 }
 

@@ -1,8 +1,8 @@
 //! The pendulum that a board runs: a real one, or its own simulation. An LED show can take its place.
 
 use super::angle_sensor::AngleSensor;
-use crate::demos::DemoState;
 use crate::config::{self, Plant};
+use crate::demos::DemoState;
 use pendulo_core::integrate::{State, Verlet};
 use pendulo_core::model::{Pendulum, PreparedModel, Viscous};
 use pendulo_core::number::{Fixed, Number};

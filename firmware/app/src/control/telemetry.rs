@@ -1,7 +1,7 @@
 //! Samples on their way from the tick to the link. When the link lags, they are dropped.
 
-use super::laws::MemoryWords;
 use super::control_loop::Update;
+use super::laws::MemoryWords;
 use heapless::Deque;
 use pendulo_link::{Checkpoint, Report, Sample, Values};
 

@@ -19,4 +19,3 @@ pub use player::{Capacity, Large, Play, Player, Small};
 pub(crate) use state::DemoState;
 pub use viewport::Window;
 pub use wave::WaveConfig;
-

@@ -1,8 +1,8 @@
 //! What the lights show.
 
 use super::Frame;
-use crate::angle::degrees;
 use super::glyphs::Glyph;
+use crate::angle::degrees;
 use pendulo_core::number::Fixed;
 use pendulo_link::{Fault, Mode};
 

@@ -3,8 +3,8 @@
 //! GPIOTE and PPI could make them with no jitter at all, but QEMU has neither, so that image could
 //! not be tested. They would also go on after the processor had stopped.
 
-use crate::timer::Timer;
 use crate::pins::OutputLine;
+use crate::timer::Timer;
 use core::convert::Infallible;
 use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use embedded_hal::digital::{OutputPin, StatefulOutputPin};

@@ -25,8 +25,8 @@ mod wiring;
 mod tasks {
     use crate::clock::TickTimer;
     use crate::link::Link;
-    use crate::wiring::UsbBus;
     use crate::sensors::{Encoder, Sensors};
+    use crate::wiring::UsbBus;
     use crate::{runtime, wiring};
     use pendulo_app::{Board, Supervisor};
     use pendulo_boards_common::scenario_slot;
@@ -58,7 +58,11 @@ mod tasks {
         let mut supervisor = Supervisor::new();
         let link_service = pendulo_app::boot(PICO, scenario_slot(), last_fault, &mut supervisor);
         let wired = wiring::connect(context.device, supervisor.sensor());
-        let link = Link::new(link_service, context.local.usb.insert(wired.usb), wired.uart);
+        let link = Link::new(
+            link_service,
+            context.local.usb.insert(wired.usb),
+            wired.uart,
+        );
         let shared = Shared {
             supervisor,
             encoder: wired.encoder,

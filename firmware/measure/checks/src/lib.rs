@@ -15,7 +15,7 @@ use pendulo_core::integrate::Integrator;
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Ranges, Spring, Viscous};
 use pendulo_core::number::{Fixed, MicroF32, Number, Q8_8, Q8_24, Q16_16, Range, Real};
 use pendulo_core::{Clock, Error};
-use runs::{Digest, Report, Start};
+use runs::{DYNAMIC, Digest, Report, STATIC, Start};
 
 /// What one case came to.
 pub struct Outcome {
@@ -67,19 +67,34 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
     let step = black_box(STEP);
     let standard = black_box(Pendulum::point_mass(0.5, 0.25).with_friction(Viscous(0.1)));
     let swing = standard.prepare::<N>(step, Ranges::new().with_velocity([15.0]))?;
-    runs::free("pendulum", &swing, Start([2.0], [0.0]), report)?;
-    runs::free("pendulum-spinning", &swing, Start([0.0], [-14.0]), report)?;
+    runs::free("pendulum", &swing, STATIC, Start([2.0], [0.0]), report)?;
+    runs::free(
+        "pendulum-spinning",
+        &swing,
+        DYNAMIC,
+        Start([0.0], [-14.0]),
+        report,
+    )?;
 
     let rubbing = standard.with_friction(black_box((Viscous(0.1), Dry(8.0), Quadratic(0.05))));
     let ranges = Ranges::new().with_velocity([15.0]).with_input([2.0]);
     let plant = rubbing.with_torque().prepare::<N>(step, ranges)?;
     let pd = black_box(Pid::new(3.0, 0.2).with_filter(0.02).with_limit(2.0));
     let weighted = pd.with_gravity_torque(standard.gravity_torque()).wrapping();
-    runs::controlled("servo", &plant, weighted, Range::ANGLE, step, report)?;
+    runs::controlled(
+        "servo",
+        &plant,
+        STATIC,
+        weighted,
+        Range::ANGLE,
+        step,
+        report,
+    )?;
     let swing_up = SwingUp::new(standard.inertia(), standard.gravity_torque(), 2.0);
     runs::controlled(
         "swing-up",
         &plant,
+        DYNAMIC,
         swing_up.estimating_velocity(0.02),
         Range::ANGLE,
         step,
@@ -102,6 +117,7 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
     runs::controlled(
         "spring-pid",
         &plant,
+        DYNAMIC,
         pid.with_feed_forward(0.25),
         Range::within(4.0),
         step,
@@ -117,7 +133,7 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
         let driven = spring
             .with_drive(black_box(force), 6.3)
             .prepare::<N>(step, ranges)?;
-        runs::free(case, &driven, Start([position], [0.0]), report)?;
+        runs::free(case, &driven, DYNAMIC, Start([position], [0.0]), report)?;
     }
 
     rigs::run_in::<N>(step, report)?;
@@ -129,6 +145,7 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
     runs::free(
         "every-operation",
         &own,
+        DYNAMIC,
         Start([0.7, -2.0], [1.0, 3.0]),
         report,
     )

@@ -1,6 +1,6 @@
 //! The plants, actuators, sensors and linear controllers of rigs.
 
-use crate::runs::{self, Digest, Report, Start};
+use crate::runs::{self, DYNAMIC, Digest, Report, Start};
 use core::hint::black_box;
 use pendulo_core::Error;
 use pendulo_core::actuator::{DcMotor, HobbyServo};
@@ -18,13 +18,31 @@ pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
         .with_input([2.0]);
     // Their squared speeds need a shorter step in `Fixed`.
     let cart = black_box(CartPole::new(2.0, pole)).prepare::<N>(step / 4.0, ranges)?;
-    runs::free("cart-pole", &cart, Start([0.0, 2.0], [0.0; 2]), report)?;
+    runs::free(
+        "cart-pole",
+        &cart,
+        DYNAMIC,
+        Start([0.0, 2.0], [0.0; 2]),
+        report,
+    )?;
     let furuta = black_box(Furuta::new(0.5, 1.0, pole)).prepare::<N>(step / 4.0, ranges)?;
-    runs::free("furuta", &furuta, Start([0.0, 2.0], [0.0; 2]), report)?;
+    runs::free(
+        "furuta",
+        &furuta,
+        DYNAMIC,
+        Start([0.0, 2.0], [0.0; 2]),
+        report,
+    )?;
 
     let ranges = Ranges::new().with_velocity([8.0]).with_input([2.0; 2]);
     let carried = black_box(ArmPendulum::new(0.5, pole)).prepare::<N>(step, ranges)?;
-    runs::free("arm-pendulum", &carried, Start([2.0], [0.0]), report)?;
+    runs::free(
+        "arm-pendulum",
+        &carried,
+        DYNAMIC,
+        Start([2.0], [0.0]),
+        report,
+    )?;
 
     let motor = black_box(DcMotor::new(6.0, 9.0, 20.0).with_dry_friction(0.25));
     let ranges = Ranges::new().with_velocity([20.0]).with_input([6.0]);
@@ -41,6 +59,7 @@ pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
     runs::controlled(
         "motor-regulator",
         &plant,
+        DYNAMIC,
         black_box(regulator),
         range,
         step,
@@ -50,6 +69,7 @@ pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
     runs::controlled(
         "motor-velocity",
         &plant,
+        DYNAMIC,
         velocity,
         Range::ANGLE,
         step,

@@ -6,7 +6,10 @@ use core::hint::black_box;
 use fnv::FnvHasher;
 use pendulo_core::Error;
 use pendulo_core::control::{Controller, Memory, Profile};
-use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State, Status};
+use pendulo_core::integrate::{
+    Adaptive, Euler, FirstOrder, ImplicitEuler, Method, Midpoint, Rk4, SemiImplicitEuler, State,
+    Status, Verlet,
+};
 use pendulo_core::model::{Model, PreparedModel};
 use pendulo_core::number::{Number, Range, Real};
 
@@ -72,10 +75,46 @@ fn methods(
     Ok((Method::FIXED_STEP.iter().copied().chain([adaptive])).map(black_box))
 }
 
+/// How a case reaches its integrators.
+#[derive(Clone, Copy)]
+pub struct Dispatch<const NAMED: bool>;
+
+/// By naming each as a type, as firmware does, so that the equation is inlined in it.
+pub const STATIC: Dispatch<true> = Dispatch;
+/// Through [`Method`], which has one copy of them for all models. That is far quicker to compile.
+pub const DYNAMIC: Dispatch<false> = Dispatch;
+
+fn step_by<const NAMED: bool, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+    model: &PreparedModel<M, N, AXES, INPUTS, SLOTS>,
+    _: Dispatch<NAMED>,
+    method: Method,
+    state: &mut State<N, AXES>,
+    inputs: [N; INPUTS],
+) -> Status
+where
+    M: Model<AXES, INPUTS, SLOTS>,
+    N: Number,
+{
+    if !NAMED {
+        return model.step(method, state, inputs);
+    }
+    match method {
+        Method::Euler => model.step(Euler, state, inputs),
+        Method::SemiImplicitEuler => model.step(SemiImplicitEuler, state, inputs),
+        Method::Midpoint => model.step(Midpoint, state, inputs),
+        Method::Verlet => model.step(Verlet, state, inputs),
+        Method::Rk4 => model.step(Rk4, state, inputs),
+        Method::Adaptive(adaptive) => return model.step(adaptive, state, inputs),
+        _ => return model.step(ImplicitEuler, state, inputs),
+    }
+    Status::Converged
+}
+
 /// The model with each input held at 0.5.
-pub fn free<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+pub fn free<const NAMED: bool, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
     case: &'static str,
     model: &PreparedModel<M, N, AXES, INPUTS, SLOTS>,
+    dispatch: Dispatch<NAMED>,
     start: Start<AXES>,
     report: Report,
 ) -> Result<(), Error>
@@ -91,7 +130,7 @@ where
         let mut state = black_box(model.state(position, velocity)?);
         let mut digest = Digest::of_words(model.words());
         for _ in 0..STEPS {
-            let status = model.step(method, &mut state, inputs);
+            let status = step_by(model, dispatch, method, &mut state, inputs);
             digest.add(&state, status);
         }
         report(case, method, digest);
@@ -103,9 +142,16 @@ where
 ///
 /// The target comes through a profile. It is the first input of a controller that has several, and
 /// every other input is the position.
-pub fn controlled<N: Number, const INPUTS: usize, const MEMORY: usize, const SLOTS: usize>(
+pub fn controlled<
+    const NAMED: bool,
+    N: Number,
+    const INPUTS: usize,
+    const MEMORY: usize,
+    const SLOTS: usize,
+>(
     case: &'static str,
     plant: &PreparedModel<impl Model<1, 1>, N, 1, 1>,
+    dispatch: Dispatch<NAMED>,
     controller: impl Controller<INPUTS, 1, MEMORY, SLOTS>,
     range: Range,
     step: f64,
@@ -132,7 +178,7 @@ pub fn controlled<N: Number, const INPUTS: usize, const MEMORY: usize, const SLO
             } else {
                 controller.update(&mut memory, inputs)
             };
-            let status = plant.step(method, &mut state, outputs);
+            let status = step_by(plant, dispatch, method, &mut state, outputs);
             memory.hash(&mut digest.hasher);
             digest.add(&state, status);
         }
@@ -168,4 +214,3 @@ pub fn ordinary<T: Real>(
     }
     Ok(())
 }
-

@@ -11,9 +11,9 @@ mod scene;
 
 pub use scene::{Scene, Visit};
 
-use scene::Visitor;
 use pendulo_core::number::Real;
 use pendulo_core::{Error, Scaled};
+use scene::Visitor;
 
 /// Visits every scene in `f64`, `f32` and `fixed`.
 pub fn run(visit: Visit<'_>) -> Result<(), Error> {

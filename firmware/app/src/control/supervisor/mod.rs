@@ -2,11 +2,11 @@
 
 mod remote;
 
-use crate::control::output::Output;
-use crate::control::control_loop::ControlLoop;
 use crate::config::{Sensor, Setup};
-use crate::control::telemetry::Telemetry;
+use crate::control::control_loop::ControlLoop;
+use crate::control::output::Output;
 use crate::control::plant::PlantState;
+use crate::control::telemetry::Telemetry;
 use crate::{Picture, TICK_MICROS, log};
 use pendulo_link::{Drive, Fault, Mode, Status};
 
@@ -250,7 +250,8 @@ impl Supervisor {
     pub fn status(&self) -> Status {
         let mut status = Status::new(self.mode, self.shown_fault());
         status.late_ticks = self.late_ticks;
-        status.saturations = (self.control_loop.saturations()).saturating_add(self.plant.saturations());
+        status.saturations =
+            (self.control_loop.saturations()).saturating_add(self.plant.saturations());
         status
     }
 

@@ -2,9 +2,9 @@
 
 use super::Supervisor;
 use crate::control::laws::AnyLaw;
-use crate::demos::DemoState;
 use crate::control::output::PULSE_LIMITS;
 use crate::control::plant::PlantState;
+use crate::demos::DemoState;
 use pendulo_core::number::Fixed;
 use pendulo_link::{Drive, Mode, Refusal, Report};
 

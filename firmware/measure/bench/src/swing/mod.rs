@@ -12,4 +12,3 @@ pub fn run(meter: &Meter) {
     expert::run(meter);
     peers::run(meter);
 }
-

@@ -1,0 +1,256 @@
+//! Which number type, method and step are enough for a tolerance.
+
+use super::Comparison;
+use super::cost::{self, CORES};
+use super::reference::Reference;
+use super::row::{Outcome, Row, Yardstick};
+use super::table::{aligned, figure};
+use super::trace::{Extent, Trace};
+use pendulo_message::text::{brief, significant};
+use pendulo_sim::Error;
+use pendulo_sim::settings::Numeric;
+use pendulo_sim::simulation::Column;
+
+const WIDEST: u32 = 32;
+
+/// Every choice in it is a run that was made, and stayed within the tolerance.
+pub struct Advice<'a> {
+    comparison: &'a Comparison,
+    /// In the measured column's unit.
+    pub(super) tolerance: f64,
+    /// On each of the cores.
+    pub(super) cheapest: [Option<&'a Row>; 2],
+    /// The run with the least error.
+    nearest: Option<&'a Row>,
+    /// What the search for a narrow Q format found.
+    searched: Option<Row>,
+}
+
+/// What a column used in the advised run.
+pub(super) struct Signal<'a> {
+    pub(super) column: &'a Column,
+    pub(super) extent: Extent,
+    /// With the sign.
+    pub(super) integer_bits: f64,
+    /// From its largest size down to its finest change. A constant has none.
+    pub(super) bits: Option<f64>,
+}
+
+fn q_bits(row: &Row) -> Option<u32> {
+    match row.numeric {
+        Numeric::Q(format) => Some(format.bits()),
+        _ => None,
+    }
+}
+
+impl Comparison {
+    pub fn advise(&self, tolerance: f64) -> Result<Advice<'_>, Error> {
+        let worst = |row: &Row| row.measures.worst.unwrap_or(f64::INFINITY);
+        let finished = || self.rows.iter().filter(|row| worst(row).is_finite());
+        let rank = |row: &Row, core: usize| {
+            [
+                cost::weight(row.numeric, row.method)[core] / row.dt,
+                q_bits(row).unwrap_or(WIDEST).into(),
+                worst(row),
+            ]
+        };
+        let cheapest = [0, 1].map(|core| {
+            let good = finished().filter(|row| self.is_within(row, tolerance));
+            good.reduce(|best, row| {
+                if rank(row, core) < rank(best, core) {
+                    row
+                } else {
+                    best
+                }
+            })
+        });
+        let nearest = finished().min_by(|a, b| worst(a).total_cmp(&worst(b)));
+        let searched = match nearest.filter(|row| self.is_within(row, tolerance)) {
+            Some(like) => self.search(like, tolerance)?,
+            None => None,
+        };
+        Ok(Advice {
+            comparison: self,
+            tolerance,
+            cheapest,
+            nearest,
+            searched,
+        })
+    }
+
+    /// The reference's own doubt counts against it, and so does any overflow.
+    fn is_within(&self, row: &Row, tolerance: f64) -> bool {
+        let errors = row.measures.worst.zip(self.problem_of(row).doubt);
+        row.measures.saturations == Some(0)
+            && errors.is_some_and(|(worst, doubt)| worst + doubt <= tolerance)
+    }
+
+    /// With the method and step of `like`: the fewest integer bits that never overflow, and then, by
+    /// halving, the fewest fraction bits that are enough.
+    fn search(&self, like: &Row, tolerance: f64) -> Result<Option<Row>, Error> {
+        let settings = &self.problem_of(like).settings;
+        let settings =
+            settings.with(settings.scenario().scheme.unwrap_or("method"), like.method)?;
+        let reference = Reference::new(&settings, self.focus)?;
+        let twin = Trace::record(&settings.with("numeric", "f64")?, self.focus, 1);
+        let yardstick = Yardstick {
+            variant: like.variant,
+            focus: self.focus,
+            reference: &reference,
+            twin: twin.as_ref(),
+        };
+        let run = |integer: u32, fraction: u32| {
+            let format = settings.with("numeric", &format!("q{integer}.{fraction}"));
+            format.map(|settings| yardstick.measure(&settings))
+        };
+        for integer in 1..=WIDEST {
+            let mut best = run(integer, WIDEST - integer)?;
+            if !matches!(best.outcome, Outcome::Finished) || best.measures.saturations != Some(0) {
+                continue;
+            }
+            if !self.is_within(&best, tolerance) {
+                break;
+            }
+            let (mut too_few, mut enough) = (0, WIDEST - integer);
+            while enough > too_few + 1 {
+                let fraction = too_few.midpoint(enough);
+                match run(integer, fraction)? {
+                    row if self.is_within(&row, tolerance) => (best, enough) = (row, fraction),
+                    _ => too_few = fraction,
+                }
+            }
+            return Ok(Some(best));
+        }
+        Ok(None)
+    }
+}
+
+impl<'a> Advice<'a> {
+    /// The Q format with the fewest bits. The table may beat the search, by another method or step.
+    pub(super) fn narrowest(&self) -> Option<&Row> {
+        let rows = self.searched.iter().chain(&self.comparison.rows);
+        rows.filter(|row| q_bits(row).is_some() && self.comparison.is_within(row, self.tolerance))
+            .min_by_key(|row| q_bits(row))
+    }
+
+    /// The run that [`Self::signals`] come from.
+    fn shown(&self) -> Option<&'a Row> {
+        self.cheapest[0].or(self.nearest)
+    }
+
+    /// Energy is left out, since only the desktop works it out.
+    pub(super) fn signals(&self) -> Vec<Signal<'a>> {
+        let extents = self.shown().into_iter().flat_map(|row| &row.extents);
+        let stored = (self.comparison.columns.iter().zip(extents))
+            .filter(|(column, _)| !column.name().ends_with("energy"));
+        // A size that is a power of two but for rounding needs the next bit.
+        let bits_for = |size: f64| (libm::log2(size * (1.0 + 1e-6)).floor() + 2.0).max(1.0);
+        let signal = |(column, &extent): (_, &Extent)| Signal {
+            column,
+            extent,
+            integer_bits: bits_for(extent.size()),
+            bits: (extent.finest_change.is_finite())
+                .then(|| bits_for(extent.size() / extent.finest_change)),
+        };
+        stored.map(signal).collect()
+    }
+
+    fn describe(&self, row: &Row) -> String {
+        format!("{} by {} at {} s", row.numeric, row.method, brief(row.dt))
+    }
+
+    fn quantity(&self, value: Option<f64>) -> String {
+        let unit = self.comparison.column().unit().symbol();
+        format!("{} {unit}", figure(value)).trim_end().into()
+    }
+
+    /// Whole sentences.
+    pub(super) fn verdicts(&self) -> Vec<String> {
+        let goal = self.quantity(Some(self.tolerance));
+        let with_error = |row| {
+            format!(
+                "{}, which erred by {}",
+                self.describe(row),
+                self.quantity(row.measures.worst)
+            )
+        };
+        let Some(nearest) = self.nearest else {
+            return vec![format!(
+                "Nothing stays within {goal}: no run could be measured to its end."
+            )];
+        };
+        let [Some(on_m0), Some(on_m4f)] = self.cheapest else {
+            let doubt = self.comparison.problem_of(nearest).doubt;
+            let advice = match nearest.measures {
+                _ if doubt.is_none_or(|doubt| doubt >= self.tolerance) => {
+                    "The reference is not that tight itself. Try a shorter --duration"
+                }
+                it if it.saturations != Some(0) => "It overflowed. Try a wider number type",
+                it if it.from_type > it.from_method => "Try a finer number type",
+                _ => "Try a shorter --dt, or a method of higher order",
+            };
+            return vec![
+                format!("Nothing here stays within {goal}."),
+                format!("The nearest is {}.", with_error(nearest)),
+                format!("{advice}."),
+            ];
+        };
+        let mut verdicts = vec![format!("To stay within {goal}:")];
+        for (core, row) in CORES.into_iter().zip([on_m0, on_m4f]) {
+            verdicts.push(format!("Cheapest on an {core}: {}.", with_error(row)));
+        }
+        verdicts.push(match self.narrowest() {
+            Some(row) => format!("Narrowest Q format found: {}.", with_error(row)),
+            None => format!(
+                "No Q format of up to {WIDEST} bits was found to be enough, by {} at {} s.",
+                nearest.method,
+                brief(nearest.dt)
+            ),
+        });
+        verdicts
+    }
+
+    /// A caption, and a table with its header.
+    pub(super) fn signal_table(&self) -> Option<(String, Vec<Vec<String>>)> {
+        let caption = format!("What each signal used, in {}", self.describe(self.shown()?));
+        let header = [
+            "",
+            "lowest",
+            "highest",
+            "integer bits",
+            "finest change",
+            "bits in all",
+        ];
+        let lines = self.signals().into_iter().map(|signal| {
+            let Extent {
+                lowest,
+                highest,
+                finest_change,
+                ..
+            } = signal.extent;
+            vec![
+                signal.column.label(),
+                significant(lowest, 4),
+                significant(highest, 4),
+                signal.integer_bits.to_string(),
+                figure(signal.bits.map(|_| finest_change)),
+                signal.bits.map(|bits| bits.to_string()).unwrap_or_default(),
+            ]
+        });
+        Some((
+            caption,
+            [header.map(String::from).into()]
+                .into_iter()
+                .chain(lines)
+                .collect(),
+        ))
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        if let Some((caption, table)) = self.signal_table() {
+            text = format!("\n{caption}:\n{}\n", aligned(&table).join("\n"));
+        }
+        format!("{text}\n{}\n", self.verdicts().join("\n"))
+    }
+}

@@ -1,0 +1,149 @@
+//! The run that the others are measured against.
+
+use super::trace::{Focus, Trace};
+use pendulo_sim::{Error, Run, Settings};
+use std::f64::consts::TAU;
+
+/// Each try is this much finer than the last, which for RK4 is 256 times more accurate.
+const REFINEMENT: u64 = 4;
+/// Two tries that agree to this share of the motion's size are as good as `f64` gets.
+const TIGHT: f64 = 1e-11;
+/// No try takes more steps than this, after the second.
+const USUAL_STEPS: f64 = 4e5;
+/// Unless the last one diverged, as RK4 does on a stiff spring.
+const MOST_STEPS: f64 = 1e7;
+/// Runs have parted once they differ by this share of the reference's span, or of a turn.
+const PARTED: f64 = 0.1;
+
+pub(super) struct Reference {
+    pub(super) trace: Trace,
+    /// How it was made, such as "f64 by rk4 at 1/16 of the step".
+    pub(super) recipe: String,
+    /// The worst difference from the try before it, which overstates its own error.
+    pub(super) doubt: Option<f64>,
+    /// When those two part, in s. Past that, no error means anything.
+    pub(super) holds_until: Option<f64>,
+    span: f64,
+}
+
+/// Settings for a finer run of the same problem.
+struct Refined {
+    settings: Settings,
+    /// Its steps in one of the original's.
+    substeps: u64,
+    /// About how many steps of RK4 it takes in one of the original's.
+    work: f64,
+    recipe: String,
+}
+
+impl Reference {
+    /// In `f64`, refined until two tries agree or the next would take too long.
+    pub(super) fn new(settings: &Settings, focus: Focus) -> Result<Self, Error> {
+        let mut settings = settings.clone();
+        settings.set("numeric", "f64")?;
+        settings.set("method", "rk4")?;
+        settings.set("tolerance", "none")?;
+        // A finer step would round the duration another way.
+        let steps = Run::start(&settings)?.total_steps() as f64;
+        settings.set_number("duration", steps * settings.number("dt"))?;
+
+        if settings.scenario().scheme.is_some() {
+            return Self::without_refining(&settings, focus);
+        }
+        let first = refined(&settings, 1)?;
+        let trace = Trace::record(&first.settings, focus, 1)?;
+        let mut best = Self::of(trace, first.recipe, focus);
+        for factor in (1..12).map(|tries| REFINEMENT.pow(tries)) {
+            let finer = refined(&settings, factor)?;
+            let most_steps = if best.doubt.is_some() {
+                USUAL_STEPS
+            } else {
+                MOST_STEPS
+            };
+            if factor > REFINEMENT && steps * finer.work > most_steps {
+                break;
+            }
+            // A scenario may have a limit of its own on how fine it goes.
+            let Ok(trace) = Trace::record(&finer.settings, focus, finer.substeps) else {
+                break;
+            };
+            let last = std::mem::replace(&mut best, Self::of(trace, finer.recipe, focus));
+            best.doubt = best.trace.worst_gap(&last.trace);
+            best.holds_until = best.doubt.and(best.parting(&last.trace));
+            let size = best.trace.extents[focus.value].size();
+            if best.doubt.is_some_and(|doubt| doubt <= TIGHT * size) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// A finer step would only change a scheme's Courant number. So it is the scenario's own column
+    /// of exact values if there is one, and otherwise the scheme's error is not measured.
+    fn without_refining(settings: &Settings, focus: Focus) -> Result<Self, Error> {
+        let columns = (settings.scenario().columns)(settings);
+        let name = format!("exact_{}", columns[focus.value].name());
+        let (value, recipe) = match columns.iter().position(|column| column.name() == name) {
+            Some(exact) => (exact, "the closed form"),
+            None => (focus.value, "f64 by the same scheme and step"),
+        };
+        let exact = Focus { value, ..focus };
+        let mut reference = Self::of(Trace::record(settings, exact, 1)?, recipe.into(), exact);
+        reference.doubt = (value != focus.value).then_some(0.0);
+        Ok(reference)
+    }
+
+    fn of(trace: Trace, recipe: String, focus: Focus) -> Self {
+        let extent = trace.extents[focus.value];
+        Self {
+            span: (extent.highest - extent.lowest).min(if focus.is_angle {
+                TAU
+            } else {
+                f64::INFINITY
+            }),
+            trace,
+            recipe,
+            doubt: None,
+            holds_until: None,
+        }
+    }
+
+    /// The first time at which `other` is visibly elsewhere, in s.
+    pub(super) fn parting(&self, other: &Trace) -> Option<f64> {
+        let mut gaps = other.gaps(&self.trace);
+        let parted = gaps.find(|&(_, gap)| self.span > 0.0 && gap > PARTED * self.span);
+        parted.map(|(time, _)| time)
+    }
+}
+
+/// Where `dt` is a control period it is part of the problem, so only the plant is refined.
+fn refined(original: &Settings, factor: u64) -> Result<Refined, Error> {
+    let (mut settings, dt, scale) = (original.clone(), original.number("dt"), factor as f64);
+    let (substeps, work, recipe) = if original.capabilities().substeps {
+        let substep = original.number("substep").min(dt) / scale;
+        settings.set_number("substep", substep)?;
+        (
+            1,
+            dt / substep,
+            format!("f64 by rk4 at 1/{factor} of the substep"),
+        )
+    } else if original.scenario().control.is_some() {
+        let tolerance = 1e-9 / (scale * scale);
+        settings.set("method", "adaptive")?;
+        settings.set_number("tolerance", tolerance)?;
+        (1, scale, format!("f64 by adaptive to {tolerance:.0e}"))
+    } else {
+        settings.set_number("dt", dt / scale)?;
+        (
+            factor,
+            scale,
+            format!("f64 by rk4 at 1/{factor} of the step"),
+        )
+    };
+    Ok(Refined {
+        settings,
+        substeps,
+        work,
+        recipe,
+    })
+}

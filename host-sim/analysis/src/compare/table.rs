@@ -1,0 +1,192 @@
+//! A comparison as a table.
+
+use super::Comparison;
+use super::row::{Outcome, Row};
+use crate::titles::subject;
+use pendulo_message::text::{brief, significant};
+
+type Cell = fn(&Row) -> String;
+
+/// Each column's heading, in two lines, and its cells. One that would be blank all the way is left out.
+const COLUMNS: [([&str; 2], Cell); 10] = [
+    (["worst", "error"], |row| figure(row.measures.worst)),
+    (["final", "error"], |row| figure(row.measures.last)),
+    (["from", "method"], |row| figure(row.measures.from_method)),
+    (["from", "type"], |row| figure(row.measures.from_type)),
+    (["energy", "drift"], |row| figure(row.measures.energy_drift)),
+    (["satur-", "ations"], |row| {
+        or_blank(row.measures.saturations, |count| count.to_string())
+    }),
+    (["", "order"], |row| {
+        or_blank(row.measures.order, |order| format!("{order:.2}"))
+    }),
+    (["parts", "at (s)"], |row| {
+        or_blank(row.measures.parts_at, |time| significant(time, 3))
+    }),
+    (["", "M0"], |row| {
+        or_blank(row.cost, |[m0, _]| format!("{m0:.0}"))
+    }),
+    (["", "M4F"], |row| {
+        or_blank(row.cost, |[_, m4f]| format!("{m4f:.0}"))
+    }),
+];
+
+/// The rows of one variant and method.
+pub(super) struct Group<'a> {
+    pub(super) title: String,
+    pub(super) rows: &'a [Row],
+}
+
+fn or_blank<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map(show).unwrap_or_default()
+}
+
+/// An error, to two or three digits.
+pub(super) fn figure(value: Option<f64>) -> String {
+    or_blank(value, |value| match value.abs() {
+        0.0 => "0".into(),
+        0.01..1.0 => significant(value, 2),
+        1.0..1e4 => significant(value, 3),
+        _ => format!("{value:.1e}"),
+    })
+}
+
+/// The first column is set to the left, and the others to the right.
+pub(super) fn aligned(table: &[Vec<String>]) -> Vec<String> {
+    let width = |index: usize| {
+        let cells = table.iter().filter_map(|line| line.get(index));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let set = |(index, cell): (usize, &String)| match index {
+        0 => format!("{cell:<0$}", width(0)),
+        _ => format!(" {cell:>0$}", width(index)),
+    };
+    let join = |line: &Vec<String>| line.iter().enumerate().map(set).collect::<String>();
+    table
+        .iter()
+        .map(|line| join(line).trim_end().into())
+        .collect()
+}
+
+impl Row {
+    /// Why it has no figures.
+    pub(super) fn trouble(&self) -> Option<String> {
+        match &self.outcome {
+            Outcome::Finished => None,
+            Outcome::Diverged(time, _) => Some(format!("diverged at t = {} s", brief(*time))),
+            Outcome::Refused(cause) => Some(format!("refused: {cause}")),
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn title(&self) -> String {
+        let settings = &self.problems[0].settings;
+        let mut title = format!(
+            "{} for {} s",
+            subject(settings),
+            brief(settings.number("duration"))
+        );
+        if self.plan.steps.len() == 1 {
+            title += &format!(" in steps of {} s", brief(settings.number("dt")));
+        }
+        title + &format!(": error in {}", self.column().label())
+    }
+
+    /// Of the reference that is least sure.
+    pub(super) fn reference_line(&self) -> String {
+        let doubt = |index: &usize| self.problems[*index].doubt.unwrap_or(f64::INFINITY);
+        let loosest = (0..self.problems.len()).max_by(|a, b| doubt(a).total_cmp(&doubt(b)));
+        let problem = &self.problems[loosest.unwrap_or(0)];
+        let which = if self.problems.len() == 1 || problem.doubt == Some(0.0) {
+            "Reference"
+        } else {
+            "Loosest reference"
+        };
+        let variant = self.variant_name(0).map(|name| format!("{name}, "));
+        let doubt = match problem.doubt {
+            Some(0.0) => String::new(),
+            Some(_) => format!(", good to {}", figure(problem.doubt)),
+            None => ", of unknown error".into(),
+        };
+        format!(
+            "{which}: {}{}{doubt}",
+            variant.unwrap_or_default(),
+            problem.recipe
+        )
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = Group<'_>> {
+        let groups = (self.rows).chunk_by(|a, b| (a.variant, a.method) == (b.variant, b.method));
+        groups.map(|rows| Group {
+            title: match self.variant_name(rows[0].variant) {
+                Some(variant) => format!("{}, {variant}", rows[0].method),
+                None => rows[0].method.into(),
+            },
+            rows,
+        })
+    }
+
+    fn shown_columns(&self) -> impl Iterator<Item = ([&'static str; 2], Cell)> {
+        let is_used = |cell: Cell| self.rows.iter().any(|row| !cell(row).is_empty());
+        let step: Cell = |row| brief(row.dt);
+        let steps = (self.plan.steps.len() > 1).then_some((["", "dt (s)"], step));
+        steps
+            .into_iter()
+            .chain(COLUMNS.into_iter().filter(move |(_, cell)| is_used(*cell)))
+    }
+
+    /// For [`Self::cells`], after the first.
+    pub(super) fn headings(&self) -> Vec<[&'static str; 2]> {
+        let named = |(heading, _): ([&'static str; 2], Cell)| match heading {
+            ["from", "method"] if self.plan.varied.is_some() => ["method", "and key"],
+            _ => heading,
+        };
+        self.shown_columns().map(named).collect()
+    }
+
+    /// A row with [trouble](Row::trouble) has only those that name it.
+    pub(super) fn cells(&self, row: &Row) -> Vec<String> {
+        let naming = usize::from(self.plan.steps.len() > 1);
+        let count = if row.trouble().is_some() {
+            naming
+        } else {
+            usize::MAX
+        };
+        let cells = self.shown_columns().take(count).map(|(_, cell)| cell(row));
+        [row.numeric.to_string()].into_iter().chain(cells).collect()
+    }
+
+    pub fn text(&self) -> String {
+        let heading = |line: usize| {
+            let words = self
+                .headings()
+                .into_iter()
+                .map(|heading| heading[line].into());
+            [String::new()].into_iter().chain(words).collect()
+        };
+        let body = self.rows.iter().map(|row| {
+            let mut cells = self.cells(row);
+            cells[0].insert_str(0, "  ");
+            cells
+        });
+        let table: Vec<_> = [heading(0), heading(1)].into_iter().chain(body).collect();
+        let indent = table.iter().map(|line| line[0].len()).max().unwrap_or(0);
+        let mut aligned = aligned(&table).into_iter();
+        let mut lines = vec![self.title(), self.reference_line(), String::new()];
+        lines.extend(aligned.by_ref().take(2));
+        for group in self.groups() {
+            lines.push(group.title);
+            lines.extend(
+                (group.rows.iter().zip(aligned.by_ref())).map(|(row, line)| match row.trouble() {
+                    Some(trouble) => format!("{line:indent$}  {trouble}"),
+                    None => line,
+                }),
+            );
+        }
+        if self.rows.iter().any(|row| row.cost.is_some()) {
+            lines.push("\nM0 and M4F: instructions in a step, counted in an emulator.".into());
+        }
+        lines.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,233 @@
+//! What is to be fitted, and to which data.
+
+use super::assessed::Assessed;
+use super::follow::Rows;
+use super::model::Samples;
+use crate::data::{Kind, Measure, Series, Wanted};
+use crate::statistics::{root_mean_square, unwrap};
+use pendulo_message::text::{counted, significant};
+use pendulo_sim::Error;
+use std::f64::consts::TAU;
+
+/// A longer log is thinned to at most this many rows.
+const MOST_ROWS: usize = 100_000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Subject {
+    /// A free swing at any amplitude, with viscous, dry and quadratic friction
+    Pendulum,
+    /// Any damped oscillation, in any unit
+    Spring,
+    /// A fall through the air: its terminal speed, and the law of its drag
+    Fall,
+    /// A ball on a hard floor: gravity and restitution
+    Bounce,
+    /// A throw, from two columns: its speed, angle and drag
+    Projectile,
+}
+
+impl Subject {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Pendulum => "pendulum",
+            Self::Spring => "spring",
+            Self::Fall => "fall",
+            Self::Bounce => "bounce",
+            Self::Projectile => "projectile",
+        }
+    }
+
+    pub const fn wanted(self) -> Wanted {
+        match self {
+            Self::Pendulum => Wanted::Angle,
+            Self::Spring => Wanted::Oscillation,
+            Self::Fall | Self::Bounce => Wanted::Height,
+            Self::Projectile => Wanted::Path,
+        }
+    }
+}
+
+/// The data, and what the user knows beside them.
+#[derive(Clone)]
+pub struct Job {
+    pub(super) subject: Subject,
+    pub(super) series: Series,
+    /// In m/s² and kg.
+    pub(super) gravity: Option<f64>,
+    pub(super) mass: Option<f64>,
+    pub(super) rows: Rows,
+    /// The label of the coordinate that stands in for time, if one does.
+    pub(super) distance_label: Option<String>,
+    /// Whether nothing said that the values are in metres.
+    pub(super) is_assumed_metres: bool,
+}
+
+pub(super) fn no_fit() -> Error {
+    Error::Failed(
+        "no fit: the data are noise, or do not move as this model does; see --value, --from and --to".into(),
+    )
+}
+
+impl Job {
+    pub fn new(
+        subject: Subject,
+        mut series: Series,
+        gravity: Option<f64>,
+        mass: Option<f64>,
+        all_rows: bool,
+    ) -> Self {
+        let stride = series.lines.len().div_ceil(MOST_ROWS);
+        if stride > 1 {
+            series.remarks.notes.push(format!(
+                "one in {stride} of the {} rows is used; to use more, narrow --from and --to",
+                series.lines.len()
+            ));
+            series.keep(&(0..series.lines.len()).step_by(stride).collect::<Vec<_>>());
+        }
+        Self {
+            subject,
+            series,
+            gravity,
+            mass,
+            rows: if all_rows { Rows::All } else { Rows::Following },
+            distance_label: None,
+            is_assumed_metres: false,
+        }
+    }
+
+    /// Refuses fewer than `fewest` different times, and values that never change.
+    pub(super) fn samples(&self, fewest: usize) -> Result<Samples, Error> {
+        let Series { times, values, .. } = &self.series;
+        let count = times.chunk_by(|a, b| a == b).count();
+        if count < fewest {
+            let which = if count < times.len() {
+                " at different times"
+            } else {
+                ""
+            };
+            return Err(Error::Input(format!(
+                "too few rows: a {} needs {fewest} or more{which}, but there {} {count}",
+                self.subject.name(),
+                if count == 1 { "is" } else { "are" }
+            )));
+        }
+        if values
+            .iter()
+            .all(|values| values.iter().all(|&value| value == values[0]))
+        {
+            return Err(Error::Failed(format!(
+                "no fit: `{}` is constant, at {}; see --value",
+                self.series.labels[0],
+                significant(values[0][0], 6)
+            )));
+        }
+        let to_si = |values: &Vec<f64>| {
+            values
+                .iter()
+                .map(|value| value * self.unit_size())
+                .collect()
+        };
+        Ok(Samples {
+            times: times.clone(),
+            values: values.iter().map(to_si).collect(),
+        })
+    }
+
+    pub(super) fn kind(&self) -> Option<Kind> {
+        self.series.unit.as_ref().map(|unit| unit.kind)
+    }
+
+    pub(super) fn unit_size(&self) -> f64 {
+        self.series.unit.as_ref().map_or(1.0, |unit| unit.size)
+    }
+
+    /// Blank if the unit is not known.
+    pub(super) fn si_symbol(&self) -> String {
+        self.series
+            .unit
+            .as_ref()
+            .map_or("", Measure::si_symbol)
+            .into()
+    }
+
+    /// That unit over `s` or `s²`.
+    pub(super) fn per_second(&self, seconds: &str) -> String {
+        match self.si_symbol().as_str() {
+            "" => format!("1/{seconds}"),
+            unit => format!("{unit}/{seconds}"),
+        }
+    }
+
+    /// In the data's unit.
+    pub(super) fn rms(&self, found: &Assessed) -> f64 {
+        root_mean_square(&found.residuals) / self.unit_size()
+    }
+
+    pub(super) fn unwrap_angles(&mut self) {
+        if self.kind() == Some(Kind::Angle) {
+            let turn = TAU / self.unit_size();
+            let wraps = unwrap(&mut self.series.values[0], turn);
+            if wraps > 0 {
+                let note = format!(
+                    "the angle is unwrapped at {}",
+                    counted(wraps as u64, "jump")
+                );
+                self.series.remarks.notes.push(note);
+            }
+        }
+    }
+
+    /// Refuses values that are no positions, and takes those with no unit as metres.
+    pub(super) fn expect_length(&mut self) -> Result<(), Error> {
+        if self.series.is_derived || matches!(self.kind(), Some(Kind::Angle | Kind::Time)) {
+            return Err(Error::Input(format!(
+                "`{}` does not seem to be a position; choose one with --value",
+                self.series.labels[0]
+            )));
+        }
+        if self.series.unit.is_none() {
+            self.is_assumed_metres = true;
+            self.series.unit = Some(Measure::named("m"));
+            let note = "the values have no unit, and are taken to be in m; see --unit";
+            self.series.remarks.notes.push(note.into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn expect_metres(&self, reason: &str, other_cure: &str) -> Result<(), Error> {
+        match self.kind() {
+            Some(Kind::Length) => Ok(()),
+            _ => Err(Error::Input(format!(
+                "{reason}, but the values are in {}; give {other_cure}the size of one with --unit, as in 0.4mm",
+                self.si_symbol()
+            ))),
+        }
+    }
+
+    /// Warns if a fitted `gravity` hints that an assumed unit is wrong.
+    pub(super) fn check_gravity(&mut self, gravity: f64) {
+        if self.is_assumed_metres && self.gravity.is_none() && !(7.0..13.0).contains(&gravity) {
+            self.series.remarks.warnings.push(format!(
+                "a gravity of {} m/s² is not the Earth's; see --unit and --time-unit",
+                significant(gravity, 3)
+            ));
+        }
+    }
+
+    /// Makes the first coordinate stand in for time. Returns −1 if it had to be negated to rise.
+    pub(super) fn order_by_distance(&mut self) -> f64 {
+        let (size, series) = (self.unit_size(), &mut self.series);
+        let across = series.values.remove(0);
+        let heading = (across[across.len() - 1] - across[0]).signum();
+        series.times = across
+            .iter()
+            .map(|across| heading * across * size)
+            .collect();
+        let mut order: Vec<_> = (0..across.len()).collect();
+        order.sort_by(|&a, &b| series.times[a].total_cmp(&series.times[b]));
+        series.keep(&order);
+        let sign = if heading < 0.0 { "−" } else { "" };
+        self.distance_label = Some(format!("{sign}{}", series.labels.remove(0)));
+        heading
+    }
+}

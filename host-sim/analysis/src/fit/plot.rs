@@ -1,0 +1,72 @@
+//! The data, the fit and the residuals, as a picture.
+
+use super::Job;
+use super::follow::Fit;
+use crate::plot::{Axis, Figure, Ink, Panel, Series};
+
+/// How many points the fitted curve is drawn through.
+const CURVE_POINTS: usize = 6000;
+
+pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
+    let (samples, size, states) = (
+        fit.samples,
+        job.unit_size(),
+        fit.states(fit.window.clone())?,
+    );
+    let times: Vec<_> = (0..=CURVE_POINTS)
+        .map(|at| fit.span() * at as f64 / CURVE_POINTS as f64)
+        .collect();
+    let curve = fit.model.trace(&fit.parameters, &times)?;
+    let unit = job.series.unit.as_ref().map_or("", |unit| &unit.symbol);
+    // Labels of six digits could not tell the seconds of a calendar clock apart.
+    let origin = if samples.times[0].abs() > 1e3 * samples.span() {
+        samples.times[0]
+    } else {
+        0.0
+    };
+    let across = match &job.distance_label {
+        Some(label) => Axis::linear(label, &job.si_symbol()),
+        None if origin != 0.0 => Axis::linear(format!("t − {origin}"), "s"),
+        None => Axis::linear("t", "s"),
+    };
+    let is_used = |row: &usize| fit.window.contains(row) && !fit.is_glitch[*row];
+
+    let mut panels = Vec::new();
+    for (axis, (values, label)) in samples.values.iter().zip(&job.series.labels).enumerate() {
+        let point = |row: usize| (samples.times[row] - origin, values[row] / size);
+        let (used, unused): (Vec<_>, Vec<_>) = (0..samples.len()).partition(is_used);
+        let fitted = times
+            .iter()
+            .zip(&curve)
+            .map(|(time, state)| (fit.start() - origin + time, state[2 * axis] / size));
+        let residuals = used.iter().map(|&row| {
+            let (time, value) = point(row);
+            (
+                time,
+                value - states[row - fit.window.start][2 * axis] / size,
+            )
+        });
+        let series = vec![
+            Series::new("left out", Ink::Faint, unused.into_iter().map(point)),
+            Series::new("data", Ink::Dots, used.iter().copied().map(point)),
+            Series::new("fit", Ink::Line(1), fitted),
+        ];
+        panels.push(Panel::new(
+            [across.clone(), Axis::linear(label, unit)],
+            series,
+            690,
+        ));
+        let series = vec![Series::new("", Ink::Dots, residuals)];
+        panels.push(Panel::new(
+            [across.clone(), Axis::linear("residual", unit)],
+            series,
+            390,
+        ));
+    }
+    let title = format!(
+        "{} fitted to {} rows",
+        job.subject.name(),
+        fit.used_rows().len()
+    );
+    Some(Figure::new(&title, panels).aligned())
+}

@@ -1,0 +1,110 @@
+//! Says which rows a fit used, and whether to trust it.
+
+use super::Job;
+use super::assessed::Assessed;
+use crate::data::list_lines;
+use crate::statistics::{extremes, root_mean_square, running_median};
+use pendulo_message::text::counted;
+use pendulo_sim::Error;
+use std::ops::Range;
+
+/// Each is an RMS error, as a share of the data's own standard deviation.
+const USELESS: f64 = 0.7;
+pub(super) const POOR: f64 = 0.15;
+const POOR_IF_SMOOTH: f64 = 0.05;
+
+pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
+    let share = found.unexplained();
+    let cause = format!(
+        "the RMS error is {:.0} % of the data's own spread",
+        100.0 * share
+    );
+    if share.is_nan() || share > USELESS {
+        return Err(Error::Failed(format!(
+            "no fit: the data look like noise, or like no {}, since {cause}; see --value, --from and --to",
+            job.subject.name()
+        )));
+    }
+    let changes: Vec<_> = found
+        .residuals
+        .windows(2)
+        .map(|pair| pair[1] - pair[0])
+        .collect();
+    // This is a correlation over 0.9 between neighbours.
+    let is_smooth = root_mean_square(&changes) < 0.45 * root_mean_square(&found.residuals);
+    let warnings = &mut job.series.remarks.warnings;
+    if is_smooth && share > POOR_IF_SMOOTH {
+        warnings.push(format!(
+            "the fit is poor: {cause}, and the residuals have a pattern that the model lacks. Look at --plot"
+        ));
+    } else if share > POOR {
+        warnings.push(format!(
+            "the fit is poor, or the data noisy: {cause}. Look at --plot"
+        ));
+    }
+    let (rows, parameters) = (found.residuals.len(), found.fit.free.len());
+    if rows < 3 * parameters {
+        warnings.push(format!(
+            "{rows} values are few for {parameters} parameters, so the uncertainties are rough"
+        ));
+    }
+    explain_rows(job, found);
+    Ok(())
+}
+
+fn explain_rows(job: &mut Job, found: &Assessed) {
+    let (fit, lines, remarks) = (&found.fit, &job.series.lines, &mut job.series.remarks);
+    let range = |rows: Range<usize>| {
+        let ranges = fit
+            .samples
+            .values
+            .iter()
+            .map(|values| extremes(running_median(&values[rows.clone()], 5)));
+        ranges.map(|(low, high)| high - low).fold(0.0, f64::max)
+    };
+    let still = (8.0 * root_mean_square(&found.residuals)).max(0.01 * range(fit.window.clone()));
+    let ends = [
+        (0..fit.window.start, "before the free motion"),
+        (
+            fit.window.end..lines.len(),
+            "where the motion leaves the model",
+        ),
+    ];
+    for (rows, moving_cause) in ends.into_iter().filter(|(rows, _)| !rows.is_empty()) {
+        let is_still = rows.len() > 5 && range(rows.clone()) < still;
+        let is_past_limit = rows.start > 0
+            && fit.samples.times[rows.start] - fit.start() > fit.model.longest_span();
+        let cause = match (is_still, is_past_limit) {
+            (true, _) => "at rest",
+            (_, true) => "past the most that one fit takes",
+            _ => moving_cause,
+        };
+        let text = format!(
+            "left out {} {cause}: lines {}-{}",
+            counted(rows.len() as u64, "row"),
+            lines[rows.start],
+            lines[rows.end - 1]
+        );
+        match !is_still && 2 * rows.len() > fit.window.len() {
+            true => remarks
+                .warnings
+                .push(format!("{text}. See --plot, --from, --to and --all-rows")),
+            false => remarks.notes.push(text),
+        }
+    }
+    let glitches: Vec<_> = fit
+        .window
+        .clone()
+        .filter(|&row| fit.is_glitch[row])
+        .map(|row| lines[row])
+        .collect();
+    if !glitches.is_empty() {
+        let text = format!("left out as glitches: {}", list_lines(&glitches));
+        match glitches.len() * 20 > fit.window.len() {
+            true => remarks
+                .warnings
+                .push(format!("{text}. That is many; see --plot and --all-rows")),
+            false => remarks.notes.push(text),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Puts what was fitted into a scenario.
+
+use super::flight::Law;
+use super::physics::{Physics, Swing};
+use super::{Report, Subject};
+use crate::data::Remarks;
+use pendulo_message::text::{brief, significant};
+use pendulo_sim::pendulum::body;
+use pendulo_sim::{Error, Run, Settings};
+
+/// A scenario that can take a fit.
+pub struct Target {
+    pub settings: Settings,
+    /// Whether it is to repeat the log, and not to be the user's own but for the fitted keys.
+    pub is_replica: bool,
+    /// Whether each is the user's own, and not a default.
+    pub knows_mass: bool,
+    pub knows_length: bool,
+    /// Whether a file's mass is just the default, so that it may never have been weighed.
+    pub doubts_mass: bool,
+}
+
+impl Subject {
+    /// The scenario that is saved if no other is named.
+    pub const fn scenario(self) -> &'static str {
+        match self {
+            Self::Fall => "free-fall",
+            _ => self.name(),
+        }
+    }
+}
+
+impl Target {
+    /// Refuses a scenario with no place for the fit, or with a mass that matters and is a guess.
+    pub fn check(&self, subject: Subject) -> Result<(), Error> {
+        let (settings, name) = (&self.settings, self.settings.scenario().name);
+        let fits = match subject {
+            Subject::Pendulum => settings.capabilities().pendulum.is_some(),
+            _ => name == subject.scenario(),
+        };
+        if !fits {
+            let subject = subject.name();
+            return Err(Error::Input(format!(
+                "--into is given {name}, which has no {subject} to take the fit"
+            )));
+        }
+        if self.needs_mass(subject) && !self.knows_mass {
+            return Err(Error::Input(format!(
+                "a swing cannot reveal mass, and {name} needs it; weigh it and give --mass, as in --mass 50g"
+            )));
+        }
+        Ok(())
+    }
+
+    fn needs_mass(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Pendulum => {
+                (self.settings.capabilities().pendulum).is_some_and(|it| it.is_driven)
+            }
+            _ => subject == Subject::Spring,
+        }
+    }
+
+    /// The scenario's file, with the fit in it.
+    pub fn fill(self, report: &mut Report) -> Result<String, Error> {
+        if self.doubts_mass && self.needs_mass(report.subject) {
+            report.remarks.warnings.push(format!(
+                "a swing cannot reveal mass, and the file has the default, {} kg; if that is a guess, give --mass",
+                brief(self.settings.number("mass"))
+            ));
+        }
+        let Self {
+            mut settings,
+            is_replica,
+            ..
+        } = self;
+        let (remarks, mut keys) = (&mut report.remarks, Vec::new());
+        let mut air = |drag: Option<(Law, f64)>, keys: &mut Vec<_>| {
+            keys.extend(drag.map(|(_, speed)| ("terminal_speed", speed)));
+            settings.set("drag", drag.map_or("none", |(law, _)| law.name()))
+        };
+        let start = match report.physics {
+            Physics::Pendulum(ref swing) => {
+                keys = pendulum_keys(swing, &settings, self.knows_length, remarks)?;
+                vec![("angle", swing.start[0]), ("velocity", swing.start[1])]
+            }
+            Physics::Spring {
+                rate,
+                damping,
+                start,
+            } => {
+                let mass = settings.number("mass");
+                remarks.notes.push(format!(
+                    "the saved spring rests on a mass of {} kg",
+                    brief(mass)
+                ));
+                keys.extend([
+                    ("stiffness", mass * rate * rate),
+                    ("damping", mass * damping),
+                ]);
+                ["position", "velocity"]
+                    .into_iter()
+                    .zip(start.into_iter().flatten())
+                    .collect()
+            }
+            Physics::Fall {
+                height,
+                gravity,
+                drag,
+            } => {
+                air(drag, &mut keys)?;
+                keys.push(("gravity", gravity));
+                vec![("height", height)]
+            }
+            Physics::Bounce {
+                height,
+                gravity,
+                restitution,
+            } => {
+                keys.extend([("gravity", gravity), ("restitution", restitution)]);
+                vec![("height", height)]
+            }
+            Physics::Throw {
+                speed,
+                angle,
+                height,
+                gravity,
+                drag,
+            } => {
+                air(drag, &mut keys)?;
+                keys.extend([("gravity", gravity), ("speed", speed), ("angle", angle)]);
+                vec![("height", height)]
+            }
+        };
+        if is_replica {
+            keys.extend(start);
+            // In whole tenths of a second, so that it is a whole number of steps.
+            keys.extend(
+                report
+                    .times
+                    .map(|[from, to]| ("duration", ((to - from) * 10.0 - 1e-6).ceil() / 10.0)),
+            );
+        }
+        let mut changes = Vec::new();
+        for (key, value) in keys {
+            let text = significant(value, 7);
+            settings
+                .set(key, &text)
+                .map_err(|error| Error::Failed(format!("nothing was saved: {error}")))?;
+            changes.push(format!("{key}={text}"));
+        }
+        remarks.notes.push(format!(
+            "saved {} with {}",
+            settings.scenario().name,
+            changes.join(" ")
+        ));
+        if let Err(error) = Run::start(&settings) {
+            remarks
+                .warnings
+                .push(format!("edit the saved file before running it: {error}"));
+        }
+        Ok(settings.to_toml())
+    }
+}
+
+/// The keys that make the scenario's pendulum swing as the logged one did. It keeps its shape.
+fn pendulum_keys(
+    swing: &Swing,
+    settings: &Settings,
+    knows_length: bool,
+    remarks: &mut Remarks,
+) -> Result<Vec<(&'static str, f64)>, Error> {
+    let pendulum = body(settings)?;
+    let (length, own, torque) = (
+        settings.number("length"),
+        pendulum.inertia(),
+        pendulum.gravity_torque(),
+    );
+    // A motor's rotor swung too, and the scenario adds its inertia and its friction to the pendulum's.
+    let model = settings
+        .capabilities()
+        .pendulum
+        .expect("the target was checked");
+    let has_motor = model.motor;
+    let rotor = if has_motor {
+        settings.number("motor_inertia")
+    } else {
+        0.0
+    };
+    let total = torque / swing.rate.powi(2);
+    let mut keys = Vec::new();
+
+    // The pendulum's own inertia, and that of all that swung.
+    let (own, total) = if has_motor && knows_length && total >= own {
+        keys.push(("motor_inertia", total - own));
+        (own, total)
+    } else if settings.optional("inertia").is_some() {
+        if total - rotor < settings.number("mass") * length * length {
+            return Err(Error::Failed(format!(
+                "nothing was saved: no body with its centre of mass {} m from the pivot swings this \
+                 quickly. Measure that again, and give --set length=…, or --set inertia=none for a point mass",
+                brief(length)
+            )));
+        }
+        keys.push(("inertia", total - rotor));
+        (total - rotor, total)
+    } else {
+        // Stretching it by a factor s needs s × total = s² × own + rotor.
+        let mut discriminant = total * total - 4.0 * own * rotor;
+        if discriminant < 0.0 {
+            remarks.warnings.push(
+                "it swings too quickly for the scenario's motor_inertia, which is saved as 0"
+                    .into(),
+            );
+            keys.push(("motor_inertia", 0.0));
+            discriminant = total * total;
+        }
+        let stretch = (total + discriminant.sqrt()) / (2.0 * own);
+        keys.push(("length", stretch * length));
+        (stretch * stretch * own, stretch * total)
+    };
+
+    let [viscous, dry, quadratic] = swing.frictions;
+    if !model.all_friction {
+        remarks.notes.push(
+            "the scenario has only viscous friction, so damping stands for all three kinds".into(),
+        );
+        keys.push(("damping", swing.as_viscous));
+        return Ok(keys);
+    }
+    keys.extend([
+        ("damping", viscous * total / own),
+        ("quadratic_friction", quadratic * total / own),
+    ]);
+    match has_motor {
+        true => keys.extend([("dry_friction", 0.0), ("motor_friction", dry * total)]),
+        false => keys.push(("dry_friction", dry)),
+    }
+    Ok(keys)
+}

@@ -1,0 +1,112 @@
+//! Any damped oscillation.
+
+use super::Job;
+use super::estimate::{Estimate, SLIGHT_DECAY};
+use super::follow::{Fit, Seed};
+use super::job::no_fit;
+use super::model::{Model, State};
+use super::oscillation::{Oscillation, spring};
+use super::physics::Physics;
+use super::report::Report;
+use crate::data::Kind;
+use pendulo_core::model::Model as _;
+use pendulo_sim::Error;
+use std::f64::consts::TAU;
+
+const POSITION: usize = 0;
+const VELOCITY: usize = 1;
+const OFFSET: usize = 2;
+const PERIOD: usize = 3;
+const DAMPING: usize = 4;
+
+struct DampedSine(Oscillation);
+
+impl Model for DampedSine {
+    fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
+        let &[position, velocity, offset, period, damping] = parameters else {
+            return None;
+        };
+        let spring = spring(period, damping);
+        spring.check().ok().filter(|()| period > 0.0)?;
+        let states = times
+            .iter()
+            .map(|&time| spring.exact(position - offset, velocity, time));
+        Some(
+            states
+                .map(|(position, velocity)| [position + offset, velocity, 0.0, 0.0])
+                .collect(),
+        )
+    }
+
+    fn scales(&self, span: f64) -> Vec<f64> {
+        let Oscillation {
+            amplitude, period, ..
+        } = self.0;
+        let rate = TAU / period;
+        vec![
+            amplitude,
+            amplitude * rate,
+            amplitude,
+            period / (1.0 + rate * span),
+            2.0 / span,
+        ]
+    }
+
+    fn losses(&self) -> &'static [usize] {
+        &[DAMPING]
+    }
+
+    fn short_time(&self) -> f64 {
+        0.05 / (TAU / self.0.period + self.0.damping)
+    }
+}
+
+pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
+    job.unwrap_angles();
+    let samples = job.samples(7)?;
+    let start = Oscillation::find(&samples).ok_or_else(no_fit)?;
+    let seed = Seed {
+        parameters: vec![
+            start.position,
+            start.velocity,
+            start.centre,
+            start.period,
+            start.damping,
+        ],
+        free: (0..=DAMPING).collect(),
+        rows: start.rows.clone(),
+        reach: start.reach,
+    };
+    let model = DampedSine(start);
+    let found = Fit::find(&model, &samples, seed, job.rows)
+        .and_then(Fit::assess)
+        .ok_or_else(no_fit)?;
+
+    let (unit, p) = (job.si_symbol(), &found.fit.parameters);
+    let estimate = |name, unit: &str, quantity: &dyn Fn(&[f64]) -> f64| {
+        Estimate::new(name, unit, found.measure(quantity))
+    };
+    let mut estimates = vec![
+        estimate("period", "s", &|p| p[PERIOD]).needed(),
+        estimate("angular_frequency", "rad/s", &|p| TAU / p[PERIOD]),
+        estimate("decay_rate", "1/s", &|p| p[DAMPING] / 2.0)
+            .needed_beside(SLIGHT_DECAY / found.fit.span()),
+        estimate("damping_ratio", "", &|p| p[DAMPING] / 2.0 * p[PERIOD] / TAU),
+        estimate("offset", &unit, &|p| p[OFFSET]),
+        estimate("position", &unit, &|p| p[POSITION] - p[OFFSET]),
+        estimate("velocity", &job.per_second("s"), &|p| p[VELOCITY]),
+    ];
+    if let Some(mass) = job.mass {
+        estimates.push(estimate("stiffness", "N/m", &|p| {
+            mass * (TAU / p[PERIOD]).powi(2)
+        }));
+        estimates.push(estimate("damping", "N·s/m", &|p| mass * p[DAMPING]));
+    }
+    let is_length = job.kind().is_none_or(|kind| kind == Kind::Length) && !job.series.is_derived;
+    let physics = Physics::Spring {
+        rate: TAU / p[PERIOD],
+        damping: p[DAMPING],
+        start: is_length.then_some([p[POSITION] - p[OFFSET], p[VELOCITY]]),
+    };
+    Report::new(job, &found, estimates, physics)
+}

@@ -1,0 +1,85 @@
+//! Panels one above another, under a title. Every plot is one of these.
+
+use super::panel::Panel;
+use super::picture::{Drawn, FONT, Picture};
+use pendulo_message::text::printable;
+use pendulo_sim::Error;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+const TITLE_HEIGHT: u32 = 80;
+
+pub struct Figure {
+    title: Option<String>,
+    panels: Vec<Panel>,
+    width: u32,
+}
+
+impl Figure {
+    pub fn new(title: &str, panels: Vec<Panel>) -> Self {
+        let title = Some(printable(title));
+        Self {
+            title,
+            panels,
+            width: 1800,
+        }
+    }
+
+    /// One panel, with no title.
+    pub fn of(panel: Panel) -> Self {
+        Self {
+            title: None,
+            panels: vec![panel],
+            width: 1500,
+        }
+    }
+
+    /// One panel, for a column of a page. Its text can still be read on a phone.
+    pub fn narrow_svg(mut panel: Panel) -> Result<String, Error> {
+        panel.height = 560;
+        let figure = Self {
+            width: 840,
+            ..Self::of(panel)
+        };
+        Ok(String::from_utf8_lossy(&Picture::Svg.render(&figure)?).into_owned())
+    }
+
+    /// Gives every panel the same range across.
+    pub fn aligned(mut self) -> Self {
+        let ranges = self.panels.iter().map(|panel| panel.bounds[0]);
+        let all = ranges.fold((f64::MAX, f64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.panels
+            .iter_mut()
+            .for_each(|panel| panel.bounds[0] = all);
+        self
+    }
+
+    /// Its width and height, both even.
+    pub(super) fn size(&self) -> (u32, u32) {
+        let panels = self
+            .panels
+            .iter()
+            .map(|panel| panel.full_height(self.width));
+        let title = self.title.as_ref().map(|_| TITLE_HEIGHT);
+        (self.width, panels.chain(title).sum())
+    }
+
+    pub(super) fn draw<B: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        page: &DrawingArea<B, Shift>,
+        picture: Picture,
+    ) -> Drawn {
+        let mut rest = page.clone();
+        if let Some(title) = &self.title {
+            let heading;
+            (heading, rest) = page.split_vertically(TITLE_HEIGHT);
+            heading.margin(20, 0, 0, 0).titled(title, (FONT, 38))?;
+        }
+        for panel in &self.panels {
+            let area;
+            (area, rest) = rest.split_vertically(panel.full_height(self.width));
+            panel.draw(&area, picture)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! What reports and plots call things.
+
+use pendulo_message::text::{brief, counted, printable};
+use pendulo_sim::simulation::{Column, Figure};
+use pendulo_sim::{Run, Settings};
+use serde_json::{Map, Value};
+
+/// The scenario's name, and its file's.
+pub(crate) fn subject(settings: &Settings) -> String {
+    let name = settings.scenario().name;
+    match settings.file().and_then(|path| path.file_name()) {
+        Some(file) => format!("{name} ({})", printable(&file.to_string_lossy())),
+        None => name.into(),
+    }
+}
+
+/// What was run, in one line.
+pub fn title(run: &Run) -> String {
+    let (settings, name) = (run.settings(), subject(run.settings()));
+    format!(
+        "{name} in {} by {}: {} of {} s",
+        settings.numeric(),
+        settings.stepped_by(),
+        counted(run.steps(), "step"),
+        brief(settings.number("dt"))
+    )
+}
+
+pub fn figure_label(figure: &Figure) -> String {
+    Column::new(figure.name.replace('_', " "), figure.unit).label()
+}
+
+/// A value that is not finite becomes `null`.
+pub fn object<'a>(pairs: impl Iterator<Item = (&'a str, f64)>) -> Map<String, Value> {
+    pairs
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
+}

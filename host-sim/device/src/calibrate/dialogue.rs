@@ -1,0 +1,96 @@
+//! Questions on standard error and answers on standard input, while the board is kept in hand.
+
+use super::probe::Probe;
+use pendulo_io::tell;
+use pendulo_io::terminal::typed_lines;
+use pendulo_message::text::{printable, quoted};
+use pendulo_sim::Error;
+use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+const TRIES: u32 = 3;
+
+pub(super) struct Dialogue {
+    pub(super) probe: Probe,
+    lines: Receiver<String>,
+}
+
+impl Dialogue {
+    pub(super) fn new(probe: Probe) -> Self {
+        let lines = typed_lines();
+        Self { probe, lines }
+    }
+
+    /// Asks until `read` takes the answer. Its error says what to type.
+    pub(super) fn ask<T>(
+        &mut self,
+        question: &str,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, Error> {
+        tell(question);
+        loop {
+            let answer = self.line()?.to_lowercase();
+            if ["q", "quit", "n", "no", "stop"].contains(&answer.as_str()) {
+                return Err(Error::Failed(format!("you typed {}", quoted(&answer))));
+            }
+            match read(&answer) {
+                Ok(value) => return Ok(value),
+                Err(hint) => tell(&printable(&hint)),
+            }
+        }
+    }
+
+    /// Waits for Enter.
+    pub(super) fn confirm(&mut self, warning: &str) -> Result<(), Error> {
+        self.ask(warning, |answer| match answer {
+            "" | "y" | "yes" => Ok(()),
+            _ => Err("Press Enter to go on, or type quit.".into()),
+        })
+    }
+
+    /// Takes a `step` again after an [`Error::Input`], which is something that the user can mend.
+    pub(super) fn attempt<T>(
+        &mut self,
+        mut step: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        for _ in 1..TRIES {
+            match step(self) {
+                Err(cause @ Error::Input(_)) => tell(&format!("Try again: {cause}.\n")),
+                outcome => return outcome,
+            }
+        }
+        step(self).map_err(|error| Error::Failed(error.to_string()))
+    }
+
+    fn line(&mut self) -> Result<String, Error> {
+        let is_typed = io::stdin().is_terminal();
+        if is_typed {
+            // An Enter from before a warning must not answer it.
+            self.lines.try_iter().for_each(drop);
+            let _ = write!(io::stderr(), "> ");
+        }
+        loop {
+            if let Err(error) = self.probe.round() {
+                // Leaves the prompt's line.
+                if is_typed {
+                    tell("");
+                }
+                return Err(error);
+            }
+            match self.lines.try_recv() {
+                Ok(line) => return Ok(line),
+                Err(TryRecvError::Empty) => {}
+                Err(_) => return Err(Error::Failed("standard input ended".into())),
+            }
+        }
+    }
+}
+
+/// An answer in degrees, as rad.
+pub(super) fn degrees(answer: &str, allowed: RangeInclusive<f64>) -> Result<f64, String> {
+    let digits = answer.trim_end_matches("deg").trim_end_matches('°');
+    let number = digits.trim().parse().ok().filter(|it| allowed.contains(it));
+    let (low, high) = allowed.into_inner();
+    (number.map(f64::to_radians)).ok_or(format!("Type a number of degrees from {low} to {high}."))
+}

@@ -1,0 +1,246 @@
+//! A board whose outputs the desktop holds, and whose sensor it follows in raw counts.
+
+use crate::link::{Notice, Session, unexpected};
+use crate::monitor::{fault_remedy, suitable_every};
+use pendulo_io::signals::Interrupt;
+use pendulo_link::{Command, Drive, Encoding, Fault, Mode, Refusal, Report, Request, Status};
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::{Error, Settings};
+use std::time::{Duration, Instant};
+
+/// A jog is repeated this often, which is well within the board's 100 ms.
+const ROUND: Duration = Duration::from_millis(20);
+/// With no sample for this long, the link is lost.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// In s. Samples further apart could miss a swing, or half a turn of an AS5600.
+const LONGEST_INTERVAL: f64 = 0.025;
+/// In s. A board trusts its sensor after half a second of good readings.
+const LONGEST_WAIT_FOR_SENSOR: f64 = 2.0;
+
+/// One sample.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    /// In s since the drive was last set.
+    pub(super) time: f64,
+    /// With an AS5600's whole turns.
+    pub(super) count: f64,
+}
+
+/// Dropping it turns the outputs off.
+pub(super) struct Probe {
+    session: Session,
+    interrupt: Interrupt,
+    /// The place of the count among the channels.
+    channel: usize,
+    every: u32,
+    wraps: bool,
+    /// The last count, and the same with its whole turns.
+    last: Option<(i32, i64)>,
+    last_heard: Instant,
+    /// `None` until the outputs have been taken.
+    drive: Option<Drive>,
+    /// The tick from which times count.
+    start: u32,
+}
+
+impl Probe {
+    /// Refuses an image that does not read the sensor of `settings`. It changes nothing.
+    pub(super) fn new(
+        mut session: Session,
+        settings: &Settings,
+        scenarios: &[Entry],
+    ) -> Result<Self, Error> {
+        let (channels, wanted) = (session.channels()?, settings.choice("sensor"));
+        let channel =
+            (channels.iter()).position(|it| it.name == "count" && it.encoding == Encoding::Count);
+        let image = Settings::parse(&session.scenario()?, "", scenarios).ok();
+        let sensor = (image.filter(|image| image.scenario().hardware().is_some()))
+            .map(|it| it.choice("sensor"));
+        let every = suitable_every(session.identity(), channels.len());
+        let interval = f64::from(every) * f64::from(session.identity().period_micros) / 1e6;
+        let cause = match (channel, sensor) {
+            (None, _) | (_, None) => "reads no sensor".into(),
+            (_, Some(other)) if other != wanted => {
+                format!("has sensor={other}, and the scenario sensor={wanted}")
+            }
+            _ if !(interval > 0.0 && interval <= LONGEST_INTERVAL) => "samples too seldom".into(),
+            (Some(channel), _) => {
+                return Ok(Self {
+                    session,
+                    interrupt: Interrupt::catch(),
+                    channel,
+                    every,
+                    wraps: wanted == "as5600",
+                    last: None,
+                    last_heard: Instant::now(),
+                    drive: None,
+                    start: 0,
+                });
+            }
+        };
+        Err(Error::Failed(format!(
+            "the board's image {cause}. First run `cargo xtask flash --board pico log \
+             --set sensor={wanted} --set actuator=none`"
+        )))
+    }
+
+    pub(super) fn status(&mut self) -> Result<Status, Error> {
+        self.session.status()
+    }
+
+    /// Pauses the board's scenario with the outputs off, and clears any fault.
+    pub(super) fn take_outputs(&mut self) -> Result<(), Error> {
+        self.drive = Some(Drive::Off);
+        self.session.command(Command::Jog(Drive::Off))?;
+        if self.status()?.fault.is_some() {
+            // The scenario would start after half a second, so the jog follows at once.
+            self.session.command(Command::Clear)?;
+            self.session.command(Command::Jog(Drive::Off))?;
+        }
+        let every = self.every;
+        self.start = self.session.command(Command::Stream { every })?;
+        self.last_heard = Instant::now();
+        Ok(())
+    }
+
+    /// Refuses a sensor that does not read well just now.
+    pub(super) fn check_sensor(&mut self) -> Result<(), Error> {
+        // With an output on, a bad reading is a fault, which the next jog reports.
+        if self.drive() != Drive::Off {
+            return Ok(());
+        }
+        (self.check_held()?.fault).map_or(Ok(()), |fault| Err(Error::Input(explained(fault))))
+    }
+
+    fn check_held(&mut self) -> Result<Status, Error> {
+        match self.status()? {
+            status if status.mode == Mode::Hosted => Ok(status),
+            _ => Err(refusal(Refusal::NotBegun)),
+        }
+    }
+
+    /// Sets the outputs, and counts time from now.
+    pub(super) fn start(&mut self, drive: Drive) -> Result<(), Error> {
+        // A jog to off would take the outputs back from someone who has pressed the button.
+        if drive == Drive::Off {
+            self.check_held()?;
+        }
+        let mut waiting_since = None;
+        loop {
+            match self.jog(drive)? {
+                Ok(tick) => {
+                    (self.drive, self.start) = (Some(drive), tick);
+                    return Ok(());
+                }
+                Err(Refusal::SensorNotReady) => {}
+                Err(cause) => return Err(refusal(cause)),
+            }
+            if let Some(&Reading { time, .. }) = self.round()?.last()
+                && time - *waiting_since.get_or_insert(time) > LONGEST_WAIT_FOR_SENSOR
+            {
+                self.check_sensor()?;
+                return Err(refusal(Refusal::SensorNotReady));
+            }
+        }
+    }
+
+    /// Changes outputs that are already on, from the next round.
+    pub(super) fn steer(&mut self, drive: Drive) {
+        self.drive = Some(drive);
+    }
+
+    /// Sets the outputs, and returns the readings of the next `seconds`.
+    pub(super) fn watch(&mut self, drive: Drive, seconds: f64) -> Result<Vec<Reading>, Error> {
+        self.start(drive)?;
+        let mut readings: Vec<Reading> = Vec::new();
+        while readings.last().is_none_or(|last| last.time < seconds) {
+            readings.extend(self.round()?);
+        }
+        readings.truncate(readings.partition_point(|it| it.time < seconds) + 1);
+        Ok(readings)
+    }
+
+    pub(super) fn drive(&self) -> Drive {
+        self.drive.unwrap_or_default()
+    }
+
+    /// Keeps the outputs as they are for a moment, and returns the new readings.
+    pub(super) fn round(&mut self) -> Result<Vec<Reading>, Error> {
+        if self.interrupt.is_raised() {
+            return Err(Error::Failed("it was interrupted".into()));
+        }
+        match self.drive {
+            None => {
+                std::thread::sleep(ROUND);
+                return Ok(Vec::new());
+            }
+            Some(Drive::Off) => drop(self.check_held()?),
+            Some(drive) => drop(self.jog(drive)?.map_err(refusal)?),
+        }
+        let (end, mut readings) = (Instant::now() + ROUND, Vec::<Reading>::new());
+        while let Some(left) = end.checked_duration_since(Instant::now()) {
+            // The board's clock counts too, since a virtual one may be the faster.
+            let covered = (readings.first().zip(readings.last()))
+                .is_some_and(|(first, last)| last.time - first.time > 0.9 * ROUND.as_secs_f64());
+            match (self.session).notice(if covered { Duration::ZERO } else { left })? {
+                Some(Notice::Sample(sample)) => {
+                    let count = *sample.values.get(self.channel).ok_or_else(unexpected)?;
+                    readings.push(self.follow(sample.tick, count));
+                }
+                Some(_) => {}
+                None => break,
+            }
+        }
+        if self.last_heard.elapsed() > PATIENCE {
+            return Err(Error::Failed("the link is lost: no samples come".into()));
+        }
+        readings.retain(|reading| reading.time >= 0.0);
+        Ok(readings)
+    }
+
+    fn follow(&mut self, tick: u32, count: i32) -> Reading {
+        let (last, position) = self.last.unwrap_or((count, count.into()));
+        let moved = match self.wraps {
+            // The short way round 12 bits.
+            true => count.wrapping_sub(last) << 20 >> 20,
+            false => count.wrapping_sub(last),
+        };
+        let position = position + i64::from(moved);
+        (self.last, self.last_heard) = (Some((count, position)), Instant::now());
+        let period = f64::from(self.session.identity().period_micros) / 1e6;
+        Reading {
+            time: f64::from(tick.wrapping_sub(self.start) as i32) * period,
+            count: position as f64,
+        }
+    }
+
+    fn jog(&mut self, drive: Drive) -> Result<Result<u32, Refusal>, Error> {
+        match (self.session).try_ask(&Request::Command(Command::Jog(drive)))? {
+            Report::Done { tick } => Ok(Ok(tick)),
+            Report::Refused(cause) => Ok(Err(cause)),
+            _ => Err(unexpected()),
+        }
+    }
+}
+
+impl Drop for Probe {
+    fn drop(&mut self) {
+        // A board that does not hear this turns its outputs off by itself.
+        if self.drive.is_some() && self.session.is_alive() {
+            let _ = (self.session.command(Command::Release))
+                .and_then(|_| self.session.command(Command::Stream { every: 0 }));
+        }
+    }
+}
+
+fn explained(fault: Fault) -> String {
+    format!("{fault}. {}", fault_remedy(fault).trim_end_matches('.'))
+}
+
+fn refusal(cause: Refusal) -> Error {
+    Error::Failed(match cause {
+        Refusal::NotBegun => "the board's button was pressed, so its outputs are off".into(),
+        Refusal::Faulted(fault) => format!("the outputs are off, because {}", explained(fault)),
+        cause => format!("the board refused: {cause}"),
+    })
+}

@@ -1,0 +1,151 @@
+//! A controller whose updates a board works out.
+
+use super::Addendum;
+use super::Disturbance;
+use super::pace::Pace;
+use crate::link::{Channel, Session, unexpected};
+use crate::recording::{Entry, Recorder};
+use pendulo_core::number::{Fixed, Range};
+use pendulo_link::{Command, Encoding, Raw, Report, Request, Role, Values};
+use pendulo_message::text::{counted, printable};
+use pendulo_sim::Error;
+use pendulo_sim::rig::{Engine, Program, Tally, fitted};
+use serde_json::json;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(super) struct Remote {
+    session: Session,
+    ranges: Vec<Range>,
+    /// The inputs, and then the output.
+    channels: Vec<Channel>,
+    disturbance: Disturbance,
+    pace: Pace,
+    pub(super) recorder: Option<Recorder>,
+    pub(super) failure: Option<Error>,
+    tick: u32,
+    clipped: u32,
+}
+
+impl Remote {
+    pub(super) fn new(
+        session: Session,
+        program: &Program,
+        channels: Vec<Channel>,
+        disturbance: Disturbance,
+        pace: Pace,
+    ) -> Self {
+        Self {
+            session,
+            ranges: program.inputs.iter().map(|input| input.range).collect(),
+            channels,
+            disturbance,
+            pace,
+            recorder: None,
+            failure: None,
+            tick: 0,
+            clipped: 0,
+        }
+    }
+
+    fn step(&mut self, inputs: &[f64]) -> Result<(f64, Tally), Error> {
+        let mut inputs = inputs.to_vec();
+        let measured = (inputs.iter_mut().zip(&self.channels))
+            .filter(|(_, channel)| channel.role == Role::Measured);
+        self.disturbance
+            .apply(measured.map(|(input, _)| input).collect());
+
+        let mut raw = Values::new();
+        for ((&value, &range), channel) in inputs.iter().zip(&self.ranges).zip(&self.channels) {
+            let value = match channel.encoding {
+                Encoding::Float => fitted::<f32>(range, value, &mut self.clipped).to_raw(),
+                _ => fitted::<Fixed>(range, value, &mut self.clipped).to_raw(),
+            };
+            (raw.push(value)).map_err(|_| {
+                Error::Input("the controller has too many inputs for the link".into())
+            })?;
+        }
+        let request = Request::Step {
+            inputs: raw.clone(),
+        };
+        let stepped = self.pace.time(|| match self.session.ask(&request)? {
+            Report::Stepped(stepped) => Ok(stepped),
+            _ => Err(unexpected()),
+        })?;
+        let [output] = stepped.outputs[..] else {
+            return Err(unexpected());
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.write(&Entry::Sample {
+                tick: self.tick,
+                values: raw.into_iter().chain([output]).collect(),
+                apart: false,
+                digest: Some(stepped.digest),
+            })?;
+        }
+        self.tick = self.tick.wrapping_add(1);
+        let tally = Tally {
+            saturations: stepped.saturations.saturating_add(self.clipped),
+            faults: stepped.faults,
+            digest: stepped.digest,
+        };
+        Ok((self.channels[inputs.len()].encoding.decode(output), tally))
+    }
+
+    pub(super) fn conclude(&mut self) -> Result<Addendum, Error> {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.write(&Entry::End)?;
+        }
+        let (board, resent) = (&self.session.identity().board, self.session.resent());
+        let lost = self.disturbance.lost();
+        let mut link = json!({ "board": board, "resent": resent, "lost_samples": lost });
+        let mut addendum = Addendum::default();
+        let mut line = format!(
+            "controller on {}: {} sent again",
+            printable(board),
+            counted(resent, "frame")
+        );
+        if lost > 0 {
+            line += &format!(", and {} lost on purpose", counted(lost, "sample"));
+        }
+        addendum.lines.push(line);
+        self.pace.report(&mut link, &mut addendum);
+        addendum.fields.insert("link".into(), link);
+        Ok(addendum)
+    }
+}
+
+/// However the run ends, the board gets its outputs back. If this is not heard, its timeout acts.
+impl Drop for Remote {
+    fn drop(&mut self) {
+        if self.session.is_alive() {
+            let _ = self.session.command(Command::Release);
+        }
+    }
+}
+
+/// The board's end of a run.
+#[derive(Clone)]
+pub struct Loop(pub(super) Rc<RefCell<Remote>>);
+
+impl Loop {
+    /// Ends the recording, and says how the link did.
+    pub fn conclude(&self) -> Result<Addendum, Error> {
+        self.0.borrow_mut().conclude()
+    }
+}
+
+impl Engine for Loop {
+    fn update(&mut self, inputs: &[f64]) -> (f64, Tally) {
+        let mut remote = self.0.borrow_mut();
+        remote.step(inputs).unwrap_or_else(|failure| {
+            remote.failure = Some(failure);
+            Default::default()
+        })
+    }
+
+    fn restore(&mut self, _: &[u64]) -> bool {
+        false
+    }
+}
+

@@ -1,0 +1,298 @@
+//! From a scenario to the bytes that an image holds.
+
+use super::trial::Trial;
+use crate::link::Channel;
+use crate::mounting::Mounting;
+use pendulo_app::config::{self, Cue, MOST_CUES, Plant, SLOT_BYTES, Scene, Script, Sensor};
+use pendulo_app::demos::{DemoConfig, Large, Play, Small};
+use pendulo_app::{KICK_SPEED, Setup, TICK_MICROS};
+use pendulo_core::model::{Model, Ranges, Viscous};
+use pendulo_core::number::Fixed;
+use pendulo_link::{Actuator, Encoding, Role};
+use pendulo_message::text::brief;
+use pendulo_sim::board::OnBoard;
+use pendulo_sim::board::{Fit, Screen};
+use pendulo_sim::pendulum;
+use pendulo_sim::rig::{self, Program};
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::Numeric;
+use pendulo_sim::{Error, Settings};
+
+/// Room for a few kicks, in rad/s.
+const SPARE_SPEED: f64 = 20.0;
+
+/// A scenario that has been checked on the desktop, ready to be put into an image.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImageConfig {
+    /// For the image's slot.
+    pub bytes: Box<[u8; SLOT_BYTES]>,
+    /// Whether it needs a board with a sensor.
+    pub is_rig: bool,
+    /// What the user should know before running it.
+    pub warnings: Vec<String>,
+}
+
+impl ImageConfig {
+    /// Runs the scenario on the desktop, and prepares it if a board could run it too. The `screen`
+    /// matters only to an LED show, and `scenarios` only to a refusal.
+    pub fn new(settings: &Settings, screen: Screen, scenarios: &[Entry]) -> Result<Self, Error> {
+        let settings = on_board(settings, scenarios)?;
+        match settings.scenario().on_board {
+            Some(OnBoard::Demo(fit)) => Self::of_demo(settings, fit, screen),
+            _ => Self::of_pendulum(&settings),
+        }
+    }
+
+    fn of_demo(mut settings: Settings, fit: Fit, screen: Screen) -> Result<Self, Error> {
+        check_method(&settings)?;
+        let mut list = Vec::new();
+        let demo = fit(&mut settings, screen, &mut list)?;
+        let period_ticks = period_ticks(&settings)?;
+        let warnings = Trial::run(&settings)?.warnings;
+        rehearse(&demo, screen, &settings)?;
+        let channels = [("lit", Role::Measured), ("lost_steps", Role::Extra)]
+            .map(|(name, role)| Channel::new(name, "", role, Encoding::Count));
+        let setup = Setup {
+            name: settings.scenario().name,
+            text: &settings.to_bare_toml(),
+            period_ticks,
+            channels: channels.iter().map(Channel::borrowed).collect(),
+            controller: None,
+            script: Script::default(),
+            plant: Plant::Demo(demo),
+            actuator: None,
+        };
+        Self::holding(&setup, warnings)
+    }
+
+    fn of_pendulum(settings: &Settings) -> Result<Self, Error> {
+        let period_ticks = period_ticks(settings)?;
+        let law = settings
+            .scenario()
+            .control
+            .map(|_| settings.law())
+            .transpose()?;
+        let program = law.as_ref().map(|law| law.program());
+        let mut trial = Trial::run(settings)?;
+
+        let angle = Channel::new("angle", "rad", Role::Measured, Encoding::Angle);
+        let mut channels =
+            program.map_or(vec![angle], |program| Channel::of(program, Numeric::Fixed));
+        let (is_rig, mut plant_words) = (settings.scenario().hardware().is_some(), Vec::new());
+        let (plant, actuator) = if is_rig {
+            let mounting = Mounting::new(settings)?;
+            let sensing = mounting.sensing(settings)?;
+            trial.check_rig(&mounting, settings)?;
+            let actuator = settings.actuator()?;
+            trial
+                .warnings
+                .extend(rig_warnings(&mounting, actuator, settings));
+            channels.push(Channel::new("count", "", Role::Extra, Encoding::Count));
+            (Plant::Sensed(sensing), actuator)
+        } else {
+            let plant = simulated(settings, program, trial.top_speed, &mut plant_words)?;
+            (plant, Setup::show().actuator)
+        };
+
+        let words = bytes(
+            program
+                .iter()
+                .flat_map(|program| program.words.iter().copied()),
+        );
+        let reach = match actuator {
+            Some(Actuator::Servo { travel, .. }) if is_rig => {
+                Encoding::Angle.encode(travel / 2.0) as u32
+            }
+            _ => u32::MAX,
+        };
+        let setup = Setup {
+            name: settings.scenario().name,
+            text: &settings.to_bare_toml(),
+            period_ticks,
+            channels: channels.iter().map(Channel::borrowed).collect(),
+            controller: program.map(|program| config::Program {
+                kind: program.kind,
+                words: &words,
+                target_limit: settings.capabilities().target.then_some(reach),
+            }),
+            script: script(settings)?,
+            plant,
+            actuator,
+        };
+        Self::holding(&setup, trial.warnings)
+    }
+
+    fn holding(setup: &Setup<'_>, warnings: Vec<String>) -> Result<Self, Error> {
+        let too_large =
+            || Error::Input("the scenario is too large for a board; it needs fewer events".into());
+        Ok(Self {
+            bytes: Box::new(setup.to_slot().ok_or_else(too_large)?),
+            is_rig: matches!(setup.plant, Plant::Sensed(_)),
+            warnings,
+        })
+    }
+}
+
+/// The settings as a board takes them.
+fn on_board(settings: &Settings, scenarios: &[Entry]) -> Result<Settings, Error> {
+    let (scenario, mut settings) = (settings.scenario(), settings.for_board()?);
+    if scenario.on_board.is_none() {
+        let others = scenarios
+            .iter()
+            .filter(|entry| entry.definition().on_board.is_some());
+        return Err(Error::Input(format!(
+            "a board cannot run {} alone; choose from {}",
+            scenario.name,
+            others
+                .map(|entry| entry.name())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )));
+    }
+    if settings.numeric() != Numeric::Fixed {
+        let numeric = settings.numeric();
+        return Err(Error::Input(format!(
+            "a board runs alone in fixed, but numeric is {numeric}. Try --numeric fixed"
+        )));
+    }
+    // A board's angle has no whole turns.
+    if settings.capabilities().wrap_error {
+        settings.set("wrap_error", "true")?;
+    }
+    Ok(settings)
+}
+
+fn period_ticks(settings: &Settings) -> Result<u16, Error> {
+    let dt = settings.number("dt");
+    let ticks = dt * 1e6 / f64::from(TICK_MICROS);
+    let (most, allowed) = match settings.scenario().on_board {
+        Some(OnBoard::Simulation) => (1.0, "1 ms"),
+        _ => (1000.0, "a whole number of ms up to 1 s"),
+    };
+    match (ticks - ticks.round()).abs() < 1e-9 && (1.0..=most).contains(&ticks.round()) {
+        true => Ok(ticks.round() as u16),
+        false => Err(Error::Input(format!(
+            "on a board dt must be {allowed}, but is {} s",
+            brief(dt)
+        ))),
+    }
+}
+
+fn check_method(settings: &Settings) -> Result<(), Error> {
+    match settings.choice("method") {
+        "verlet" => Ok(()),
+        _ => Err(Error::Input(
+            "a board's own simulation steps by verlet. Try --method verlet".into(),
+        )),
+    }
+}
+
+fn rig_warnings(
+    mounting: &Mounting,
+    actuator: Option<Actuator>,
+    settings: &Settings,
+) -> Vec<String> {
+    let is_unset = |key| settings.optional(key).is_none();
+    let warnings = [
+        (
+            mounting.sensor != Sensor::Encoder && is_unset("sensor_zero"),
+            "sensor_zero is not set, so a real sensor will misplace the angle. Try `pendulo calibrate`",
+        ),
+        (
+            matches!(actuator, Some(Actuator::Bridge { .. })) && is_unset("free_speed"),
+            "free_speed is not set, so the check left out the motor's back-EMF. Set it and stall_torque",
+        ),
+    ];
+    let applying = warnings.into_iter().filter(|&(applies, _)| applies);
+    applying.map(|(_, text)| text.into()).collect()
+}
+
+fn bytes(words: impl Iterator<Item = u64>) -> Vec<u8> {
+    words.flat_map(u64::to_le_bytes).collect()
+}
+
+/// The pendulum for a board to step. Its words are left in `words`.
+fn simulated<'a>(
+    settings: &Settings,
+    program: Option<&Program>,
+    top_speed: f64,
+    words: &'a mut Vec<u8>,
+) -> Result<Plant<'a>, Error> {
+    let delay = settings.capabilities().extra_delay.then_some("extra_delay");
+    let mut lacking = ["dry_friction", "quadratic_friction"]
+        .into_iter()
+        .chain(delay);
+    if let Some(key) = lacking.find(|key| settings.number(key) != 0.0) {
+        return Err(Error::Input(format!(
+            "a board's own simulation has no {key}; set it to 0"
+        )));
+    }
+    check_method(settings)?;
+    let actual = rig::actual(settings)?;
+    let pendulum = pendulum::body(&actual)?.with_friction(Viscous(actual.number("damping")));
+    let torque = program.map_or(pendulum.inertia(), |program| program.output.range.limit());
+    let speed = (settings.optional("velocity_range")).unwrap_or(top_speed + SPARE_SPEED);
+    let refusal = |error| settings.refusal(error, "gravity / length and the damping");
+    let ranges = Ranges::new().with_velocity([speed]).with_input([torque]);
+    let prepared = pendulum
+        .with_torque()
+        .prepare::<Fixed>(settings.number("dt"), ranges);
+    let prepared = prepared.map_err(refusal)?;
+    let state = prepared.state([settings.number("angle")], [settings.number("velocity")]);
+    let state = state.map_err(refusal)?;
+    *words = bytes(prepared.words());
+    Ok(Plant::Simulated {
+        words,
+        angle: state.position()[0].to_bits(),
+        velocity: state.velocity()[0].to_bits(),
+        kick: (prepared.velocity_ranges()[0].encode_saturating::<Fixed>(KICK_SPEED)).to_bits(),
+    })
+}
+
+/// The targets, with times counted from when the controller starts. Kicks are the world's to give.
+fn script(settings: &Settings) -> Result<Script, Error> {
+    let hold = |target| Scene::Hold(Encoding::Angle.encode(target));
+    let first = match settings.scenario().control {
+        None => Scene::SwingFree,
+        Some(_) => settings.target().map_or(Scene::Control, hold),
+    };
+    let mut scenes = vec![(0, first)];
+    for event in settings
+        .events()
+        .iter()
+        .filter(|event| event.key == "target")
+    {
+        let start = (event.time / settings.number("dt")).round() as u32;
+        scenes.pop_if(|(last, _)| *last == start);
+        scenes.push((start, hold(event.value)));
+    }
+    if scenes.len() > MOST_CUES {
+        return Err(Error::Input(format!(
+            "a board holds up to {} changes of target",
+            MOST_CUES - 1
+        )));
+    }
+    let ends = scenes
+        .iter()
+        .skip(1)
+        .map(|&(start, _)| start)
+        .chain([u32::MAX]);
+    let cues = (scenes.iter().zip(ends)).map(|(&(start, scene), end)| Cue {
+        scene,
+        periods: end - start,
+    });
+    Ok(Script {
+        cues: cues.collect(),
+        repeats: false,
+    })
+}
+
+/// Refuses what the board's own preparation would.
+fn rehearse(demo: &DemoConfig<'_>, screen: Screen, settings: &Settings) -> Result<(), Error> {
+    let loaded = match screen {
+        Screen::Large => Large::load(&mut None, demo),
+        Screen::Small => Small::load(&mut None, demo),
+    };
+    loaded.map_err(|refusal| settings.refusal(refusal, ""))
+}

@@ -1,0 +1,6 @@
+//! What a scenario puts into a board's image.
+
+mod config;
+mod trial;
+
+pub use config::ImageConfig;

@@ -1,0 +1,10 @@
+//! The desktop's side of the link to a board.
+
+mod channel;
+mod port;
+mod session;
+
+pub use channel::Channel;
+pub use port::Stream;
+pub(crate) use session::unexpected;
+pub use session::{Identity, Notice, Session};

@@ -1,0 +1,143 @@
+//! The two ways in which the monitor meets its user: a screen, or plain lines.
+
+use super::condition::advice;
+use super::dashboard::State;
+use super::dashboard::{Dashboard, Tone};
+use super::samples::Samples;
+use pendulo_io::tell;
+use pendulo_io::terminal::{Screen, typed_lines};
+use pendulo_link::Status;
+use pendulo_message::text::{brief, counted, printable};
+use pendulo_sim::Error;
+use ratatui::crossterm::event::Event;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+const REDRAW_PERIOD: Duration = Duration::from_millis(50);
+
+/// Any text may have come from a board, so each frontend makes it printable.
+pub(super) trait Frontend {
+    fn message(&mut self, tone: Tone, text: &str);
+    fn log(&mut self, line: &str);
+    /// Takes a new mode or fault, at a time in s.
+    fn status(&mut self, _: &Status, _: f64) {}
+    fn gains(&mut self, _: &str) {}
+    fn sample(&mut self, _: &Samples) {}
+    /// Called many times a second.
+    fn show(&mut self, state: &State<'_>) -> Result<(), Error>;
+    /// The next that the user has typed. It does not wait.
+    fn line(&mut self) -> Result<Option<String>, Error>;
+
+    fn say(&mut self, text: &str) {
+        self.message(Tone::Plain, text);
+    }
+
+    fn warn(&mut self, text: &str) {
+        self.message(Tone::Warning, &format!("warning: {text}"));
+    }
+
+    fn refuse(&mut self, cause: &str) {
+        self.message(Tone::Warning, &format!("refused: {cause}"));
+    }
+}
+
+/// Standard input and standard error.
+pub(super) struct Plain {
+    lines: Receiver<String>,
+    /// The count of dropped samples that was last told, and the board's time then.
+    told: Option<(u64, f64)>,
+}
+
+impl Plain {
+    pub(super) fn new(title: &str, samples: &Samples) -> Self {
+        let interval = brief(samples.interval() * 1e3);
+        tell(&format!("{title}: a sample every {interval} ms"));
+        let lines = typed_lines();
+        Self { lines, told: None }
+    }
+}
+
+impl Frontend for Plain {
+    fn message(&mut self, _: Tone, text: &str) {
+        tell(&printable(text));
+    }
+
+    fn log(&mut self, line: &str) {
+        self.say(&format!("log: {line}"));
+    }
+
+    fn status(&mut self, status: &Status, time: f64) {
+        let advice = advice(status).map_or(String::new(), |advice| format!(". {advice}"));
+        self.say(&format!("t = {} s: {}{advice}", brief(time), status.mode));
+    }
+
+    fn show(&mut self, state: &State<'_>) -> Result<(), Error> {
+        let (dropped, time) = (state.samples.dropped, state.samples.time());
+        let is_news = |(count, then)| dropped > count && time >= then + 1.0;
+        if self.told.map_or(dropped > 0, is_news) {
+            self.told = Some((dropped, time));
+            let dropped = counted(dropped, "sample");
+            self.warn(&format!("{dropped} dropped by t = {} s", brief(time)));
+        }
+        Ok(())
+    }
+
+    fn line(&mut self) -> Result<Option<String>, Error> {
+        Ok(self.lines.try_recv().ok())
+    }
+}
+
+/// The whole terminal.
+pub(super) struct Live {
+    screen: Screen,
+    dashboard: Dashboard,
+    drawn: Option<Instant>,
+}
+
+impl Live {
+    pub(super) fn new(title: String, samples: &Samples, has_log: bool) -> Result<Self, Error> {
+        Ok(Self {
+            screen: Screen::take()?,
+            dashboard: Dashboard::new(title, samples, has_log),
+            drawn: None,
+        })
+    }
+}
+
+impl Frontend for Live {
+    fn message(&mut self, tone: Tone, text: &str) {
+        self.dashboard.add_message(tone, text);
+    }
+
+    fn log(&mut self, line: &str) {
+        self.dashboard.add_log(line);
+    }
+
+    fn gains(&mut self, gains: &str) {
+        self.dashboard.set_gains(gains);
+    }
+
+    fn sample(&mut self, samples: &Samples) {
+        self.dashboard.add_sample(samples);
+    }
+
+    fn show(&mut self, state: &State<'_>) -> Result<(), Error> {
+        if (self.drawn).is_none_or(|then| then.elapsed() >= REDRAW_PERIOD) {
+            (self.screen).draw(|frame| self.dashboard.draw(state, frame))?;
+            // Counted from the end, so that a slow terminal leaves time for the link.
+            self.drawn = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    fn line(&mut self) -> Result<Option<String>, Error> {
+        while let Some(event) = self.screen.event()? {
+            if let Event::Key(key) = event
+                && let Some(line) = self.dashboard.press(key)
+            {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+}

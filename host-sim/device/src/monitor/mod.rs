@@ -1,0 +1,142 @@
+//! Follows a board that runs by itself, and changes its target and gains.
+
+mod command;
+mod condition;
+mod dashboard;
+mod files;
+mod frontend;
+mod limits;
+mod samples;
+mod tuning;
+mod watch;
+
+pub(crate) use condition::fault_remedy;
+pub(crate) use samples::suitable_every;
+
+use crate::link::Session;
+use crate::recording::{Entry, Header};
+use command::Assignment;
+use files::Files;
+use frontend::{Frontend, Live, Plain};
+use pendulo_io::log::Log;
+use pendulo_io::signals::Interrupt;
+use pendulo_io::tell;
+use pendulo_link::{Command, Report, Request};
+use pendulo_message::text::{brief, counted, printable};
+use pendulo_sim::scenario;
+use pendulo_sim::{Error, Settings};
+use samples::Samples;
+use std::path::Path;
+use tuning::Tuning;
+use watch::Watch;
+
+/// What the user asked for.
+pub struct Plan<'a> {
+    pub csv: Option<&'a Path>,
+    pub recording: Option<&'a Path>,
+    pub log: Option<Log>,
+    pub every: Option<u32>,
+    /// In s of the board's time.
+    pub duration: f64,
+    pub assignments: Vec<Assignment>,
+    pub clears: bool,
+    pub saves: bool,
+    pub draws: bool,
+}
+
+/// How it ended.
+pub struct Ending {
+    /// The scenario with the gains and the target arrived at, which a lost link does not spoil.
+    pub settings: Result<Settings, Error>,
+    pub outcome: Result<(), Error>,
+}
+
+/// From the texts of `--set`.
+pub fn assignments(texts: &[String]) -> Result<Vec<Assignment>, Error> {
+    let each = texts.iter().map(|text| command::assignments(text));
+    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+impl Plan<'_> {
+    /// Runs until the user, the duration or the link ends it. An error means that it never began.
+    pub fn follow(
+        self,
+        mut session: Session,
+        scenarios: &[scenario::Entry],
+    ) -> Result<Ending, Error> {
+        let (board, channels) = (session.identity().clone(), session.channels()?);
+        let status = session.status()?;
+        if channels.is_empty() || board.period_micros == 0 {
+            return Err(Error::Failed(match status.fault {
+                Some(fault) => format!("the board runs nothing: {fault}. {}", fault_remedy(fault)),
+                None => "the board names no channels or no period, so it has no telemetry".into(),
+            }));
+        }
+        let (scenario, changes) = (session.scenario()?, session.changes()?);
+        let tuning = Tuning::new(&board, &channels, [&scenario, &changes], scenarios);
+        tuning.check(&self.assignments)?;
+        if self.saves {
+            (tuning.settings()).map_err(|error| error.at("there is nothing for --save"))?;
+        }
+        let suitable = suitable_every(&board, channels.len());
+        let every = self.every.unwrap_or(suitable);
+        let tick = match session.try_ask(&Request::Command(Command::Stream { every }))? {
+            Report::Done { tick } => tick,
+            _ => {
+                return Err(Error::Failed(
+                    "the board's firmware sends no telemetry".into(),
+                ));
+            }
+        };
+
+        let interrupt = Interrupt::catch();
+        let header = Header::of_stream(&board, channels.clone(), scenario, every);
+        let recording = self.recording.map(|path| (path, header));
+        let mut files = Files::create(self.csv, recording, &channels)?;
+        if !changes.is_empty() {
+            files.record(&Entry::Changes { tick, changes })?;
+        }
+        let samples = Samples::new(channels, board.period_micros, every);
+        let title = printable(&match board.scenario.as_str() {
+            "" => format!("{} {}", board.board, board.firmware),
+            name => format!("{name} on {} {}", board.board, board.firmware),
+        });
+        let mut frontend: Box<dyn Frontend> = match self.draws {
+            true => Box::new(Live::new(title, &samples, self.log.is_some())?),
+            false => Box::new(Plain::new(&title, &samples)),
+        };
+        if every < suitable {
+            frontend.warn(&format!(
+                "the port may drop samples, since it has room for one in {suitable}"
+            ));
+        }
+        if every > 1 && self.recording.is_some() {
+            frontend.warn(&format!(
+                "the recording has one sample in {every}, so `pendulo replay` cannot check it"
+            ));
+        }
+
+        let mut watch = Watch::new(session, tuning, samples, files, self.log, self.duration);
+        let outcome = watch
+            .begin(status, &self.assignments, self.clears, &mut *frontend)
+            .and_then(|()| watch.run(&mut *frontend, &interrupt));
+        // The terminal must be given back before anything more is said.
+        drop(frontend);
+        let outcome = watch.end(outcome);
+        summarise(&watch.samples, &watch.tuning);
+        let settings = watch.tuning.settings();
+        Ok(Ending { settings, outcome })
+    }
+}
+
+fn summarise(samples: &Samples, tuning: &Tuning) {
+    let (received, time) = (counted(samples.received, "sample"), brief(samples.time()));
+    tell(&format!(
+        "{received} in {time} s, {} dropped",
+        samples.dropped
+    ));
+    if !tuning.changes().is_empty() {
+        let changes = printable(tuning.changes());
+        tell(&format!("The board keeps {changes} until it is reset"));
+    }
+}

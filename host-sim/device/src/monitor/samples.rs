@@ -1,0 +1,100 @@
+//! From a board's samples to rows in SI units, with a count of those that were dropped.
+
+use crate::link::{Channel, Identity, unexpected};
+use pendulo_link::{Encoding, Report, Role, Sample, frame};
+use pendulo_sim::Error;
+use std::f64::consts::TAU;
+
+/// The share of a port that samples may take. The rest is for checkpoints, the log and replies.
+const SHARE: f64 = 0.75;
+
+/// The least `every` whose samples fit the board's port.
+pub(crate) fn suitable_every(board: &Identity, channels: usize) -> u32 {
+    let longest = Report::Sample(Sample::new(
+        u32::MAX,
+        true,
+        (0..channels).map(|_| i32::MIN).collect(),
+    ));
+    let bytes = frame::encode(0, &longest).map_or(frame::LONGEST, |wire| wire.len());
+    let needed = bytes as f64 * 1e6 / f64::from(board.period_micros);
+    (needed / (SHARE * f64::from(board.bytes_per_second.max(1)))).ceil() as u32
+}
+
+pub(super) struct Samples {
+    pub(super) channels: Vec<Channel>,
+    pub(super) every: u32,
+    period_micros: u32,
+    last_tick: Option<u32>,
+    /// Since the first sample.
+    periods: u64,
+    pub(super) received: u64,
+    pub(super) dropped: u64,
+    /// The last sample's.
+    pub(super) row: Vec<f64>,
+}
+
+impl Samples {
+    pub(super) fn new(channels: Vec<Channel>, period_micros: u32, every: u32) -> Self {
+        Self {
+            row: vec![0.0; channels.len()],
+            channels,
+            every,
+            period_micros,
+            last_tick: None,
+            periods: 0,
+            received: 0,
+            dropped: 0,
+        }
+    }
+
+    /// The last sample's, in s from the first.
+    pub(super) fn time(&self) -> f64 {
+        self.seconds(self.periods)
+    }
+
+    /// The time of a tick near the last sample's.
+    pub(super) fn time_of(&self, tick: u32) -> f64 {
+        let ahead = (self.last_tick).map_or(0, |last| tick.wrapping_sub(last) as i32);
+        self.seconds(self.periods.saturating_add_signed(ahead.into()))
+    }
+
+    /// From one sample to the next, in s.
+    pub(super) fn interval(&self) -> f64 {
+        self.seconds(self.every.into())
+    }
+
+    fn seconds(&self, periods: u64) -> f64 {
+        periods as f64 * f64::from(self.period_micros) / 1e6
+    }
+
+    pub(super) fn take(&mut self, sample: &Sample) -> Result<(), Error> {
+        if sample.values.len() != self.channels.len() {
+            return Err(unexpected());
+        }
+        if let Some(last) = self.last_tick.replace(sample.tick) {
+            let ahead = sample.tick.wrapping_sub(last);
+            if ahead as i32 <= 0 {
+                let message = "the link is lost: the board's ticks went back, as after a reset";
+                return Err(Error::Failed(message.into()));
+            }
+            self.periods += u64::from(ahead);
+            self.dropped += u64::from((ahead / self.every).saturating_sub(1));
+        }
+        for ((channel, &raw), last) in self.channels.iter().zip(&sample.values).zip(&mut self.row) {
+            let value = channel.encoding.decode(raw);
+            let turns_freely = channel.encoding == Encoding::Angle
+                && !matches!(channel.role, Role::Target | Role::Output);
+            *last = match turns_freely && self.received > 0 {
+                true => nearest_turn(value, *last),
+                false => value,
+            };
+        }
+        self.received += 1;
+        Ok(())
+    }
+}
+
+/// `angle`, with the whole turns that bring it nearest to `other`.
+pub(super) fn nearest_turn(angle: f64, other: f64) -> f64 {
+    angle + TAU * ((other - angle) / TAU).round()
+}

@@ -1,0 +1,279 @@
+//! The loop that takes in a board's notices and carries out a user's orders.
+
+use super::command::{Assignment, HINT, UserCommand};
+use super::dashboard::State;
+use super::files::Files;
+use super::frontend::Frontend;
+use super::samples::Samples;
+use super::tuning::{Tuning, needs_flashing};
+use crate::link::{Notice, Session, unexpected};
+use crate::recording::Entry;
+use pendulo_io::log::Log;
+use pendulo_io::signals::Interrupt;
+use pendulo_link::{Command, Refusal, Report, Request, Sample, Status};
+use pendulo_message::text::brief;
+use pendulo_sim::Error;
+use std::time::{Duration, Instant};
+
+/// The longest that orders, the screen and the CSV wait for a turn.
+const ROUND: Duration = Duration::from_millis(20);
+/// A board that has not said how it is for this long is asked, which shows up a lost link.
+const QUIET: Duration = Duration::from_secs(1);
+
+pub(super) struct Watch {
+    session: Session,
+    pub(super) tuning: Tuning,
+    pub(super) samples: Samples,
+    files: Files,
+    log: Option<Log>,
+    /// Lines of the log so far, and those of them that could not be read.
+    lines: u64,
+    unread_lines: u64,
+    status: Option<Status>,
+    status_time: Instant,
+    duration: f64,
+    is_over: bool,
+}
+
+impl Watch {
+    pub(super) fn new(
+        session: Session,
+        tuning: Tuning,
+        samples: Samples,
+        files: Files,
+        log: Option<Log>,
+        duration: f64,
+    ) -> Self {
+        Self {
+            session,
+            tuning,
+            samples,
+            files,
+            log,
+            lines: 0,
+            unread_lines: 0,
+            status: None,
+            status_time: Instant::now(),
+            duration,
+            is_over: false,
+        }
+    }
+
+    /// Makes the changes that the command line asks for. The gains go first, so that a rig which is
+    /// cleared starts under them.
+    pub(super) fn begin(
+        &mut self,
+        status: Status,
+        assignments: &[Assignment],
+        clears: bool,
+        frontend: &mut dyn Frontend,
+    ) -> Result<(), Error> {
+        frontend.gains(&self.tuning.gains().unwrap_or_default());
+        self.take_status(status, frontend)?;
+        self.set(assignments, frontend)?;
+        match clears {
+            true => self.obey(UserCommand::Clear, frontend),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        frontend: &mut dyn Frontend,
+        stop: &Interrupt,
+    ) -> Result<(), Error> {
+        while !(self.is_over || stop.is_raised() || self.files.are_unwanted()) {
+            let end = Instant::now() + ROUND;
+            while !self.is_over
+                && let Some(left) = end.checked_duration_since(Instant::now())
+                && let Some(notice) = self.session.notice(left)?
+            {
+                self.take(notice, frontend)?;
+            }
+            self.files.flush()?;
+            frontend.show(&State {
+                status: self.status.unwrap_or_default(),
+                samples: &self.samples,
+            })?;
+            if !self.is_over && self.status_time.elapsed() > QUIET {
+                let Ok(Report::Status(status)) = ask(&mut self.session, &Request::Status)? else {
+                    return Err(unexpected());
+                };
+                self.take_status(status, frontend)?;
+            }
+            if !self.is_over
+                && let Some(line) = frontend.line()?
+            {
+                let command = UserCommand::parse(&line);
+                match command
+                    .and_then(|command| command.map_or(Ok(()), |it| self.obey(it, frontend)))
+                {
+                    Err(refusal @ Error::Input(_)) => frontend.refuse(&refusal.to_string()),
+                    outcome => outcome?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the files, and leaves the board running as it is.
+    pub(super) fn end(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
+        let last = match &outcome {
+            Ok(()) => {
+                // If it fails, the board only goes on talking to nobody.
+                let _ = self.session.command(Command::Stream { every: 0 });
+                Entry::End
+            }
+            Err(error) => Entry::Note(error.to_string()),
+        };
+        outcome
+            .and(self.files.record(&last))
+            .and(self.files.flush())
+    }
+
+    fn take(&mut self, notice: Notice, frontend: &mut dyn Frontend) -> Result<(), Error> {
+        match notice {
+            Notice::Sample(sample) => self.take_sample(&sample, frontend)?,
+            Notice::Status(status) => self.take_status(status, frontend)?,
+            Notice::Checkpoint(checkpoint) => self.files.record(&Entry::Checkpoint {
+                tick: checkpoint.tick,
+                memory: checkpoint.memory.to_vec(),
+            })?,
+            Notice::Log(bytes) => self.take_log(&bytes, frontend),
+            Notice::Gap => self.log.iter_mut().for_each(Log::skip_line),
+        }
+        Ok(())
+    }
+
+    fn take_sample(&mut self, sample: &Sample, frontend: &mut dyn Frontend) -> Result<(), Error> {
+        let time = self.samples.time_of(sample.tick);
+        self.is_over = time >= self.duration;
+        if time > self.duration {
+            return Ok(());
+        }
+        self.samples.take(sample)?;
+        frontend.sample(&self.samples);
+        self.files.write_row(&self.samples)?;
+        self.files.record(&Entry::Sample {
+            tick: sample.tick,
+            values: sample.values.to_vec(),
+            apart: !sample.follows,
+            digest: None,
+        })
+    }
+
+    fn take_status(&mut self, status: Status, frontend: &mut dyn Frontend) -> Result<(), Error> {
+        self.status_time = Instant::now();
+        let before = self.status.replace(status);
+        if before.is_some_and(|old| (old.mode, old.fault) == (status.mode, status.fault)) {
+            return Ok(());
+        }
+        frontend.status(&status, self.samples.time());
+        self.files.record(&Entry::Note(match status.fault {
+            Some(fault) => format!("{}: {fault}", status.mode),
+            None => status.mode.to_string(),
+        }))
+    }
+
+    fn take_log(&mut self, bytes: &[u8], frontend: &mut dyn Frontend) {
+        for line in self.log.iter_mut().flat_map(|log| log.decode(bytes)) {
+            self.lines += 1;
+            match line {
+                Some(line) => frontend.log(&line),
+                // An earlier program may have taken the start of it.
+                None if self.lines == 1 => {}
+                None => {
+                    self.unread_lines += 1;
+                    frontend.log("(a line that cannot be read)");
+                    if self.unread_lines == 1 {
+                        frontend
+                            .warn("the ELF file does not fit the log. Is it the board's image?");
+                    }
+                }
+            }
+        }
+    }
+
+    /// An [`Error::Input`] is a refusal, after which the board is as it was.
+    fn obey(&mut self, command: UserCommand, frontend: &mut dyn Frontend) -> Result<(), Error> {
+        match command {
+            UserCommand::Set(assignments) => self.set(&assignments, frontend)?,
+            UserCommand::Clear => drop(self.command(Command::Clear, "clear", frontend)?),
+            UserCommand::Stop => drop(self.command(Command::Stop, "stop", frontend)?),
+            UserCommand::Quit => self.is_over = true,
+            UserCommand::Help => {
+                let target = self.tuning.has_target().then(|| "target=0".into());
+                let keys: Vec<_> = target.into_iter().chain(self.tuning.gains()).collect();
+                frontend.say(&format!("Type {HINT}. Quitting leaves the board running."));
+                if !keys.is_empty() {
+                    frontend.say(&format!("For example: {}", keys.join(" ")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set(
+        &mut self,
+        assignments: &[Assignment],
+        frontend: &mut dyn Frontend,
+    ) -> Result<(), Error> {
+        let change = self.tuning.check(assignments)?;
+        if let Some((program, changes)) = change.gains {
+            self.session.upload(&program.words)?;
+            let retune = Command::Retune {
+                kind: program.kind,
+                changes: &changes,
+            };
+            let what = match changes.as_str() {
+                "" => "the image's own gains",
+                changes => changes,
+            };
+            let tick = self.command(retune, what, frontend)?;
+            self.tuning.note_gains(changes.clone());
+            // Samples that came meanwhile are still queued, so this goes before them.
+            self.files.record(&Entry::Changes { tick, changes })?;
+            frontend.gains(&self.tuning.gains()?);
+        }
+        if let Some((target, value, shown)) = change.target {
+            self.command(Command::Target { value }, &shown, frontend)?;
+            self.tuning.note_target(target);
+        }
+        Ok(())
+    }
+
+    /// Shows the acknowledgement, and returns its tick.
+    fn command(
+        &mut self,
+        command: Command<'_>,
+        what: &str,
+        frontend: &mut dyn Frontend,
+    ) -> Result<u32, Error> {
+        match ask(&mut self.session, &Request::Command(command))? {
+            Ok(Report::Done { tick }) => {
+                let time = brief(self.samples.time_of(tick));
+                frontend.say(&format!("ok: {what} from tick {tick}, t = {time} s"));
+                Ok(tick)
+            }
+            Ok(_) => Err(unexpected()),
+            Err(Refusal::UnknownController) => {
+                Err(needs_flashing("that is another kind of controller"))
+            }
+            Err(cause) => Err(Error::Input(format!("the board says that {cause}"))),
+        }
+    }
+}
+
+/// A board that has forgotten the session is lost. Any other refusal is the inner error.
+fn ask<'a>(
+    session: &'a mut Session,
+    request: &Request<'_>,
+) -> Result<Result<Report<'a>, Refusal>, Error> {
+    match session.try_ask(request)? {
+        Report::Refused(Refusal::NoHello) => Err(Error::Failed(
+            "the link is lost: the board was reset, or another program has opened it".into(),
+        )),
+        Report::Refused(cause) => Ok(Err(cause)),
+        reply => Ok(Ok(reply)),
+    }
+}

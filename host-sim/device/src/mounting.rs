@@ -1,0 +1,97 @@
+//! How a real sensor's counts follow the pendulum's angle.
+
+use pendulo_app::TICK_MICROS;
+use pendulo_app::config::{Sensing, Sensor};
+use pendulo_sim::board::sign;
+use pendulo_sim::{Error, Settings};
+use std::f64::consts::TAU;
+
+/// Of an AS5600 in a turn, and of the ADC from rail to rail.
+pub(crate) const COUNTS: f64 = 4096.0;
+
+/// How a sensor sits on the pivot.
+#[derive(Clone, Copy)]
+pub(crate) struct Mounting {
+    pub(crate) sensor: Sensor,
+    pub(crate) zero: f64,
+    /// Negative if it counts backwards.
+    pub(crate) counts_per_radian: f64,
+}
+
+impl Mounting {
+    pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
+        let (counts, travel) = (
+            settings.number("sensor_counts"),
+            settings.number("sensor_travel"),
+        );
+        let refuse = |cause: &str| Err(Error::Input(cause.into()));
+        let (sensor, per_turn, usual_zero) = match settings.choice("sensor") {
+            "encoder" if !(16.0..=100_000.0).contains(&counts) => {
+                return refuse(
+                    "sensor_counts must be from 16 to 100,000 for an encoder: four for each of its lines",
+                );
+            }
+            "encoder" => (Sensor::Encoder, counts, 0.0),
+            "potentiometer" if !(0.5..=20.0 * TAU).contains(&travel) => {
+                return refuse("sensor_travel must be from 0.5 rad to 20 turns");
+            }
+            "potentiometer" => (Sensor::Potentiometer, COUNTS * TAU / travel, COUNTS / 2.0),
+            _ if counts != COUNTS => return refuse("sensor_counts must be 4096 for an AS5600"),
+            _ => (Sensor::As5600, COUNTS, 0.0),
+        };
+        let zero = settings.optional("sensor_zero").unwrap_or(usual_zero);
+        if zero.fract() != 0.0 || zero >= COUNTS {
+            return refuse("sensor_zero must be a whole count from 0 to 4095");
+        }
+        Ok(Self {
+            sensor,
+            zero: if sensor == Sensor::Encoder { 0.0 } else { zero },
+            counts_per_radian: sign("sensor_reversed", settings) * per_turn / TAU,
+        })
+    }
+
+    /// What it reads at an angle, before any wrapping.
+    pub(crate) fn count(&self, angle: f64) -> f64 {
+        (self.zero + angle * self.counts_per_radian).round()
+    }
+
+    pub(crate) fn sensing(&self, settings: &Settings) -> Result<Sensing, Error> {
+        let [lowest, highest] = travel(settings);
+        if lowest >= highest {
+            return Err(Error::Input(
+                "lowest_angle must be under highest_angle".into(),
+            ));
+        }
+        let ends = [lowest, highest].map(|angle| angle * self.counts_per_radian);
+        let per_tick = settings.number("top_speed") * f64::from(TICK_MICROS) / 1e6;
+        // For rounding, and for the ADC's noise and its few wide codes.
+        let slack = if self.sensor == Sensor::Potentiometer {
+            32.0
+        } else {
+            2.0
+        };
+        Ok(Sensing {
+            sensor: self.sensor,
+            zero: self.zero as i32,
+            step: ((1u64 << 48) as f64 / (TAU * self.counts_per_radian)).round() as i64,
+            most_per_tick: (per_tick * self.counts_per_radian.abs() + slack) as u32,
+            lowest: ends[0].min(ends[1]).round() as i64,
+            highest: ends[0].max(ends[1]).round() as i64,
+        })
+    }
+}
+
+/// Negative if the sensor counts backwards.
+pub(crate) fn counts_per_radian(settings: &Settings) -> Result<f64, Error> {
+    Ok(Mounting::new(settings)?.counts_per_radian)
+}
+
+/// The travel limits in rad, which may be infinite.
+pub(crate) fn travel(settings: &Settings) -> [f64; 2] {
+    [
+        settings
+            .optional("lowest_angle")
+            .unwrap_or(f64::NEG_INFINITY),
+        settings.optional("highest_angle").unwrap_or(f64::INFINITY),
+    ]
+}

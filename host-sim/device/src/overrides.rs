@@ -1,0 +1,69 @@
+//! The options of every command that takes a scenario.
+
+use pendulo_message::text::quoted;
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::{Error, Settings};
+use std::path::Path;
+
+/// Changes to a scenario. A named option wins over `--set`, which wins over the file.
+#[derive(clap::Args)]
+#[group(requires = "scenario")]
+pub struct Overrides {
+    /// Set a key, as in length=25cm. Bare numbers are SI. Repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// f64, f32, f32-micromath, fixed, or any qI.F such as q16.16
+    #[arg(long, value_name = "TYPE")]
+    numeric: Option<String>,
+    /// euler, semi-implicit-euler, midpoint, verlet, rk4, implicit-euler or adaptive
+    #[arg(long)]
+    method: Option<String>,
+    /// The step, as in 0.001 or 1ms
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    dt: Option<String>,
+    /// How long to run for
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    duration: Option<String>,
+    /// The error that the adaptive method allows in each substep, in SI units
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    tolerance: Option<String>,
+}
+
+impl Overrides {
+    /// Whether `--set` is given for this key.
+    pub fn sets(&self, key: &str) -> bool {
+        let mut keys = self.set.iter().filter_map(|text| text.split_once('='));
+        keys.any(|(stated, _)| stated.trim() == key)
+    }
+
+    /// As [`Settings::load`], with these changes.
+    pub fn load(&self, scenario: &Path, scenarios: &[Entry]) -> Result<Settings, Error> {
+        let mut settings = Settings::load(scenario, scenarios)?;
+        for assignment in &self.set {
+            assign(&mut settings, assignment)?;
+        }
+        for (key, text) in [
+            ("numeric", &self.numeric),
+            ("method", &self.method),
+            ("dt", &self.dt),
+            ("duration", &self.duration),
+            ("tolerance", &self.tolerance),
+        ] {
+            if let Some(text) = text {
+                settings.set(key, text)?;
+            }
+        }
+        Ok(settings)
+    }
+}
+
+/// Carries out one `--set`.
+pub fn assign(settings: &mut Settings, assignment: &str) -> Result<(), Error> {
+    let (key, text) = assignment.split_once('=').ok_or_else(|| {
+        Error::Input(format!(
+            "--set needs KEY=VALUE, but is given {}",
+            quoted(assignment)
+        ))
+    })?;
+    settings.set(key.trim(), text)
+}

@@ -1,0 +1,162 @@
+//! Feeds a recording's inputs to the desktop's controller, and compares the outputs bit for bit.
+
+use super::reader::Reader;
+use super::{Entry, Header};
+use crate::link::Channel;
+use pendulo_sim::rig::Law;
+use pendulo_sim::scenario;
+use pendulo_sim::{Error, Settings};
+use std::collections::VecDeque;
+use std::path::Path;
+
+/// What a replay found.
+#[derive(Debug, Default)]
+pub struct Verdict {
+    pub board: String,
+    pub scenario: &'static str,
+    pub dt: f64,
+    /// Those read, which ends at any difference.
+    pub samples: u64,
+    /// The rest had the controller off, or followed a gap.
+    pub checked: u64,
+    pub difference: Option<Difference>,
+    /// Whether the file ends before the recording did.
+    pub is_cut_short: bool,
+}
+
+#[derive(Debug)]
+pub struct Difference {
+    pub tick: u32,
+    pub output: Channel,
+    /// These are equal if only the memory differs.
+    pub on_board: i32,
+    pub on_desktop: i32,
+}
+
+pub fn replay(path: &Path, scenarios: &[scenario::Entry]) -> Result<Verdict, Error> {
+    let (mut reader, header) = Reader::open(path)?;
+    let mut replay = Replay::new(&header, scenarios).map_err(|error| error.at(path.display()))?;
+    while replay.verdict.difference.is_none() {
+        let Some(entry) = reader.next()? else {
+            break;
+        };
+        replay.verdict.is_cut_short = !matches!(entry, Entry::End);
+        (replay.take(entry)).map_err(|error| reader.complain(&error.to_string()))?;
+    }
+    replay.verdict.is_cut_short &= replay.verdict.difference.is_none();
+    Ok(replay.verdict)
+}
+
+struct Replay {
+    settings: Settings,
+    law: Law,
+    /// The inputs, the output, and any others.
+    channels: Vec<Channel>,
+    /// The tick that the desktop's memory is ready for, if it is in step.
+    next_tick: Option<u32>,
+    changes: VecDeque<(u32, String)>,
+    verdict: Verdict,
+}
+
+impl Replay {
+    fn new(header: &Header, scenarios: &[scenario::Entry]) -> Result<Self, Error> {
+        if header.every != 1 {
+            return Err(Error::Input(format!(
+                "it holds one sample in {}, and a replay needs them all. Record with --every 1, over USB",
+                header.every
+            )));
+        }
+        let settings = Settings::parse(&header.scenario, "its scenario", scenarios)?;
+        let law = settings.law()?;
+        if !header
+            .channels
+            .starts_with(&Channel::of(law.program(), settings.numeric()))
+        {
+            return Err(Error::Input(
+                "its channels are not those of its scenario's controller".into(),
+            ));
+        }
+        Ok(Self {
+            verdict: Verdict {
+                board: header.board.clone(),
+                scenario: settings.scenario().name,
+                dt: settings.number("dt"),
+                is_cut_short: true,
+                ..Verdict::default()
+            },
+            settings,
+            law,
+            channels: header.channels.clone(),
+            next_tick: header.from_start.then_some(0),
+            changes: VecDeque::new(),
+        })
+    }
+
+    fn take(&mut self, entry: Entry) -> Result<(), Error> {
+        match entry {
+            Entry::Sample {
+                tick,
+                values,
+                apart,
+                digest,
+            } => {
+                if values.len() != self.channels.len() {
+                    return Err(Error::Input(
+                        "it does not have a value for each channel".into(),
+                    ));
+                }
+                self.catch_up(tick)?;
+                self.verdict.samples += 1;
+                if self.next_tick.take() == Some(tick) && !apart {
+                    self.check(tick, &values, digest);
+                }
+            }
+            Entry::Checkpoint { tick, memory } => {
+                self.catch_up(tick)?;
+                // While it is in step, its own memory is the one to test.
+                if self.next_tick != Some(tick.wrapping_add(1)) && !self.law.restore(&memory) {
+                    return Err(Error::Input(
+                        "its memory does not fit the controller".into(),
+                    ));
+                }
+                self.next_tick = Some(tick.wrapping_add(1));
+            }
+            Entry::Changes { tick, changes } => self.changes.push_back((tick, changes)),
+            Entry::Note(_) | Entry::End => {}
+        }
+        Ok(())
+    }
+
+    /// Takes on the gains that were in force at `tick`.
+    fn catch_up(&mut self, tick: u32) -> Result<(), Error> {
+        let is_due = |(from, _): &mut (u32, String)| tick.wrapping_sub(*from) as i32 >= 0;
+        while let Some((_, changes)) = self.changes.pop_front_if(is_due) {
+            let mut settings = self.settings.clone();
+            settings.set_changes(&changes)?;
+            (self.law, self.next_tick) = (settings.law()?, None);
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, tick: u32, values: &[i32], digest: Option<u32>) {
+        let count = self.law.program().inputs.len();
+        let inputs = self.channels.iter().zip(values).take(count);
+        let inputs: Vec<_> = inputs
+            .map(|(channel, &raw)| channel.encoding.decode(raw))
+            .collect();
+        let (output, on_board) = (&self.channels[count], values[count]);
+        let on_desktop = output.encoding.encode(self.law.update(&inputs));
+        if on_desktop == on_board && digest.is_none_or(|digest| digest == self.law.tally().digest) {
+            self.verdict.checked += 1;
+            self.next_tick = Some(tick.wrapping_add(1));
+        } else {
+            let output = output.clone();
+            self.verdict.difference = Some(Difference {
+                tick,
+                output,
+                on_board,
+                on_desktop,
+            });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A scenario's plant, seen from a board's pins.
+
+use crate::mounting::Mounting;
+use pendulo_app::TICK_MICROS;
+use pendulo_app::config::Sensor;
+use pendulo_core::actuator::Pulses;
+use pendulo_core::number::{Fixed, Range};
+use pendulo_link::{Actuator, Drive};
+use pendulo_sim::board::Hardware;
+use pendulo_sim::rig::{self, Rig, wrapped};
+use pendulo_sim::settings::Event;
+use pendulo_sim::{Error, Settings};
+use std::collections::VecDeque;
+
+const TICK: f64 = TICK_MICROS as f64 / 1e6;
+/// In rad/s.
+const HAND_SPEED: f64 = 5.0;
+
+/// The plant, its sensor and its actuator, for a virtual board to drive a tick at a time.
+///
+/// At first a hand holds the pendulum at the scenario's angle, or hanging if its sensor is an encoder.
+pub struct VirtualRig {
+    settings: Settings,
+    hardware: Hardware,
+    mounting: Mounting,
+    actuator: Option<Actuator>,
+    /// The controller's output at full scale, in SI units.
+    full_scale: f64,
+    rig: Box<dyn Rig>,
+    substeps: u32,
+    command: f64,
+    /// One command for each substep of `extra_delay`.
+    on_the_way: VecDeque<f64>,
+    row: Vec<f64>,
+    /// Where the hand is taking the pendulum.
+    hand: Option<f64>,
+    /// Those still to come, timed from the first release.
+    kicks: VecDeque<Event>,
+    free_ticks: u64,
+}
+
+impl VirtualRig {
+    /// `None` unless the scenario is a rig that a board can run.
+    pub fn new(settings: &Settings) -> Result<Option<Self>, Error> {
+        let Some(hardware) = settings.scenario().hardware() else {
+            return Ok(None);
+        };
+        let mounting = Mounting::new(settings)?;
+        let law = settings
+            .scenario()
+            .control
+            .map(|_| settings.law())
+            .transpose()?;
+        let mut settings = settings.clone();
+        settings.set_number("dt", TICK)?;
+        // The real sensor's counts take the place of these.
+        settings.set("sensor_counts", "0")?;
+        if mounting.sensor == Sensor::Encoder {
+            settings.set("angle", "0")?;
+        }
+        let delay = rig::extra_delay(&settings, rig::substep(&settings)?)?;
+        let mut row = vec![0.0; (settings.scenario().columns)(&settings).len()];
+        let rig = (hardware.rig)(&settings)?;
+        rig.read(0.0, 0.0, &mut row);
+        let kicks = settings.events().iter().filter(|event| event.key == "kick");
+        Ok(Some(Self {
+            hardware,
+            mounting,
+            actuator: (hardware.actuator)(&settings)?,
+            full_scale: law.map_or(0.0, |law| law.program().output.range.limit()),
+            rig,
+            substeps: rig::substeps(&settings)?,
+            command: 0.0,
+            on_the_way: vec![0.0; delay].into(),
+            hand: Some(row[0]),
+            row,
+            kicks: kicks.copied().collect(),
+            free_ticks: 0,
+            settings,
+        }))
+    }
+
+    /// The sensor on the pivot.
+    pub fn sensor(&self) -> Sensor {
+        self.mounting.sensor
+    }
+
+    /// Samples the sensor. The count has not been wrapped or limited.
+    pub fn count(&mut self) -> i32 {
+        let (mut inputs, mut angle) = (Vec::new(), self.row[0]);
+        if self.hand.is_none() {
+            self.rig.sense(0.0, &mut inputs);
+        }
+        let offset = self.settings.number("sensor_offset");
+        angle += inputs
+            .last()
+            .map_or(offset, |reading| wrapped(reading - angle));
+        self.mounting.count(angle) as i32
+    }
+
+    /// The scenario's columns, as the plant truly is. A `target` among them reads zero.
+    pub fn row(&self) -> &[f64] {
+        &self.row
+    }
+
+    /// Whether a hand has the pendulum.
+    pub fn is_held(&self) -> bool {
+        self.hand.is_some()
+    }
+
+    /// Takes the pendulum by hand to an angle in rad, and holds it there.
+    pub fn hold(&mut self, angle: f64) {
+        self.hand = Some(angle);
+    }
+
+    /// Lets go. An arm starts again from the middle of its travel.
+    pub fn release(&mut self) -> Result<(), Error> {
+        if self.hand.take().is_some() {
+            self.settings.set_number("angle", self.row[0])?;
+            self.rig = (self.hardware.rig)(&self.settings)?;
+            self.settings.set("velocity", "0")?;
+            // Or a servo with no pulses would go back to the last one.
+            self.command = 0.0;
+        }
+        Ok(())
+    }
+
+    /// Adds to the pendulum's velocity, in rad/s.
+    pub fn kick(&mut self, velocity: f64) {
+        self.rig.kick(velocity);
+    }
+
+    /// Moves on by one tick. With no pulse a servo stays where it is, and a motor that is off is
+    /// taken to have no voltage across it, which damps it more than coasting would.
+    pub fn advance(&mut self, drive: Drive) {
+        if let Some(angle) = self.hand {
+            self.row[0] += (angle - self.row[0]).clamp(-HAND_SPEED * TICK, HAND_SPEED * TICK);
+            return;
+        }
+        let is_due = |kick: &mut Event| (kick.time / TICK).round() <= self.free_ticks as f64;
+        while let Some(kick) = self.kicks.pop_front_if(is_due) {
+            self.rig.kick(kick.value);
+        }
+        self.free_ticks += 1;
+        self.command = self.command_of(drive);
+        for _ in 0..self.substeps {
+            self.on_the_way.push_back(self.command);
+            // A substep that falls short of its tolerance is still a whole substep.
+            let _ = self
+                .rig
+                .advance(self.on_the_way.pop_front().unwrap_or(self.command));
+        }
+        self.rig.read(0.0, self.command, &mut self.row);
+    }
+
+    fn command_of(&self, drive: Drive) -> f64 {
+        let fraction = |bits| Range::within(1.0).decode(Fixed::from_bits(bits));
+        match (self.actuator, drive) {
+            (
+                Some(Actuator::Servo {
+                    pulse_low,
+                    pulse_high,
+                    travel,
+                }),
+                Drive::Pulse(width),
+            ) => {
+                Pulses::new(pulse_low, pulse_high, travel).map_or(0.0, |pulses| pulses.angle(width))
+            }
+            (Some(Actuator::Servo { .. }), _) => self.command,
+            (Some(Actuator::Bridge { full_duty }), Drive::Duty(duty)) => {
+                self.full_scale * fraction(duty) / fraction(full_duty)
+            }
+            _ => 0.0,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Numbers and users' words, as they appear in messages.
+
+/// A number to six significant digits, with an exponent when it is very large or small.
+pub fn brief(value: f64) -> String {
+    significant(value, 6)
+}
+
+/// As [`brief`], to any number of `digits`.
+pub fn significant(value: f64, digits: usize) -> String {
+    let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    // Adding zero turns −0 into 0.
+    let rounded = rounded + 0.0;
+    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+        format!("{rounded}")
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// "1 step", "2 steps".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` with escapes for whatever would steer a terminal, hide from the reader or break XML.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::new();
+    for letter in text.chars() {
+        let invisible = matches!(
+            letter,
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+                | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        );
+        if letter.is_control() || invisible {
+            printable.extend(letter.escape_default());
+        } else {
+            printable.push(letter);
+        }
+    }
+    printable
+}
+
+/// A user's word in backticks, cut short if it would swamp the message.
+pub fn quoted(word: &str) -> String {
+    match word.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}…`", &word[..end]),
+        None => format!("`{word}`"),
+    }
+}
+
+/// The end of a message about an unknown `word`: the near one of `known`, or else all of them.
+pub fn suggestion(word: &str, known: &[&str]) -> String {
+    let word = word.to_lowercase();
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::osa_distance(&word, name), name))
+        .filter(|(distance, name)| *distance <= (name.len() / 3).max(1))
+        .min_by_key(|(distance, _)| *distance);
+    match nearest {
+        Some((_, name)) => format!("did you mean `{name}`?"),
+        None => format!("choose from {}", known.join(", ")),
+    }
+}

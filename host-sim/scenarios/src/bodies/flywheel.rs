@@ -1,0 +1,139 @@
+//! A wheel that is spun up, and then left to run down.
+
+use super::INERTIA;
+use crate::mechanics::{Refusal, explained};
+use pendulo_core::body::{Flywheel, MassProperties};
+use pendulo_core::integrate::{Method, Status};
+use pendulo_core::number::Real;
+use pendulo_core::{Error, Units};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::Scenario;
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Sketch, Started};
+use std::hash::{Hash, Hasher};
+
+const KEYS: &[Key] = &[
+    Key::choice("shape", &["disc", "ring", "sphere", "shell", "rod"])
+        .about("a rod turns about its middle, and is two radii long"),
+    Key::positive("mass", Unit::MASS).default("10"),
+    Key::positive("radius", Unit::LENGTH).default("0.2"),
+    Key::not_negative("inner_radius", Unit::LENGTH).about("of a ring; if unset, it is a thin hoop"),
+    Key::not_negative("offset", Unit::LENGTH)
+        .default("0")
+        .about("of the upright axle from the centre of mass"),
+    Key::number("omega", Unit::ANGULAR_SPEED).default("0"),
+    Key::number("torque", Unit::TORQUE).default("2"),
+    Key::not_negative("drive_time", Unit::TIME)
+        .default("5")
+        .about("from then on, there is no torque"),
+    Key::not_negative("friction", Unit::new("N·m·s")).default("0.02"),
+];
+
+pub(crate) struct FlywheelScenario;
+
+impl Scenario for FlywheelScenario {
+    const NAME: &str = "flywheel";
+    const ABOUT: &str = "The energy that a wheel of a given shape stores, spun up and run down";
+    const KEYS: &[&[Key]] = &[KEYS];
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("omega", Unit::ANGULAR_SPEED),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || Ok(Box::new(build::<N>(settings)?) as _))
+    }
+}
+
+/// About the axle, in kg·m².
+fn moment(settings: &Settings) -> Result<f64, Error> {
+    let (mass, radius) = (settings.number("mass"), settings.number("radius"));
+    let inner_radius = settings.optional("inner_radius").unwrap_or(radius);
+    let shape = match settings.choice("shape") {
+        "ring" => MassProperties::tube(mass, inner_radius, radius, 0.0),
+        "sphere" => MassProperties::sphere(mass, radius),
+        "shell" => MassProperties::shell(mass, radius),
+        "rod" => MassProperties::cuboid(mass, [2.0 * radius, 0.0, 0.0]),
+        _ => MassProperties::cylinder(mass, radius, 0.0),
+    }?;
+    let inertia = shape.inertia_about([settings.number("offset"), 0.0, 0.0])?;
+    Ok(inertia.about_axis([0.0, 0.0, 1.0]))
+}
+
+fn build<N: Real>(settings: &Settings) -> Result<Spinning<N>, Refusal> {
+    let (number, moment) = (|key| settings.number(key), moment(settings)?);
+    let (drive, decay) = (number("torque").abs() / moment, number("friction") / moment);
+    let span = number("duration").min(decay.recip());
+    let driven = span.min(number("drive_time") + number("dt"));
+    let top_spin = number("omega").abs() + drive * driven;
+    let fitted = Units::fitting(top_spin * span, top_spin, drive + decay * top_spin);
+    let units = settings.units(fitted.with_rate(decay));
+    let mut wheel = Flywheel::new(moment, number("friction"), number("dt"), units)?;
+    wheel.set_spin(number("omega"))?;
+    wheel.set_torque(number("torque"))?;
+    Ok(Spinning {
+        method: settings.method(|tolerance| wheel.adaptive(tolerance))?,
+        driven_steps: (number("drive_time") / number("dt")).round() as u64,
+        most_energy: wheel.energy(),
+        wheel,
+        moment,
+        top_spin,
+        dt: number("dt"),
+        turned: 0.0,
+    })
+}
+
+struct Spinning<N> {
+    wheel: Flywheel<N>,
+    method: Method,
+    /// Those that are left.
+    driven_steps: u64,
+    moment: f64,
+    /// The most that the physics allows, in rad/s.
+    top_spin: f64,
+    most_energy: f64,
+    dt: f64,
+    /// In rad. It is only for drawing.
+    turned: f64,
+}
+
+impl<N: Real> Simulation for Spinning<N> {
+    fn step(&mut self) -> Health {
+        match self.driven_steps.checked_sub(1) {
+            Some(left) => self.driven_steps = left,
+            None => self.wheel.set_torque(0.0).expect("zero fits"),
+        }
+        let before = self.wheel.saturations();
+        let status = self.wheel.step(self.method);
+        self.turned += self.wheel.spin() * self.dt;
+        self.most_energy = self.most_energy.max(self.wheel.energy());
+        let mut health = Health::default();
+        health.saturations = self.wheel.saturations() - before;
+        health.unconverged = status == Status::Unconverged;
+        health.excess = self.wheel.spin().abs() / self.top_spin.max(f64::MIN_POSITIVE);
+        health
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        row.copy_from_slice(&[self.wheel.spin(), self.wheel.energy()]);
+    }
+
+    fn hash(&self, mut hasher: &mut dyn Hasher) {
+        self.wheel.hash(&mut hasher);
+    }
+
+    fn draw(&self, sketch: &mut Sketch) {
+        sketch.mass([0.0; 2], 1.0);
+        crate::looks::pendulum(sketch, [0.0; 2], 0.9, self.turned);
+    }
+
+    fn figures(&self, _: f64) -> Vec<Figure> {
+        vec![
+            Figure::new("inertia", self.moment, INERTIA),
+            Figure::new("most_energy", self.most_energy, Unit::ENERGY),
+        ]
+    }
+}

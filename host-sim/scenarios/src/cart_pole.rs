@@ -1,0 +1,134 @@
+//! A cart that balances a pole, and carries it to a target.
+
+use crate::balance::{self, Base};
+use crate::looks;
+use crate::looks::bearing;
+use crate::{lqr, pendulum};
+use pendulo_core::model::CartPole;
+use pendulo_core::number::{Fixed, Number, Real};
+use pendulo_sim::rig::{self, Law};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
+use pendulo_sim::settings::Capabilities;
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Error, Settings};
+
+const NEWTON: Unit = Unit::new("N");
+
+const KEYS: &[Key] = &[
+    Key::positive("cart_mass", Unit::MASS).default("1"),
+    Key::not_negative("cart_damping", Unit::new("N·s/m")).default("0"),
+    Key::positive("force_limit", NEWTON).default("10"),
+    Key::number("target", Unit::LENGTH)
+        .default("0.5")
+        .about("for the cart, which starts at zero"),
+    Key::positive("travel", Unit::LENGTH)
+        .default("2.4")
+        .about("how far the encoder reads each way"),
+    Key::not_negative("encoder_step", Unit::LENGTH)
+        .default("0.1mm")
+        .about("one count; 0 for no rounding"),
+    Key::positive("settling_band", Unit::LENGTH)
+        .default("1cm")
+        .about("a cart within this of its target has settled"),
+    rig::SUBSTEP,
+];
+
+pub(super) struct CartPoleScenario;
+
+impl Scenario for CartPoleScenario {
+    const NAME: &str = "cart-pole";
+    const ABOUT: &str = "A cart that balances a pole upright, by LQR and an observer";
+    const KEYS: &[&[Key]] = &balance::keys(KEYS, &[]);
+    // The constants of Gymnasium's CartPole-v1.
+    const DEFAULTS: &[(&str, &str)] = &[
+        ("numeric", "fixed"),
+        ("dt", "20ms"),
+        ("shape", "rod"),
+        ("length", "1"),
+        ("mass", "0.1"),
+        ("gravity", "9.8"),
+        ("damping", "0"),
+        ("angle", "175deg"),
+        ("response_frequency", "2"),
+    ];
+    const EVENTS: &[Key] = &[
+        Key::number("target", Unit::LENGTH).about("the new target"),
+        rig::KICK,
+    ];
+    const CONTROL: Option<Control> = Some(Control::of::<Self>());
+    const IF_UNSTABLE: &str = "a shorter substep";
+    const TUNER: Option<Tuner> = Some(Tuner {
+        goal: Goal {
+            settling_time: 3.0,
+            damping_ratio: 0.8,
+        },
+        gains: lqr::TUNED,
+        derived: |settings| Ok(balance::design::<Self>(settings)?.gains()),
+        design: lqr::tune,
+    });
+    const CAPABILITIES: Option<Capabilities> = Some(balance::CAPABILITIES);
+    const LOOK: Look = Look::new(|now, sketch| {
+        let (x, length) = (now.column("position"), now.key("length"));
+        let [left, right, low] = [x - length / 4.0, x + length / 4.0, -length / 8.0];
+        sketch.cover([0.0; 2], 1.5 * length);
+        sketch.mark([now.column("target"), 2.0 * low]);
+        sketch.line(&[
+            [left, 0.0],
+            [right, 0.0],
+            [right, low],
+            [left, low],
+            [left, 0.0],
+        ]);
+        looks::pendulum(sketch, [x, 0.0], length, now.column("angle"));
+    })
+    .posed(|_, _, place| {
+        looks::held_at(bearing([0.0; 2], place).rem_euclid(std::f64::consts::TAU))
+    });
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        balance::columns(
+            Column::new("position", Unit::LENGTH),
+            Column::new("force", NEWTON),
+        )
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        Self::simulate::<N>(settings)
+    }
+
+    fn start_fixed(settings: &Settings) -> Started {
+        Self::simulate::<Fixed>(settings)
+    }
+}
+
+impl Controlled for CartPoleScenario {
+    fn law<N: Number + 'static>(settings: &Settings) -> Result<Law, Error> {
+        balance::law::<Self, N>(("position", Unit::LENGTH), ("force", NEWTON), settings)
+    }
+
+    fn close_loop<N: Number + 'static>(settings: &Settings, law: Law) -> Started {
+        rig::start(balance::balance_rig::<Self>(settings)?, law, settings)
+    }
+}
+
+impl Base for CartPoleScenario {
+    type Model = CartPole;
+    const LIMIT: &str = "force_limit";
+    const SIGNALS: &str = "Inputs: the cart's target and its position, in m, and the pole's angle \
+                         less π. Output: the force, in N.";
+
+    fn model(settings: &Settings) -> Result<CartPole, Error> {
+        let number = |key| settings.number(key);
+        let model = CartPole::new(number("cart_mass"), pendulum::body(settings)?);
+        Ok(model.with_damping(number("cart_damping"), number("damping")))
+    }
+
+    fn lever(_: &Settings) -> f64 {
+        1.0
+    }
+
+    fn load(settings: &Settings) -> f64 {
+        settings.number("cart_mass") + settings.number("mass")
+    }
+}

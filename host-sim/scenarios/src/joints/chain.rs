@@ -1,0 +1,152 @@
+//! Rods on pins, which fall and whip.
+
+use super::{Built, Extent, MOST_BODIES, World, body, hang_rods, start, tip};
+use crate::looks::bearing;
+use crate::mechanics::{GRAVITY, Reading, explained, longest_step, step_warning};
+use pendulo_core::linkage::{Ground, Servo};
+use pendulo_core::number::Real;
+use pendulo_message::text::brief;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Error, Settings};
+use std::f64::consts::PI;
+
+const KEYS: &[Key] = &[
+    Key::positive("links", Unit::NONE)
+        .default("10")
+        .about("up to 12"),
+    Key::positive("length", Unit::LENGTH)
+        .default("0.1")
+        .about("of each"),
+    Key::positive("mass", Unit::MASS)
+        .default("0.1")
+        .about("of each"),
+    Key::number("angle", Unit::ANGLE)
+        .default("90deg")
+        .about("of the straight chain at the start, from hanging"),
+    Key::not_negative("damping", Unit::new("N·m·s/rad"))
+        .default("0")
+        .about("in each joint"),
+    Key::not_negative("bend_limit", Unit::ANGLE)
+        .about("between neighbours, either way; under half a turn"),
+    Key::number("ground", Unit::LENGTH).about("its height; the chain hangs from zero"),
+    Key::not_negative("friction", Unit::NONE)
+        .default("0.5")
+        .about("of the ground"),
+    Key::not_negative("restitution", Unit::NONE)
+        .default("0.3")
+        .about("likewise"),
+    Key::switch("cap_energy")
+        .default("true")
+        .about("takes away any energy that the method adds to that at the start"),
+    GRAVITY,
+];
+
+pub(crate) struct Chain;
+
+impl Scenario for Chain {
+    const NAME: &str = "chain";
+    const ABOUT: &str =
+        "A chain of rods that falls and whips, with limits and a ground if you like";
+    const KEYS: &[&[Key]] = &[KEYS];
+    /// The last link spins by tenths of a radian in a step when the chain whips.
+    const DEFAULTS: &[(&str, &str)] = &[("method", "rk4")];
+    const LOOK: Look = Look::new(|now, sketch| {
+        let reach = now.key("links") * now.key("length");
+        sketch.cover([0.0; 2], reach);
+        if let Some(height) = now.settings.optional("ground") {
+            sketch.scenery(&[[-reach, height], [reach, height]]);
+        }
+    })
+    .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("tip_x", Unit::LENGTH),
+            Column::new("tip_y", Unit::LENGTH),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let links = settings.count("links", MOST_BODIES)?;
+    let (mass, length, angle) = (number("mass"), number("length"), number("angle"));
+    let (gravity, damping, reach) = (number("gravity"), number("damping"), links as f64 * length);
+    let hanging_energy = -(links as f64) * mass * gravity * reach / 2.0;
+    // As if one link had all the energy of a chain that stood upright.
+    let top_speed = (-4.0 * hanging_energy / mass).sqrt();
+    // A rod's inertia is m l² / 12. It has a damper at each end, and its neighbours may turn against it.
+    let decay = 48.0 * damping / (mass * length * length);
+    let extent = Extent {
+        reach,
+        length,
+        mass,
+        top_speed,
+        rate: 12f64.sqrt() * top_speed / length + decay,
+    };
+
+    let mut world = World::<N>::new(gravity, number("dt"), extent.units(settings))?;
+    let ends = hang_rods(&mut world, vec![[mass, length, angle]; links])?;
+    check_stops(&ends, settings)?;
+    for (index, end) in ends.into_iter().enumerate() {
+        if damping > 0.0 {
+            world.set_servo(index, Servo::new(0.0, 0.0, damping))?;
+        }
+        if let Some(limit) = settings.optional("bend_limit").filter(|_| index > 0) {
+            world.add_limit(index, [-limit, limit])?;
+        }
+        if let Some(height) = settings.optional("ground") {
+            let ground = Ground::at(height).with_friction(number("friction"));
+            world.add_contact(index, end, ground.with_restitution(number("restitution")))?;
+        }
+    }
+    if settings.switch("cap_energy") {
+        world.cap_energy();
+    }
+
+    let (first_energy, mut most_gained) = (world.energy(), 0f64);
+    let observe = move |world: &World<N>, reading: &mut Reading| {
+        let ([x, y], energy) = (tip(&body(world, links - 1), length), world.energy());
+        most_gained = most_gained.max(energy - first_energy);
+        reading.set(
+            &[x, y, energy - hanging_energy],
+            &[
+                ("energy_lost", first_energy - energy, Unit::ENERGY),
+                ("most_energy_gained", most_gained, Unit::ENERGY),
+            ],
+        );
+    };
+    let warning = step_warning("this damping", longest_step(0.0, decay), settings);
+    start(
+        world,
+        vec![length; links],
+        &extent,
+        &[warning],
+        settings,
+        Box::new(observe),
+    )
+}
+
+/// The core refuses these too, but not by their keys. `ends` are the rods', in m.
+fn check_stops(ends: &[[f64; 2]], settings: &Settings) -> Result<(), Error> {
+    let lowest = ends.iter().map(|end| end[1]).fold(0.0, f64::min);
+    let message = match ["bend_limit", "ground"].map(|key| settings.optional(key)) {
+        [Some(limit), _] if limit >= PI => format!(
+            "bend_limit must be under half a turn, but is {} rad",
+            brief(limit)
+        ),
+        [_, Some(ground)] if ground > lowest => format!(
+            "ground must be below the whole chain at the start, but is {} m",
+            brief(ground)
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::Input(message))
+}

@@ -1,0 +1,166 @@
+//! An opposed pair of muscles holds a loaded joint.
+
+use crate::looks::bearing;
+use crate::mechanics::{GRAVITY, Refusal, explained, longest_step, step_warning};
+use pendulo_core::integrate::{Method, Status};
+use pendulo_core::muscle::{Hinge, Limb, Muscle};
+use pendulo_core::number::Real;
+use pendulo_core::{Dimension, Units};
+use pendulo_message::text::brief;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Health, Simulation, Started};
+use pendulo_sim::{Error, Settings};
+use std::hash::{Hash, Hasher};
+
+const KEYS: &[Key] = &[
+    Key::not_negative("flexor", Unit::NONE)
+        .default("0.38")
+        .about("its excitation, from 0 to 1; both start relaxed"),
+    Key::not_negative("extensor", Unit::NONE)
+        .default("0.2")
+        .about("likewise"),
+    Key::positive("mass", Unit::MASS)
+        .default("2")
+        .about("of the load"),
+    Key::positive("length", Unit::LENGTH)
+        .default("0.3")
+        .about("from the joint to the load"),
+    Key::number("angle", Unit::ANGLE)
+        .default("90deg")
+        .about("at the start, from hanging"),
+    Key::positive("moment_arm", Unit::LENGTH).default("4cm"),
+    Key::positive("max_force", Unit::FORCE).default("1000"),
+    Key::positive("optimal_length", Unit::LENGTH).default("12cm"),
+    Key::positive("muscle_length", Unit::LENGTH)
+        .default("10.2cm")
+        .about("of both, at the start"),
+    Key::positive("max_speed", Unit::SPEED)
+        .default("1.2")
+        .about("of shortening"),
+    Key::positive("rise_time", Unit::TIME)
+        .default("10ms")
+        .about("of activation"),
+    Key::positive("fall_time", Unit::TIME).default("40ms"),
+    GRAVITY,
+];
+
+pub(crate) struct MuscleScenario;
+
+impl Scenario for MuscleScenario {
+    const NAME: &str = "muscle";
+    const ABOUT: &str = "An opposed pair of Hill-type muscles catches and holds a loaded joint";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const DEFAULTS: &[(&str, &str)] = &[("duration", "2")];
+    const LOOK: Look = Look::new(|now, sketch| {
+        let length = now.key("length");
+        sketch.cover([0.0; 2], length);
+        sketch.scenery(&[[0.0, length], [0.0; 2]]);
+        crate::looks::pendulum(sketch, [0.0; 2], length, now.column("angle"));
+    })
+    .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("angle", Unit::ANGLE),
+            Column::new("velocity", Unit::ANGULAR_SPEED),
+            Column::new("flexor_activation", Unit::NONE),
+            Column::new("extensor_activation", Unit::NONE),
+            Column::new("flexor_force", Unit::FORCE),
+            Column::new("extensor_force", Unit::FORCE),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Result<Box<dyn Simulation>, Refusal> {
+    let number = |key| settings.number(key);
+    let excitation = |key| match number(key) {
+        share if share <= 1.0 => Ok(N::from_f64(share)),
+        share => Err(Error::Input(format!(
+            "{key} must be from 0 to 1, but is {}",
+            brief(share)
+        ))),
+    };
+    let [mass, length, moment_arm, force] =
+        ["mass", "length", "moment_arm", "max_force"].map(number);
+    let [optimal_length, muscle_length, max_speed] =
+        ["optimal_length", "muscle_length", "max_speed"].map(number);
+    let [rise_time, fall_time] = ["rise_time", "fall_time"].map(number);
+    let (inertia, load) = (mass * length * length, mass * number("gravity") * length);
+
+    let rate = ((force * moment_arm + load) / inertia)
+        .sqrt()
+        .max(1.0 / rise_time.min(fall_time));
+    let reach = optimal_length.max(muscle_length).max(moment_arm);
+    let fitted = Units::fitting(reach, max_speed, 0.0).with_rate(rate);
+    // The load has no mass of its own in the equation, so that unit is free to bring the force to about 2.
+    let fitted = fitted.with_mass(force / 2.0 / fitted.to_si(1.0, Dimension::ACCELERATION));
+    let hinge = Hinge::new(inertia, moment_arm, number("angle"), muscle_length).with_load(load);
+    let muscle = Muscle::new(force, optimal_length)
+        .with_max_speed(max_speed)
+        .with_lag(rise_time, fall_time);
+    let limb = Limb::new(hinge, muscle, number("dt"), settings.units(fitted))?;
+    // The curves' steepest slopes are 5 by speed and 3.1 by length, and the passive one's is about 3.3.
+    let effort = number("flexor") + number("extensor");
+    let mobility = force * moment_arm * moment_arm / inertia;
+    let longest = longest_step(
+        mobility * (3.1 * effort + 3.3) / optimal_length,
+        mobility * 5.0 * effort / max_speed,
+    );
+    let longest = longest.min(rise_time).min(fall_time);
+    Ok(Box::new(Holding {
+        warning: step_warning("these muscles on this load", longest, settings),
+        excitations: [excitation("flexor")?, excitation("extensor")?],
+        method: settings.method(|tolerance| limb.adaptive(tolerance))?,
+        limb,
+    }))
+}
+
+struct Holding<N> {
+    limb: Limb<N>,
+    excitations: [N; 2],
+    method: Method,
+    warning: Option<String>,
+}
+
+impl<N: Real> Simulation for Holding<N> {
+    fn step(&mut self) -> Health {
+        let before = self.limb.saturations();
+        let status = self.limb.step(self.method, self.excitations);
+        let mut health = Health::default();
+        health.saturations = self.limb.saturations() - before;
+        health.unconverged = status == Status::Unconverged;
+        health.// An activation is at most 1.
+            excess = self
+            .limb
+            .activations()
+            .into_iter()
+            .map(f64::abs)
+            .fold(0.0, f64::max);
+        health
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        let limb = &self.limb;
+        row.copy_from_slice(
+            [
+                [limb.angle(), limb.spin()],
+                limb.activations(),
+                limb.tensions(),
+            ]
+            .as_flattened(),
+        );
+    }
+
+    fn hash(&self, mut hasher: &mut dyn Hasher) {
+        self.limb.hash(&mut hasher);
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warning.iter().cloned().collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! Balls in a box.
+
+use super::{Built, MANY, Scene};
+use crate::demos;
+use crate::mechanics::{GRAVITY, explained};
+use pendulo_app::demos::{BallsConfig, Capacity, Demo, DemoConfig, Window};
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Gravity, Totals};
+use pendulo_sim::Error;
+use pendulo_sim::Settings;
+use pendulo_sim::board::OnBoard;
+use pendulo_sim::board::Screen;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[
+    Key::positive("count", Unit::NONE)
+        .default("16")
+        .about("up to 100"),
+    Key::positive("radius", Unit::LENGTH)
+        .default("0.04")
+        .about("of the smallest"),
+    Key::positive("size_ratio", Unit::NONE)
+        .default("1.5")
+        .about("the largest's radius over that; mass goes as its square"),
+    Key::positive("mass", Unit::MASS)
+        .default("0.1")
+        .about("of the smallest"),
+    Key::positive("width", Unit::LENGTH).default("1"),
+    Key::positive("height", Unit::LENGTH).default("1"),
+    Key::not_negative("speed", Unit::SPEED)
+        .default("2")
+        .about("the most along each axis, at the start"),
+    GRAVITY,
+    Key::not_negative("restitution", Unit::NONE)
+        .default("1")
+        .about("of the balls and the walls, from 0 to 1"),
+    Key::not_negative("friction", Unit::NONE)
+        .default("0")
+        .about("of the walls"),
+    Key::not_negative("seed", Unit::NONE).default("1"),
+];
+
+pub(crate) struct BallsScenario;
+
+impl Scenario for BallsScenario {
+    const NAME: &str = "balls";
+    const ABOUT: &str = "Balls of unequal mass in a box, from a seeded start with no overlaps";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const ON_BOARD: Option<OnBoard> = Some(OnBoard::Demo(demo));
+    const LOOK: Look = Look::new(|now, sketch| {
+        let (x, y) = (now.key("width"), now.key("height"));
+        sketch.scenery(&[[0.0; 2], [x, 0.0], [x, y], [0.0, y], [0.0; 2]]);
+    });
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("centre_y", Unit::LENGTH),
+            Column::new("centre_x", Unit::LENGTH),
+            Column::new("kinetic_energy", Unit::ENERGY),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (room, gravity) = (config(settings)?.room(), number("gravity"));
+    let units = settings.units(room.fitting_units(gravity));
+    let world = room.fill::<N, MANY, 6>(number("dt"), units)?;
+    let energy = move |totals: &Totals<2>| totals.kinetic_energy + totals.height_energy(gravity);
+    let first_energy = energy(&Totals::of(world.particles().iter()));
+    let lightest = world
+        .particles()
+        .iter()
+        .map(|ball| ball.mass)
+        .fold(f64::INFINITY, f64::min);
+
+    let scene = Scene::new(
+        world,
+        Gravity::down(gravity, units)?,
+        (2.0 * first_energy / lightest).sqrt(),
+    );
+    scene.start(
+        settings,
+        Box::new(move |_, world, reading| {
+            let totals = Totals::of(world.particles().iter());
+            let ([x, y], energy) = (totals.centre_of_mass, energy(&totals));
+            let figures = [
+                ("collisions", world.collisions().into(), Unit::NONE),
+                ("energy_change", energy - first_energy, Unit::ENERGY),
+            ];
+            reading.set(&[y, x, totals.kinetic_energy, energy], &figures);
+        }),
+    )
+}
+
+/// The keys, as both the desktop and a board take them.
+fn config(settings: &Settings) -> Result<BallsConfig, Error> {
+    let number = |key| settings.number(key);
+    Ok(BallsConfig {
+        count: settings.count("count", MANY / 2)? as u8,
+        radius: number("radius"),
+        size_ratio: number("size_ratio"),
+        mass: number("mass"),
+        size: [number("width"), number("height")],
+        speed: number("speed"),
+        gravity: number("gravity"),
+        restitution: number("restitution"),
+        friction: number("friction"),
+        seed: number("seed") as u64,
+    })
+}
+
+/// Fits it to a board's LEDs.
+fn demo<'a>(
+    settings: &mut Settings,
+    screen: Screen,
+    _: &'a mut Vec<u8>,
+) -> Result<DemoConfig<'a>, Error> {
+    let Capacity { dots, balls, .. } = screen.capacity();
+    // Any more are hard to follow on so few dots.
+    settings.suggest("count", f64::from(dots - 2))?;
+    settings.suggest("dt", demos::LONGEST_DEFAULT_STEP)?;
+    demos::count(settings, "count", balls)?;
+    let demo = config(settings)?;
+    let window = Window {
+        corner: [0.0; 2],
+        size: demo.size,
+    };
+    // Enough to rise by three quarters of the box, or with no gravity to cross it in a second.
+    let kick = (1.5 * demo.gravity * demo.size[1]).sqrt().max(demo.size[1]);
+    Ok(demos::config(Demo::Balls(demo), window, kick, settings))
+}

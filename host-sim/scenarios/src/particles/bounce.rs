@@ -1,0 +1,144 @@
+//! A point that bounces on a hard or a soft floor.
+
+use super::{Built, FEW, Scene, motion, speed_after_fall};
+use crate::looks::DROP;
+use crate::mechanics::{GRAVITY, explained, stiffness_warning};
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Balls, Gravity, Particle, Particles, SoftWall, Wall};
+use pendulo_core::{Dimension, Units, Vector};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[
+    Key::not_negative("height", Unit::LENGTH).default("1"),
+    GRAVITY,
+    Key::not_negative("restitution", Unit::NONE)
+        .default("0.8")
+        .about("of a hard floor, from 0 to 1"),
+    Key::positive("mass", Unit::MASS).default("1"),
+    Key::choice("floor", &["hard", "soft", "naive"])
+        .about("a naive one puts a sunk point back on top, and turns it round"),
+    Key::positive("stiffness", Unit::STIFFNESS)
+        .default("5000")
+        .about("of a soft floor"),
+    Key::not_negative("damping", Unit::DAMPING)
+        .default("10")
+        .about("likewise"),
+];
+
+pub(crate) struct Bounce;
+
+impl Scenario for Bounce {
+    const NAME: &str = "bounce";
+    const ABOUT: &str = "A point that bounces on a floor at zero, hard or soft, until it rests";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const LOOK: Look = DROP;
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("height", Unit::LENGTH),
+            Column::new("velocity", Unit::SPEED),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (height, gravity, mass) = (number("height"), number("gravity"), number("mass"));
+    let (is_soft, stiffness, damping) = (
+        settings.choice("floor") == "soft",
+        number("stiffness"),
+        number("damping"),
+    );
+    let top_speed = speed_after_fall(
+        0.0,
+        height
+            + if is_soft {
+                mass * gravity / stiffness
+            } else {
+                0.0
+            },
+        settings,
+    );
+    let rate = if is_soft {
+        (stiffness / mass).sqrt() + damping / mass
+    } else {
+        0.0
+    };
+    let reach = height
+        + if is_soft {
+            top_speed * (mass / stiffness).sqrt()
+        } else {
+            0.0
+        };
+    let units = settings.units(
+        Units::fitting(reach, top_speed, gravity + rate * top_speed)
+            .with_mass(mass)
+            .with_rate(rate),
+    );
+
+    let (mut world, floor) = (
+        Balls::<N, 2, FEW>::new(number("dt"), units)?,
+        Wall::floor(0.0),
+    );
+    world.add(Particle::at([0.0, height]).with_mass(mass), 0.0)?;
+    let soft = is_soft
+        .then(|| SoftWall::new(floor, stiffness, damping, units))
+        .transpose()?;
+    let naive = (settings.choice("floor") == "naive")
+        .then(|| units.encode::<N>("restitution", number("restitution"), Dimension::NUMBER))
+        .transpose()?;
+    if settings.choice("floor") == "hard" {
+        world.add_wall(floor.with_restitution(number("restitution")))?;
+    }
+    let warning =
+        soft.and_then(|soft| stiffness_warning(soft.longest_step(world.particles()), settings));
+    let scene =
+        Scene::new(world, (Gravity::down(gravity, units)?, soft), top_speed).warning(warning);
+
+    let (mut first_energy, mut rest_time) = (None, f64::INFINITY);
+    scene.start(
+        settings,
+        Box::new(move |time, world, reading| {
+            if let Some(restitution) = naive {
+                bounce_naively(world.particles_mut(), restitution);
+            }
+            let ([_, height], [_, velocity]) = motion(world.particles(), 0);
+            let sunk = height.min(0.0);
+            let energy = mass * (gravity * height + 0.5 * velocity * velocity)
+                + 0.5 * stiffness * sunk * sunk;
+            rest_time = if height <= 0.0 && velocity == 0.0 {
+                rest_time.min(time)
+            } else {
+                f64::INFINITY
+            };
+            let change = energy - *first_energy.get_or_insert(energy);
+            reading.set(
+                &[height, velocity, energy],
+                &[
+                    ("rest_time", rest_time, Unit::TIME),
+                    ("energy_change", change, Unit::ENERGY),
+                ],
+            );
+        }),
+    )
+}
+
+/// The first bounce that anyone writes. The lift back to the floor is free, so it adds energy.
+fn bounce_naively<N: Real>(point: &mut Particles<N, 2, FEW>, restitution: N) {
+    let ([x, height], [along, up]) = (point.position(0).0, point.velocity(0).0);
+    if height < N::ZERO {
+        point.place(
+            0,
+            Vector([x, N::ZERO]),
+            Vector([along, restitution * up.abs()]),
+        );
+    }
+}

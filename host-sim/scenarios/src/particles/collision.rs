@@ -1,0 +1,109 @@
+//! A ball that strikes another, head on or at an angle.
+
+use super::{Built, FEW, Scene, motion};
+use crate::mechanics::explained;
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Balls, Particle, Totals};
+use pendulo_core::{Units, Vector};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::Scenario;
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[
+    Key::number("speed", Unit::SPEED)
+        .default("8")
+        .about("of the first, along x"),
+    Key::number("impact_angle", Unit::ANGLE)
+        .default("30deg")
+        .about("of the line between their centres as they touch"),
+    Key::not_negative("distance", Unit::LENGTH)
+        .default("0.5")
+        .about("that the first covers before then, ending at the origin"),
+    Key::not_negative("restitution", Unit::NONE)
+        .default("1")
+        .about("from 0 to 1"),
+    Key::positive("mass1", Unit::MASS).default("1"),
+    Key::positive("mass2", Unit::MASS).default("1"),
+    Key::positive("radius1", Unit::LENGTH).default("0.05"),
+    Key::positive("radius2", Unit::LENGTH).default("0.05"),
+];
+
+pub(crate) struct Collision;
+
+impl Scenario for Collision {
+    const NAME: &str = "collision";
+    const ABOUT: &str = "A ball that strikes another of any mass, along any line of impact";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const DEFAULTS: &[(&str, &str)] = &[("duration", "0.2")];
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("x1", Unit::LENGTH),
+            Column::new("y1", Unit::LENGTH),
+            Column::new("x2", Unit::LENGTH),
+            Column::new("y2", Unit::LENGTH),
+            Column::new("velocity_x1", Unit::SPEED),
+            Column::new("velocity_y1", Unit::SPEED),
+            Column::new("velocity_x2", Unit::SPEED),
+            Column::new("velocity_y2", Unit::SPEED),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (speed, distance, reach) = (
+        number("speed"),
+        number("distance"),
+        number("radius1") + number("radius2"),
+    );
+    // A light ball can leave at twice the speed of a heavy one.
+    let top_speed = 2.0 * speed.abs();
+    let fitted = Units::fitting(
+        distance + reach + top_speed * number("duration"),
+        top_speed,
+        0.0,
+    );
+    let units = settings.units(fitted.with_mass(number("mass1").min(number("mass2"))));
+    let mut world = Balls::<N, 2, FEW>::new(number("dt"), units)?;
+    world.set_restitution(number("restitution"))?;
+    let first = Particle::at([-distance, 0.0]).with_velocity([speed, 0.0]);
+    world.add(first.with_mass(number("mass1")), number("radius1"))?;
+    let second = Particle::at(Vector([reach, 0.0]).rotated(number("impact_angle")).0);
+    world.add(second.with_mass(number("mass2")), number("radius2"))?;
+
+    let momentum = Vector(Totals::of(world.particles().iter()).momentum);
+    Scene::new(world, (), top_speed).start(
+        settings,
+        Box::new(move |_, world, reading| {
+            let [(first, first_velocity), (second, second_velocity)] =
+                [0, 1].map(|index| motion(world.particles(), index));
+            let (totals, impact) = (Totals::of(world.particles().iter()), world.last_impact());
+            let never = (f64::INFINITY, [f64::INFINITY; 2], 0.0);
+            let (time, [x, y], impulse) =
+                impact.map_or(never, |impact| (impact.time, impact.point, impact.impulse));
+            let figures = [
+                ("impact_time", time, Unit::TIME),
+                ("contact_x", x, Unit::LENGTH),
+                ("contact_y", y, Unit::LENGTH),
+                ("impulse", impulse, Unit::new("N·s")),
+                (
+                    "momentum_change",
+                    (Vector(totals.momentum) - momentum).length(),
+                    Unit::new("N·s"),
+                ),
+            ];
+            reading.set(
+                [first, second, first_velocity, second_velocity].as_flattened(),
+                &figures,
+            );
+            reading.row.push(totals.kinetic_energy);
+        }),
+    )
+}

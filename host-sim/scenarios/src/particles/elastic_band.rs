@@ -1,0 +1,110 @@
+//! A mass on an elastic band, which swings and stretches.
+
+use super::{Built, FEW, Scene, motion, speed_after_fall};
+use crate::mechanics::{GRAVITY, explained, stiffness_warning};
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Gravity, Particle, Particles, Springs, Totals};
+use pendulo_core::{Units, Vector};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[
+    Key::number("x", Unit::LENGTH)
+        .default("0.4")
+        .about("at the start"),
+    Key::number("y", Unit::LENGTH)
+        .default("-0.2")
+        .about("likewise; up is positive"),
+    Key::positive("mass", Unit::MASS).default("0.5"),
+    Key::not_negative("rest_length", Unit::LENGTH).default("0.5"),
+    Key::positive("stiffness", Unit::STIFFNESS).default("40"),
+    Key::not_negative("damping", Unit::DAMPING)
+        .default("0.4")
+        .about("along the band"),
+    Key::switch("slack")
+        .default("true")
+        .about("it pulls and never pushes; false for a spring"),
+    GRAVITY,
+];
+
+pub(crate) struct ElasticBand;
+
+impl Scenario for ElasticBand {
+    const NAME: &str = "elastic-band";
+    const ABOUT: &str = "A mass on an elastic band or a spring that is pinned at the origin";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const LOOK: Look =
+        Look::new(|now, sketch| sketch.cover([0.0; 2], 1.5 * now.key("rest_length")));
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("x", Unit::LENGTH),
+            Column::new("y", Unit::LENGTH),
+            Column::new("stretch", Unit::LENGTH),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (start, rest_length) = (Vector([number("x"), number("y")]), number("rest_length"));
+    let (mass, stiffness, damping, gravity) = (
+        number("mass"),
+        number("stiffness"),
+        number("damping"),
+        number("gravity"),
+    );
+    let (frequency, sag) = ((stiffness / mass).sqrt(), mass * gravity / stiffness);
+    let top_speed = speed_after_fall(
+        frequency * (start.length() - rest_length),
+        start.0[1] + rest_length + sag / 2.0,
+        settings,
+    );
+    let rate = frequency + damping / mass;
+    let fitted = Units::fitting(
+        rest_length + sag + top_speed / frequency,
+        top_speed,
+        gravity + rate * top_speed,
+    );
+    let units = settings.units(fitted.with_mass(mass).with_rate(rate));
+
+    let (mut world, mut band) = (
+        Particles::<N, 2, FEW>::new(number("dt"), units)?,
+        Springs::<N, 1>::new(units),
+    );
+    world.add(Particle::at(start.0).with_mass(mass))?;
+    world.add(Particle::at([0.0; 2]).with_mass(f64::INFINITY))?;
+    band.add(&world, [0, 1], rest_length, stiffness, damping)?;
+    if settings.switch("slack") {
+        band.slacken();
+    }
+    let warning = stiffness_warning(band.longest_step(&world), settings);
+    let scene = Scene::new(
+        world,
+        (Gravity::down(gravity, units)?, band.clone()),
+        top_speed,
+    )
+    .warning(warning)
+    .linking(band.ends());
+
+    let mut first_energy = None;
+    scene.start(
+        settings,
+        Box::new(move |_, world, reading| {
+            let (([x, y], _), totals) = (motion(world, 0), Totals::of(world.iter()));
+            let energy = totals.kinetic_energy + totals.height_energy(gravity) + band.energy(world);
+            let change = energy - *first_energy.get_or_insert(energy);
+            reading.set(
+                &[x, y, band.stretches(world).sum(), energy],
+                &[("energy_change", change, Unit::ENERGY)],
+            );
+        }),
+    )
+}

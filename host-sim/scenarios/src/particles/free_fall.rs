@@ -1,0 +1,62 @@
+//! A fall through the air, with no ground to stop it.
+
+use super::flight::{self, Landing};
+use super::{Built, FEW, Scene, motion};
+use crate::looks::DROP;
+use crate::mechanics::{GRAVITY, explained};
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Gravity, Particle, Particles};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[Key::number("height", Unit::LENGTH).default("80"), GRAVITY];
+
+pub(crate) struct FreeFall;
+
+impl Scenario for FreeFall {
+    const NAME: &str = "free-fall";
+    const ABOUT: &str = "A fall with no drag, or with linear or quadratic drag, and no ground";
+    const KEYS: &[&[Key]] = &[KEYS, flight::AIR_KEYS];
+    const LOOK: Look = DROP;
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("height", Unit::LENGTH),
+            Column::new("velocity", Unit::SPEED),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (units, top_speed) = flight::fit(0.0, 0.0, settings);
+    let mut world = Particles::<N, 2, FEW>::new(number("dt"), units)?;
+    world.add(Particle::at([0.0, number("height")]))?;
+    let forces = (
+        Gravity::down(number("gravity"), units)?,
+        flight::drag(0.0, units, settings)?,
+    );
+
+    let mut landing = Landing::new();
+    Scene::new(world, forces, top_speed).start(
+        settings,
+        Box::new(move |time, world, reading| {
+            let ([_, height], [_, velocity]) = motion(world, 0);
+            landing.observe(height, [time, -velocity]);
+            let [time, speed] = landing.values;
+            reading.set(
+                &[height, velocity],
+                &[
+                    ("landing_time", time, Unit::TIME),
+                    ("landing_speed", speed, Unit::SPEED),
+                ],
+            );
+        }),
+    )
+}

@@ -1,0 +1,92 @@
+//! A speck near a Lagrange point of two bodies, seen from the frame that turns with them.
+
+use super::orbit::pair;
+use super::{Built, Scene, motion};
+use crate::mechanics::explained;
+use pendulo_core::number::Real;
+use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, lagrange_points};
+use pendulo_core::{Units, Vector};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+
+const KEYS: &[Key] = &[
+    Key::choice("point", &POINTS).default("l4"),
+    Key::number("offset", Unit::LENGTH)
+        .default("5mm")
+        .about("from the point, along x"),
+    Key::positive("mass1", Unit::MASS).default("1.5e11"),
+    Key::positive("mass2", Unit::MASS)
+        .default("1.845e9")
+        .about("by default, the Moon's share of the Earth's"),
+    Key::positive("separation", Unit::LENGTH).default("1"),
+];
+
+pub(crate) struct Lagrange;
+
+impl Scenario for Lagrange {
+    const NAME: &str = "lagrange";
+    const ABOUT: &str =
+        "A speck near a Lagrange point, in the frame that turns with the two bodies";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const DEFAULTS: &[(&str, &str)] = &[("duration", "20")];
+    const LOOK: Look = Look::new(|now, sketch| sketch.cover([0.0; 2], 1.2 * now.key("separation")));
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("distance", Unit::LENGTH),
+            Column::new("x", Unit::LENGTH),
+            Column::new("y", Unit::LENGTH),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (masses, separation) = ([number("mass1"), number("mass2")], number("separation"));
+    let index = POINTS
+        .iter()
+        .position(|&point| point == settings.choice("point"));
+    let point = Vector(lagrange_points(masses[0], masses[1], separation)?[index.unwrap_or(0)]);
+    let start = point + Vector([number("offset"), 0.0]);
+    let speed = (GRAVITATIONAL_CONSTANT * (masses[0] + masses[1]) / separation).sqrt();
+    let rate = speed / separation;
+
+    // A speck that leaves its point can pass close to either body, so each has a size.
+    let (reach, size) = (2.0 * separation.max(start.length()), separation / 1000.0);
+    let units = Units::fitting(reach, rate * reach, 16.0 * rate * speed);
+    let mut world = pair::<N>(masses, separation, speed, units, settings)?;
+    let gravitation = Gravitation::<N, 2>::between(&world, size)?;
+    // It is added last, so it does not pull, and its mass makes no difference.
+    world.add(
+        Particle::at(start.0)
+            .with_velocity((start.perpendicular() * rate).0)
+            .with_mass(masses[0]),
+    )?;
+
+    let mut furthest = 0f64;
+    Scene::new(world, gravitation, f64::INFINITY).start(
+        settings,
+        Box::new(move |_, world, reading| {
+            let [first, second, speck] = [0, 1, 2].map(|index| Vector(motion(world, index).0));
+            let axis = (second - first).direction();
+            let seen = Vector([axis.dot(speck), axis.cross(speck)]);
+            let distance = (seen - point).length();
+            furthest = furthest.max(distance);
+            let [x, y] = point.0;
+            let figures = [
+                ("point_x", x, Unit::LENGTH),
+                ("point_y", y, Unit::LENGTH),
+                ("furthest", furthest, Unit::LENGTH),
+            ];
+            reading.set(&[distance, seen.0[0], seen.0[1]], &figures);
+        }),
+    )
+}
+
+const POINTS: [&str; 5] = ["l1", "l2", "l3", "l4", "l5"];

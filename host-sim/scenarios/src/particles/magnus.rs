@@ -1,0 +1,106 @@
+//! A spinning ball that curves in flight.
+
+use super::flight::Landing;
+use super::{Built, Scene, motion};
+use crate::looks::THROW;
+use crate::mechanics::{GRAVITY, explained};
+use pendulo_core::number::Real;
+use pendulo_core::particle::{Drag, Gravity, Magnus, Particle, Particles};
+use pendulo_core::{Units, Vector};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Started};
+use std::f64::consts::PI;
+
+const KEYS: &[Key] = &[
+    Key::not_negative("speed", Unit::SPEED).default("25"),
+    Key::number("angle", Unit::ANGLE)
+        .default("18deg")
+        .about("above level"),
+    Key::number("sidespin", Unit::ANGULAR_SPEED)
+        .default("50")
+        .about("anticlockwise from above, which bends it left"),
+    Key::number("backspin", Unit::ANGULAR_SPEED).default("0"),
+    Key::positive("mass", Unit::MASS).default("0.43"),
+    Key::positive("radius", Unit::LENGTH).default("0.11"),
+    Key::not_negative("drag_coefficient", Unit::NONE).default("0.25"),
+    Key::not_negative("lift_slope", Unit::NONE)
+        .default("1")
+        .about("the lift coefficient, over spin × radius / speed"),
+    Key::not_negative("fluid_density", Unit::new("kg/m³")).default("1.225"),
+    GRAVITY,
+];
+
+pub(crate) struct MagnusScenario;
+
+impl Scenario for MagnusScenario {
+    const NAME: &str = "magnus";
+    const ABOUT: &str = "A spinning ball that curves in three dimensions, with no ground";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const DEFAULTS: &[(&str, &str)] = &[("duration", "1.5")];
+    const LOOK: Look = THROW;
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("left", Unit::LENGTH),
+            Column::new("distance", Unit::LENGTH),
+            Column::new("height", Unit::LENGTH),
+            Column::new("speed", Unit::SPEED),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        explained(settings, || build::<N>(settings))
+    }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let number = |key| settings.number(key);
+    let (speed, angle, mass, radius) = (
+        number("speed"),
+        number("angle"),
+        number("mass"),
+        number("radius"),
+    );
+    let air = 0.5 * number("fluid_density") * PI * radius * radius;
+    let (drag, lift) = (
+        air * number("drag_coefficient"),
+        air * number("lift_slope") * radius,
+    );
+    let spin = [0.0, -number("backspin"), number("sidespin")];
+
+    let top_speed = speed + number("gravity") * number("duration");
+    let acceleration =
+        number("gravity") + (drag * top_speed + lift * Vector(spin).length()) * top_speed / mass;
+    let units = settings.units(
+        Units::fitting(top_speed * number("duration"), top_speed, acceleration).with_mass(mass),
+    );
+    let mut world = Particles::<N, 3, 3>::new(number("dt"), units)?;
+    let velocity = [speed * Real::cos(angle), 0.0, speed * Real::sin(angle)];
+    world.add(
+        Particle::at([0.0; 3])
+            .with_velocity(velocity)
+            .with_mass(mass),
+    )?;
+    let forces = (
+        Gravity::down(number("gravity"), units)?,
+        Drag::quadratic(drag, units)?,
+        Magnus::new(lift, spin, units)?,
+    );
+
+    let mut landing = Landing::new();
+    Scene::new(world, forces, top_speed).start(
+        settings,
+        Box::new(move |_, world, reading| {
+            let ([distance, left, height], velocity) = motion(world, 0);
+            landing.observe(height, [distance, left]);
+            let [range, bend] = landing.values;
+            let figures = [("range", range, Unit::LENGTH), ("bend", bend, Unit::LENGTH)];
+            reading.set(
+                &[left, distance, height, Vector(velocity).length()],
+                &figures,
+            );
+        }),
+    )
+}

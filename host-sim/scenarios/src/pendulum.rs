@@ -1,0 +1,145 @@
+//! A pendulum that swings freely.
+
+use crate::looks;
+use crate::looks::{bearing, hanging};
+use crate::plant::{Bound, Course, Plant};
+use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
+use pendulo_core::number::{Fixed, Number, Real};
+use pendulo_sim::board::OnBoard;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::Key;
+use pendulo_sim::settings::Unit;
+use pendulo_sim::settings::{Capabilities, PendulumModel};
+use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
+use pendulo_sim::{Error, Settings};
+use std::f64::consts::PI;
+use std::hash::Hasher;
+
+pub(crate) use pendulo_sim::pendulum::{KEYS, SMOOTH_KEYS, body};
+
+/// Those of a rig with the [usual keys](pendulo_sim::board::rig_keys), and a torque on its pendulum.
+pub(crate) const RIG: Capabilities = Capabilities {
+    target: true,
+    substeps: true,
+    extra_delay: true,
+    seed: true,
+    velocity_range: true,
+    pendulum: Some(PendulumModel::DRIVEN),
+    ..Capabilities::NONE
+};
+
+/// Little, since an angle's range cannot grow, so a wide velocity range forbids long steps.
+pub(super) const HEADROOM: f64 = 1.5;
+
+pub(super) type AnyFriction = (Option<Viscous>, Option<Dry>, Option<Quadratic>);
+
+pub(super) fn model(settings: &Settings) -> Result<Pendulum<AnyFriction>, Error> {
+    // Leaving a zero term out gives the bits of firmware that does not have it.
+    let term = |key| Some(settings.number(key)).filter(|&size| size != 0.0);
+    let friction = (
+        term("damping").map(Viscous),
+        term("dry_friction").map(Dry),
+        term("quadratic_friction").map(Quadratic),
+    );
+    let pendulum = body(settings)?.with_friction(friction);
+    pendulum
+        .check()
+        .map_err(|error| settings.refusal(error, ""))?;
+    Ok(pendulum)
+}
+
+/// The course of a pendulum that never has more than `energy` J.
+pub(super) fn course(pendulum: &Pendulum<AnyFriction>, energy: f64, settings: &Settings) -> Course {
+    let top_speed = (energy / pendulum.energy(0.0, 1.0)).sqrt();
+    Course {
+        position: settings.number("angle"),
+        velocity: settings.number("velocity"),
+        reach: Bound::NONE,
+        top_speed: Bound::new(top_speed, HEADROOM, settings.optional("velocity_range")),
+    }
+}
+
+/// Of any scenario with a pendulum on a fixed pivot. It marks any target.
+pub(super) const LOOK: Look = Look::new(|now, sketch| {
+    let length = now.key("length");
+    sketch.cover([0.0; 2], length);
+    looks::pendulum(sketch, [0.0; 2], length, now.column("angle"));
+    if let Some(target) = now.find("target") {
+        sketch.mark(hanging([0.0; 2], length, target));
+    }
+})
+.posed(|_, _, place| looks::held_at(bearing([0.0; 2], place)));
+
+/// The same, for one whose row holds all its motion.
+pub(super) const CARRIED_LOOK: Look = LOOK.carrying(&["angle", "velocity"]);
+
+/// The scenario.
+pub struct PendulumScenario;
+
+impl Scenario for PendulumScenario {
+    const NAME: &str = "pendulum";
+    const ABOUT: &str = "A pendulum that swings freely, with viscous, dry or quadratic friction";
+    const KEYS: &[&[Key]] = &[KEYS];
+    const ON_BOARD: Option<OnBoard> = Some(OnBoard::Simulation);
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
+        velocity_range: true,
+        pendulum: Some(PendulumModel::FREE),
+        ..Capabilities::NONE
+    });
+    const LOOK: Look = CARRIED_LOOK;
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("angle", Unit::ANGLE),
+            Column::new("velocity", Unit::ANGULAR_SPEED),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        swing::<N>(settings)
+    }
+
+    fn start_fixed(settings: &Settings) -> Started {
+        swing::<Fixed>(settings)
+    }
+}
+
+fn swing<N: Number + 'static>(settings: &Settings) -> Started {
+    let pendulum = model(settings)?;
+    // As if from the top, so that the scales do not depend on the starting angle.
+    let energy = pendulum.energy(PI, settings.number("velocity"));
+    let course = course(&pendulum, energy, settings);
+    let coefficients = "gravity / length (for a point mass) and each friction";
+    let plant = Plant::<_, N>::new(pendulum, [course], [], coefficients, settings)?;
+    Ok(Box::new(Swing(plant)))
+}
+
+struct Swing<N>(Plant<Pendulum<AnyFriction>, N>);
+
+impl<N: Number> Swing<N> {
+    fn row(&self) -> [f64; 3] {
+        let ([angle], [velocity]) = (self.0.position(), self.0.velocity());
+        [angle, velocity, self.0.model().energy(angle, velocity)]
+    }
+}
+
+impl<N: Number> Simulation for Swing<N> {
+    fn step(&mut self) -> Health {
+        self.0.step([])
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        row.copy_from_slice(&self.row());
+    }
+
+    fn hash(&self, hasher: &mut dyn Hasher) {
+        self.0.hash(hasher);
+    }
+
+    fn figures(&self, _: f64) -> Vec<Figure> {
+        let ([start], [.., energy]) = (self.0.courses(), self.row());
+        let change = energy - self.0.model().energy(start.position, start.velocity);
+        vec![Figure::new("energy_change", change, Unit::ENERGY)]
+    }
+}

@@ -1,0 +1,230 @@
+//! A core model with its state and method, watched for what rounding and the step do to it.
+
+use pendulo_core::integrate::{Method, Rk4, State, Status};
+use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
+use pendulo_core::number::Number;
+use pendulo_message::text::brief;
+use pendulo_sim::settings::Numeric;
+use pendulo_sim::simulation::Health;
+use pendulo_sim::{Error, Settings};
+use std::array::from_fn;
+use std::hash::{Hash, Hasher};
+
+/// A state that is unchanged for this many steps is not merely at the turn of a swing.
+const STILL_STEPS: u32 = 32;
+/// A still state is at rest unless it should move by this share of its largest position in 1 s.
+/// That passes the last bits of an equilibrium in `f32` and `fixed`, but not in Q16.16.
+const NOTICEABLE_SHARE: f64 = 1e-4;
+
+/// How one axis starts, and how far it can go. All in SI units.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    pub(super) position: f64,
+    pub(super) velocity: f64,
+    /// Ignored on a rotary axis.
+    pub(super) reach: Bound,
+    pub(super) top_speed: Bound,
+}
+
+/// The size that a quantity cannot exceed, and the range that `fixed` gives it.
+#[derive(Clone, Copy)]
+pub(super) struct Bound {
+    physical: f64,
+    pub(super) range: f64,
+}
+
+impl Bound {
+    pub(super) const NONE: Self = Self {
+        physical: f64::INFINITY,
+        range: f64::INFINITY,
+    };
+
+    /// `headroom` must exceed √2, so that saturating in a derived range means that the run diverged.
+    pub(super) fn new(physical: f64, headroom: f64, stated_range: Option<f64>) -> Self {
+        // Something that never moves still needs a scale. NaN comes only from overflow.
+        let physical = match physical {
+            0.0 => 1.0,
+            _ => physical.min(f64::INFINITY),
+        };
+        let range = stated_range.unwrap_or(headroom * physical);
+        Self { physical, range }
+    }
+
+    pub(super) fn excess(self, value: f64) -> f64 {
+        value.abs() / self.physical
+    }
+}
+
+pub(super) struct Plant<M, N, const AXES: usize = 1, const INPUTS: usize = 0> {
+    prepared: PreparedModel<M, N, AXES, INPUTS>,
+    /// The same model in `f64`, which says whether a still state ought to move.
+    exact: PreparedModel<M, f64, AXES, INPUTS>,
+    method: Method,
+    state: State<N, AXES>,
+    courses: [Course; AXES],
+    dt: f64,
+    largest_position: [f64; AXES],
+    still_steps: u32,
+    frozen: bool,
+}
+
+impl<M, N, const AXES: usize, const INPUTS: usize> Plant<M, N, AXES, INPUTS>
+where
+    M: Model<AXES, INPUTS> + Copy,
+    N: Number,
+{
+    /// `coefficients` is for [`Settings::refusal`].
+    pub(super) fn new(
+        model: M,
+        courses: [Course; AXES],
+        input_ranges: [f64; INPUTS],
+        coefficients: &str,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let refusal = |error| settings.refusal(error, coefficients);
+        let dt = settings.number("dt");
+        let ranges = match settings.numeric() {
+            Numeric::Fixed => Ranges::new()
+                .with_position(courses.map(|axis| axis.reach.range))
+                .with_velocity(courses.map(|axis| axis.top_speed.range))
+                .with_input(input_ranges),
+            _ => Ranges::new(),
+        };
+        let exact = model.prepare(dt, Ranges::new()).map_err(refusal)?;
+        let prepared = model.prepare(dt, ranges).map_err(refusal)?;
+        let state = prepared.state(
+            courses.map(|axis| axis.position),
+            courses.map(|axis| axis.velocity),
+        );
+        let plant = Self {
+            method: settings.method(|tolerance| prepared.adaptive(tolerance))?,
+            state: state.map_err(refusal)?,
+            prepared,
+            exact,
+            courses,
+            dt,
+            largest_position: [0.0; AXES],
+            still_steps: 0,
+            frozen: false,
+        };
+        for (i, course) in courses.iter().enumerate() {
+            let name = if M::AXES[i] == Axis::Rotary {
+                "angle"
+            } else {
+                "position"
+            };
+            check_kept(name, course.position, plant.position()[i], settings)?;
+            check_kept("velocity", course.velocity, plant.velocity()[i], settings)?;
+        }
+        Ok(plant)
+    }
+
+    pub(super) fn model(&self) -> &M {
+        self.prepared.model()
+    }
+
+    pub(super) fn courses(&self) -> &[Course; AXES] {
+        &self.courses
+    }
+
+    pub(super) fn state(&self) -> &State<N, AXES> {
+        &self.state
+    }
+
+    pub(super) fn position(&self) -> [f64; AXES] {
+        self.prepared.position(&self.state)
+    }
+
+    pub(super) fn velocity(&self) -> [f64; AXES] {
+        self.prepared.velocity(&self.state)
+    }
+
+    pub(super) fn hash(&self, mut hasher: &mut dyn Hasher) {
+        self.state.hash(&mut hasher);
+    }
+
+    pub(super) fn step(&mut self, inputs: [N; INPUTS]) -> Health {
+        let before = self.state;
+        let status = self.prepared.step(self.method, &mut self.state, inputs);
+        let (position, velocity) = (self.position(), self.velocity());
+        let mut excess = 0f64;
+        for (i, course) in self.courses.iter().enumerate() {
+            excess = excess.max(course.reach.excess(position[i]));
+            excess = excess.max(course.top_speed.excess(velocity[i]));
+            let within_turn = self.prepared.position_ranges()[i].decode(before.position()[i]);
+            self.largest_position[i] = self.largest_position[i].max(within_turn.abs());
+        }
+        let mut health = Health::default();
+        health.saturations = self.state.saturations() - before.saturations();
+        health.unconverged = status == Status::Unconverged;
+        health.frozen_steps = self.newly_frozen_steps(&before, inputs);
+        health.excess = excess;
+        health
+    }
+
+    fn newly_frozen_steps(&mut self, before: &State<N, AXES>, inputs: [N; INPUTS]) -> u32 {
+        // A state that is held by saturation has its own warning.
+        let motion = |state: &State<N, AXES>| {
+            (
+                state.position(),
+                state.turns(),
+                state.velocity(),
+                state.saturations(),
+            )
+        };
+        if motion(before) != motion(&self.state) {
+            (self.still_steps, self.frozen) = (0, false);
+            return 0;
+        }
+        self.still_steps = self.still_steps.saturating_add(1);
+        if self.still_steps == STILL_STEPS && self.ought_to_move(inputs) {
+            self.frozen = true;
+            return STILL_STEPS;
+        }
+        self.frozen.into()
+    }
+
+    /// Whether rounding is swallowing a noticeable velocity or acceleration.
+    fn ought_to_move(&self, inputs: [N; INPUTS]) -> bool {
+        let velocity = self.velocity();
+        let Ok(mut exact) = self.exact.state(self.position(), velocity) else {
+            return false;
+        };
+        let inputs = from_fn(|i| self.prepared.input_ranges()[i].decode(inputs[i]));
+        // A new state is at time zero, when a drive has no force yet.
+        let steps = if M::TIMED { STILL_STEPS } else { 1 };
+        (0..steps).any(|_| {
+            let before = exact.velocity();
+            self.exact.step(Rk4, &mut exact, inputs);
+            (0..AXES).any(|i| self.loses(i, velocity[i], exact.velocity()[i] - before[i]))
+        })
+    }
+
+    /// Whether a still axis shows that it has lost its `velocity`, or a step's `kick` to it.
+    fn loses(&self, axis: usize, velocity: f64, kick: f64) -> bool {
+        // A kick that the type could store is not being rounded away. The type's own equation is
+        // in balance here, as happens with a rough sine.
+        let range = self.prepared.velocity_ranges()[axis];
+        let lost =
+            range.encode_saturating::<N>(velocity + kick / 2.0) == self.state.velocity()[axis];
+        let acceleration = if lost { kick / self.dt } else { 0.0 };
+        velocity.abs() + 0.5 * acceleration.abs() > NOTICEABLE_SHARE * self.largest_position[axis]
+    }
+}
+
+/// Refuses a `given` value that is `stored` as zero.
+pub(super) fn check_kept(
+    name: &str,
+    given: f64,
+    stored: f64,
+    settings: &Settings,
+) -> Result<(), Error> {
+    if stored == 0.0 && given != 0.0 {
+        return Err(Error::Input(format!(
+            "{name} is {}, which {} rounds to zero. Try a larger value, or a finer number type",
+            brief(given),
+            settings.numeric()
+        )));
+    }
+    Ok(())
+}

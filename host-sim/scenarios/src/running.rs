@@ -1,0 +1,95 @@
+//! Steps a world of particles or of jointed bodies, and watches it.
+
+use crate::mechanics::Reading;
+use pendulo_core::integrate::{Method, Status};
+use pendulo_sim::Settings;
+use pendulo_sim::simulation::{Figure, Hand, Health, Simulation, Sketch};
+use std::hash::Hasher;
+
+/// Many things that move, in some number type.
+pub(crate) trait World {
+    fn step(&mut self, method: Method) -> Status;
+    /// Called at the start and after every step, with the time in s.
+    fn observe(&mut self, time: f64, reading: &mut Reading);
+    fn saturations(&self) -> u32;
+    /// That of the fastest, in m/s.
+    fn speed(&self) -> f64;
+    fn hash(&self, hasher: &mut dyn Hasher);
+    fn draw(&self, sketch: &mut Sketch);
+    fn handle(&mut self, hand: Hand) -> bool;
+}
+
+struct Running {
+    world: Box<dyn World>,
+    method: Method,
+    dt: f64,
+    steps: u64,
+    top_speed: f64,
+    warnings: Vec<String>,
+    reading: Reading,
+}
+
+/// `top_speed` is the most that the physics allows anything, in m/s. Zero or infinity is no bound.
+pub(crate) fn start(
+    mut world: Box<dyn World>,
+    method: Method,
+    top_speed: f64,
+    warnings: &[Option<String>],
+    settings: &Settings,
+) -> Box<dyn Simulation> {
+    let mut reading = Reading::default();
+    world.observe(0.0, &mut reading);
+    Box::new(Running {
+        world,
+        method,
+        dt: settings.number("dt"),
+        steps: 0,
+        top_speed,
+        warnings: warnings.iter().flatten().cloned().collect(),
+        reading,
+    })
+}
+
+impl Simulation for Running {
+    fn step(&mut self) -> Health {
+        let (world, mut health) = (&mut self.world, Health::default());
+        let before = world.saturations();
+        health.unconverged = world.step(self.method) == Status::Unconverged;
+        self.steps += 1;
+        world.observe(self.steps as f64 * self.dt, &mut self.reading);
+        health.saturations = world.saturations() - before;
+        if self.top_speed > 0.0 {
+            health.excess = world.speed() / self.top_speed;
+        }
+        health
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        row.copy_from_slice(&self.reading.row);
+    }
+
+    fn hash(&self, hasher: &mut dyn Hasher) {
+        self.world.hash(hasher);
+    }
+
+    fn figures(&self, _: f64) -> Vec<Figure> {
+        self.reading.figures.clone()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn draw(&self, sketch: &mut Sketch) {
+        self.world.draw(sketch);
+    }
+
+    fn handle(&mut self, hand: Hand) -> bool {
+        // A hand can put in any amount of energy.
+        let is_taken = self.world.handle(hand);
+        if is_taken {
+            self.top_speed = f64::INFINITY;
+        }
+        is_taken
+    }
+}

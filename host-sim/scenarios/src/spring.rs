@@ -1,0 +1,141 @@
+//! A mass on a spring and a damper, with a sine drive.
+
+use crate::plant::{Bound, Course, Plant};
+use pendulo_core::model::Spring;
+use pendulo_core::number::{Fixed, Number, Real};
+use pendulo_sim::Settings;
+use pendulo_sim::scenario::{Look, Scenario};
+use pendulo_sim::settings::Capabilities;
+use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
+use std::hash::Hasher;
+
+/// Enough to watch Euler's method gain energy. It costs two bits.
+const HEADROOM: f64 = 4.0;
+
+/// The scenario.
+pub struct SpringScenario;
+
+impl Scenario for SpringScenario {
+    const NAME: &str = "spring";
+    const ABOUT: &str = "A mass on a spring and a damper, with a sine drive";
+    const KEYS: &[&[Key]] = &[&[
+        Key::positive("mass", Unit::MASS).default("0.5"),
+        Key::positive("stiffness", Unit::new("N/m")).default("20"),
+        Key::not_negative("damping", Unit::new("N·s/m")).default("0.4"),
+        Key::number("position", Unit::LENGTH)
+            .default("0.1")
+            .about("at the start; zero is relaxed"),
+        Key::number("velocity", Unit::SPEED)
+            .default("0")
+            .about("at the start"),
+        Key::number("drive_force", Unit::new("N"))
+            .default("0")
+            .about("the peak of a sine from zero"),
+        Key::not_negative("drive_frequency", Unit::ANGULAR_SPEED).default("5"),
+        Key::positive("position_range", Unit::LENGTH).about("for fixed; unset, it is derived"),
+        Key::positive("velocity_range", Unit::SPEED).about("for fixed; unset, it is derived"),
+    ]];
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
+        velocity_range: true,
+        ..Capabilities::NONE
+    });
+    const LOOK: Look = Look::new(|now, sketch| {
+        let place = [now.column("position"), 0.0];
+        sketch.cover([0.0; 2], 1.5 * now.key("position").abs());
+        sketch.mark([0.0; 2]);
+        sketch.line(&[[0.0; 2], place]);
+        sketch.mass(place, 0.0);
+    })
+    .posed(|_, _, [x, _]| vec![("position", x), ("velocity", 0.0)])
+    .carrying(&["position", "velocity"]);
+
+    fn columns(_: &Settings) -> Vec<Column> {
+        vec![
+            Column::new("position", Unit::LENGTH),
+            Column::new("velocity", Unit::SPEED),
+            Column::new("energy", Unit::ENERGY),
+        ]
+    }
+
+    fn start<N: Real + 'static>(settings: &Settings) -> Started {
+        release::<N>(settings)
+    }
+
+    fn start_fixed(settings: &Settings) -> Started {
+        release::<Fixed>(settings)
+    }
+}
+
+fn release<N: Number + 'static>(settings: &Settings) -> Started {
+    let number = |key| settings.number(key);
+    // A drive's frequency limits the step, which it should not do if there is no force.
+    let force = number("drive_force");
+    let frequency = if force == 0.0 {
+        0.0
+    } else {
+        number("drive_frequency")
+    };
+    let spring = Spring::new(number("mass"), number("stiffness"), number("damping"))
+        .with_drive(force, frequency);
+    let (position, velocity) = (number("position"), number("velocity"));
+
+    // Speeds add as the square roots of energies do.
+    let free_speed = (spring.energy(position, velocity) / spring.energy(0.0, 1.0)).sqrt();
+    let top_speed = free_speed + speed_from_drive(settings);
+    let stretch = top_speed * (number("mass") / number("stiffness")).sqrt();
+    let reach = stretch.min(position.abs() + top_speed * number("duration"));
+    let course = Course {
+        position,
+        velocity,
+        reach: Bound::new(reach, HEADROOM, settings.optional("position_range")),
+        top_speed: Bound::new(top_speed, HEADROOM, settings.optional("velocity_range")),
+    };
+    let coefficients = "stiffness, damping and drive_force, each over mass";
+    let plant = Plant::<_, N>::new(spring, [course], [], coefficients, settings)?;
+    Ok(Box::new(Oscillation(plant)))
+}
+
+/// A bound on the speed that the drive can add, in m/s.
+fn speed_from_drive(settings: &Settings) -> f64 {
+    let per_mass = |key| settings.number(key).abs() / settings.number("mass");
+    let (push, natural) = (per_mass("drive_force"), per_mass("stiffness").sqrt());
+    let frequency = settings.number("drive_frequency");
+    // Either of these alone limits the steady swing, and the transient is at most as large again.
+    let detuning = (natural * natural - frequency * frequency).abs();
+    let loss = per_mass("damping") * frequency;
+    let steady = 2.0 * frequency.max(natural) * push / detuning.max(loss);
+    // At resonance with no damping, only the length of the run does.
+    steady.min(push * settings.number("duration"))
+}
+
+struct Oscillation<N>(Plant<Spring<true>, N>);
+
+impl<N: Number> Simulation for Oscillation<N> {
+    fn step(&mut self) -> Health {
+        self.0.step([])
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        let ([position], [velocity]) = (self.0.position(), self.0.velocity());
+        row.copy_from_slice(&[
+            position,
+            velocity,
+            self.0.model().energy(position, velocity),
+        ]);
+    }
+
+    fn hash(&self, hasher: &mut dyn Hasher) {
+        self.0.hash(hasher);
+    }
+
+    fn figures(&self, time: f64) -> Vec<Figure> {
+        let ([start], [position]) = (self.0.courses(), self.0.position());
+        let (exact, _) = self.0.model().exact(start.position, start.velocity, time);
+        vec![Figure::new(
+            "error_from_exact",
+            position - exact,
+            Unit::LENGTH,
+        )]
+    }
+}

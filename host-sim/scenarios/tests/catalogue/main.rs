@@ -1,0 +1,5 @@
+//! The catalogue, through the library.
+
+mod any_q;
+mod definitions;
+mod pinned;

@@ -1,0 +1,105 @@
+//! The keys that say how a real rig is put together. `pendulo calibrate` finds most of them.
+
+use crate::settings::{Key, Unit};
+use crate::{Error, Settings, pendulum, rig};
+use pendulo_app::PULSE_LIMITS;
+use pendulo_core::actuator::{HobbyServo, Pulses};
+use pendulo_core::number::Fixed;
+use pendulo_link::Actuator;
+use pendulo_message::text::brief;
+
+/// All the keys of a rig that a board can run, from its `own` and those of its `actuator`, with any
+/// that set its `gains`.
+pub const fn rig_keys(
+    own: &'static [Key],
+    actuator: &'static [Key],
+    gains: &'static [Key],
+) -> [&'static [Key]; 8] {
+    [
+        pendulum::KEYS,
+        own,
+        actuator,
+        gains,
+        rig::SENSOR_KEYS,
+        SENSOR_KEYS,
+        rig::MISMATCH_KEYS,
+        rig::KEYS,
+    ]
+}
+
+/// How the sensor is mounted, and the limits that stop a board.
+pub const SENSOR_KEYS: &[Key] = &[
+    Key::choice("sensor", &["as5600", "potentiometer", "encoder"]).about("on a board"),
+    Key::not_negative("sensor_zero", Unit::new(""))
+        .about("its count when hanging; an encoder finds its own"),
+    Key::switch("sensor_reversed").about("it counts down as the angle grows"),
+    Key::positive("sensor_travel", Unit::ANGLE)
+        .default("300deg")
+        .about("of a potentiometer's whole track"),
+    Key::number("lowest_angle", Unit::ANGLE).about("a board turns its outputs off past this"),
+    Key::number("highest_angle", Unit::ANGLE).about("likewise"),
+    Key::positive("top_speed", Unit::ANGULAR_SPEED)
+        .default("100")
+        .about("a board takes a faster change for a fault"),
+];
+
+/// A hobby servo's pulses.
+pub const SERVO_KEYS: &[Key] = &[
+    Key::positive("servo_travel", Unit::ANGLE)
+        .default("180deg")
+        .about("between the next two pulses"),
+    Key::positive("pulse_low", Unit::TIME)
+        .default("500us")
+        .about("at the negative end"),
+    Key::positive("pulse_high", Unit::TIME).default("2500us"),
+];
+
+/// A motor's wiring.
+pub const MOTOR_KEYS: &[Key] =
+    &[Key::switch("motor_reversed").about("on a board, its wires are the other way round")];
+
+/// The pulses at the negative and positive ends, in µs.
+pub fn pulse_ends(settings: &Settings) -> Result<[u16; 2], Error> {
+    let micros = |key| match settings.number(key) {
+        width if width < HobbyServo::FRAME => Ok((width * 1e6).round() as u16),
+        width => Err(Error::Input(format!(
+            "{key} is {} s, which is not within a frame of 20 ms",
+            brief(width)
+        ))),
+    };
+    Ok([micros("pulse_low")?, micros("pulse_high")?])
+}
+
+/// The servo that [`SERVO_KEYS`] describe.
+pub fn servo(settings: &Settings) -> Result<Actuator, Error> {
+    let ([pulse_low, pulse_high], travel) =
+        (pulse_ends(settings)?, settings.number("servo_travel"));
+    if !(PULSE_LIMITS.contains(&pulse_low) && PULSE_LIMITS.contains(&pulse_high)) {
+        return Err(Error::Input(format!(
+            "on a board, pulse_low and pulse_high must be from {} to {} µs",
+            PULSE_LIMITS.start(),
+            PULSE_LIMITS.end()
+        )));
+    }
+    Pulses::new(pulse_low, pulse_high, travel).map_err(|error| {
+        Error::Input(format!(
+            "{error}; see pulse_low, pulse_high and servo_travel"
+        ))
+    })?;
+    Ok(Actuator::Servo {
+        pulse_low,
+        pulse_high,
+        travel,
+    })
+}
+
+/// `share` is the duty cycle at the controller's limit.
+pub fn bridge(share: f64, settings: &Settings) -> Actuator {
+    let full_duty = Fixed::from_fraction(share * sign("motor_reversed", settings)).to_bits();
+    Actuator::Bridge { full_duty }
+}
+
+/// −1 if the switch `reversed` is on, and otherwise 1.
+pub fn sign(reversed: &str, settings: &Settings) -> f64 {
+    if settings.switch(reversed) { -1.0 } else { 1.0 }
+}

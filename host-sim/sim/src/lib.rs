@@ -1,0 +1,21 @@
+//! What a scenario is, and how it is run. It touches no file, thread, clock, port or terminal, except
+//! that the feature `files` lets it read a file.
+//!
+//! Use it through the `pendulo` crate. What that does not re-export may change in any release.
+
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+pub mod board;
+pub mod decode;
+#[cfg(feature = "files")]
+pub mod files;
+pub mod pendulum;
+pub mod rig;
+mod run;
+pub mod scenario;
+pub mod settings;
+pub mod simulation;
+
+pub use pendulo_message::Error;
+pub use run::Run;
+pub use settings::Settings;

@@ -1,0 +1,249 @@
+//! Steps a scenario from its start to its duration.
+
+mod timeline;
+mod watch;
+
+use crate::scenario::Now;
+use crate::settings::Numeric;
+use crate::simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started};
+use crate::{Error, Settings};
+use fnv::FnvHasher;
+use pendulo_message::text::brief;
+use std::hash::Hasher;
+use timeline::Timeline;
+use watch::Watch;
+
+/// A scenario being run. It keeps only the present row, so its memory does not grow.
+///
+/// A run stays on the thread that started it. To run in parallel, send each thread [`Settings`].
+pub struct Run {
+    settings: Settings,
+    simulation: Box<dyn Simulation>,
+    timeline: Timeline,
+    columns: Vec<Column>,
+    row: Vec<f64>,
+    steps: u64,
+    hasher: FnvHasher,
+    watch: Watch,
+    /// The same run in `f64`, started at the first saturation.
+    shadow: Option<Result<Box<Run>, Error>>,
+    divergence: Option<Error>,
+    /// Whether it goes on past its duration.
+    is_endless: bool,
+}
+
+impl Run {
+    /// A run at time zero. Whatever is wrong with the settings is refused here.
+    pub fn start(settings: &Settings) -> Result<Self, Error> {
+        Self::start_with(settings, &settings.scenario().start)
+    }
+
+    /// As [`Self::start`], with another way to start the scenario's simulation.
+    #[doc(hidden)]
+    pub fn start_with(
+        settings: &Settings,
+        start: impl FnOnce(&Settings) -> Started,
+    ) -> Result<Self, Error> {
+        let columns = (settings.scenario().columns)(settings);
+        let mut run = Self {
+            timeline: Timeline::new(settings.number("dt"), settings.number("duration"))?,
+            simulation: start(settings)?,
+            settings: settings.clone(),
+            row: vec![0.0; columns.len()],
+            columns,
+            steps: 0,
+            hasher: FnvHasher::default(),
+            watch: Watch::default(),
+            shadow: None,
+            divergence: None,
+            is_endless: false,
+        };
+        run.simulation.failure().map_or(Ok(()), Err)?;
+        run.observe().map_err(|cause| {
+            Error::Input(format!("the values are too large: at the start, {cause}"))
+        })?;
+        Ok(run)
+    }
+
+    /// Takes the next step, or returns `false` if the run has reached its duration.
+    ///
+    /// Once the run has diverged, every call returns that [`Error::Failed`].
+    pub fn step(&mut self) -> Result<bool, Error> {
+        if self.divergence.is_none() && (self.steps < self.total_steps() || self.is_endless) {
+            let health = self.simulation.step();
+            if let Some(failure) = self.simulation.failure() {
+                let place = format!("at t = {} s", brief(self.time()));
+                return Err(self.divergence.insert(failure.at(place)).clone());
+            }
+            self.steps += 1;
+            let Err(cause) = self.judge(health) else {
+                return Ok(true);
+            };
+            let (time, foreseen) = (brief(self.time()), self.simulation.warnings());
+            let message = match foreseen.first() {
+                Some(warning) => {
+                    format!("the run diverged at t = {time} s: {cause}, since {warning}")
+                }
+                None => format!(
+                    "the run diverged at t = {time} s: {cause}. Try {}",
+                    watch::steadier(&self.settings)
+                ),
+            };
+            self.divergence = Some(Error::Failed(message));
+        }
+        self.divergence.clone().map_or(Ok(false), Err)
+    }
+
+    /// Takes in the step just made. The error says how the run has diverged.
+    fn judge(&mut self, health: Health) -> Result<(), String> {
+        self.observe()?;
+        self.watch.record(health, self.steps)?;
+        if health.saturations > 0 && self.diverges_in_f64() {
+            return Err("it is pinned at saturation, and in f64 it grows without bound".into());
+        }
+        Ok(())
+    }
+
+    /// Saturation can hold an unstable run within bounds, where it looks like a sound run that is
+    /// short of range. The same run in `f64`, brought up to the present, tells them apart.
+    fn diverges_in_f64(&mut self) -> bool {
+        if self.settings.numeric() == Numeric::F64 {
+            return false;
+        }
+        let shadow = self.shadow.get_or_insert_with(|| {
+            Self::start(&self.settings.with("numeric", "f64")?).map(Box::new)
+        });
+        let Ok(shadow) = shadow else {
+            return false;
+        };
+        while shadow.steps < self.steps && shadow.step() == Ok(true) {}
+        shadow.divergence.is_some()
+    }
+
+    fn observe(&mut self) -> Result<(), String> {
+        self.simulation.read(&mut self.row);
+        self.simulation.hash(&mut self.hasher);
+        match self.row.iter().position(|value| !value.is_finite()) {
+            Some(index) => Err(format!("{} is not finite", self.columns[index].name())),
+            None => Ok(()),
+        }
+    }
+
+    /// The columns of [`Self::row`], which do not include the time.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The present value of each column, in SI units.
+    pub fn row(&self) -> &[f64] {
+        &self.row
+    }
+
+    /// The present time in s. It comes from the count of steps, so it does not drift.
+    pub fn time(&self) -> f64 {
+        self.timeline.time(self.steps)
+    }
+
+    /// The steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The steps in the whole run.
+    pub fn total_steps(&self) -> u64 {
+        self.timeline.steps
+    }
+
+    /// How often a fixed-point value has been held at the end of its range.
+    pub fn saturations(&self) -> u64 {
+        self.watch.saturations.count
+    }
+
+    /// The 64-bit FNV-1a hash of the raw state at time zero and after every step so far.
+    pub fn hash(&self) -> u64 {
+        self.hasher.finish()
+    }
+
+    /// The scenario's own figures for the run so far.
+    pub fn figures(&self) -> Vec<Figure> {
+        self.simulation.figures(self.time())
+    }
+
+    /// A field's present shape, as pairs of a place and a height in m. Other scenarios have none.
+    pub fn profile(&self) -> Vec<(f64, f64)> {
+        self.simulation.profile()
+    }
+
+    /// One line for each kind of trouble so far: how much, when it began, and what to try.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.timeline.warning());
+        warnings.extend(self.simulation.warnings());
+        let method = self.settings.choice("method");
+        if self.settings.optional("tolerance").is_some() && method != "adaptive" {
+            warnings.push(format!(
+                "{method} ignores the tolerance. Try --method adaptive"
+            ));
+        }
+        warnings.extend(self.settings.doubtful_angles());
+        let (dt, end) = (self.settings.number("dt"), self.total_steps() as f64);
+        let mut events = self.settings.events().iter();
+        if let Some(late) = events.find(|event| (event.time / dt).round() > end) {
+            warnings.push(format!(
+                "the run ends before the event at t = {} s. Try a longer --duration",
+                brief(late.time)
+            ));
+        }
+        warnings.extend(
+            self.watch
+                .warnings(&self.settings, |steps| self.timeline.time(steps)),
+        );
+        warnings
+    }
+}
+
+#[doc(hidden)]
+impl Run {
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    pub fn go_on_for_ever(&mut self) {
+        self.is_endless = true;
+    }
+
+    pub fn divergence(&self) -> Option<&Error> {
+        self.divergence.as_ref()
+    }
+
+    pub fn now(&self) -> Now<'_> {
+        Now {
+            settings: &self.settings,
+            columns: &self.columns,
+            row: &self.row,
+        }
+    }
+
+    pub fn handle(&mut self, hand: Hand) -> bool {
+        self.simulation.handle(hand)
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        let mut sketch = Sketch::default();
+        (self.settings.scenario().look.draw)(self.now(), &mut sketch);
+        self.simulation.draw(&mut sketch);
+        sketch.line(&Vec::from_iter(self.profile().into_iter().map(Into::into)));
+        if sketch.lines.is_empty() && sketch.masses.is_empty() {
+            sketch.scale_axes_apart();
+            match self.row[..] {
+                [] => {}
+                [only] => sketch.mass([self.time(), only], 0.0),
+                [first, second, ..] => sketch.mass([first, second], 0.0),
+            }
+        }
+        sketch
+    }
+}

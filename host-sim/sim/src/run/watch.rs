@@ -1,0 +1,136 @@
+//! Counts what goes wrong in a run, and says what to try.
+
+use crate::Settings;
+use crate::settings::Numeric;
+use crate::simulation::Health;
+use pendulo_message::text::{brief, counted};
+use std::f64::consts::SQRT_2;
+
+/// Twice the energy that the physics allows.
+const SUSPECT_EXCESS: f64 = SQRT_2;
+/// Far enough beyond it that a class can first watch Euler's method gain energy.
+const DIVERGED_EXCESS: f64 = 100.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub count: u64,
+    first_step: u64,
+}
+
+impl Tally {
+    fn add(&mut self, count: u32, step: u64) {
+        if self.count == 0 {
+            self.first_step = step;
+        }
+        self.count += u64::from(count);
+    }
+}
+
+#[derive(Default)]
+pub struct Watch {
+    pub saturations: Tally,
+    pub unconverged: Tally,
+    pub frozen: Tally,
+    excessive: Tally,
+    fallen: Tally,
+}
+
+impl Watch {
+    /// Takes in the health of a step, counted from 1. The error says how the run has diverged.
+    pub(super) fn record(&mut self, health: Health, step: u64) -> Result<(), &'static str> {
+        let suspect = health.excess > SUSPECT_EXCESS;
+        self.saturations.add(health.saturations, step);
+        self.unconverged.add(health.unconverged.into(), step);
+        self.frozen.add(
+            health.frozen_steps,
+            step.saturating_sub(health.frozen_steps.into()),
+        );
+        self.fallen.add(health.fallen.into(), step);
+        self.excessive.add(suspect.into(), step);
+        if health.excess > DIVERGED_EXCESS {
+            Err("the motion is over 100 times what the physics allows")
+        } else if suspect && health.saturations > 0 {
+            Err("the motion grew beyond what the physics allows, until it saturated")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `time` gives the time in s after a number of steps.
+    pub(super) fn warnings(&self, settings: &Settings, time: impl Fn(u64) -> f64) -> Vec<String> {
+        let numeric = settings.numeric();
+        let more_room = match numeric {
+            Numeric::Fixed if !settings.capabilities().velocity_range => "--numeric f32",
+            Numeric::Fixed => "a wider range, or leave the ranges unset",
+            _ => "a format with more integer bits, or --numeric fixed",
+        };
+        let overflowed = match numeric {
+            Numeric::Q(format) if format.wraps => "wrapped",
+            _ => "saturated",
+        };
+        let less_work = match settings.choice("method") {
+            "adaptive" => "a shorter --dt or a larger --tolerance",
+            _ => "a shorter --dt",
+        };
+        let finer = "a finer number type or a longer --dt";
+        // Where rounding holds a position still, the velocity runs on.
+        let steadier = if self.frozen.count > 0 {
+            finer.into()
+        } else {
+            steadier(settings)
+        };
+        [
+            (
+                self.saturations,
+                format!("{numeric} {overflowed}"),
+                "time",
+                more_room,
+            ),
+            (
+                self.unconverged,
+                "the method was unconverged in".into(),
+                "step",
+                less_work,
+            ),
+            (
+                self.frozen,
+                format!("rounding in {numeric} left the state frozen for"),
+                "step",
+                finer,
+            ),
+            (
+                self.excessive,
+                "the motion was larger than the physics allows for".into(),
+                "step",
+                &steadier,
+            ),
+        ]
+        .into_iter()
+        .filter(|(tally, ..)| tally.count > 0)
+        .map(|(tally, what, noun, advice)| {
+            let (count, began) = (counted(tally.count, noun), brief(time(tally.first_step)));
+            format!("{what} {count}, first at t = {began} s. Try {advice}")
+        })
+        .chain((self.fallen.count > 0).then(|| {
+            format!(
+                "the pendulum fell at t = {} s. Try a smaller lean or move, or a stronger actuator",
+                brief(time(self.fallen.first_step))
+            )
+        }))
+        .collect()
+    }
+}
+
+/// What to try when the motion grows.
+pub(super) fn steadier(settings: &Settings) -> String {
+    let mut advice = String::from("a shorter --dt");
+    match settings.choice("method") {
+        "implicit-euler" => {}
+        "euler" => advice += ", or --method verlet or implicit-euler",
+        _ => advice += ", or --method implicit-euler",
+    }
+    match settings.scenario().if_unstable {
+        "" => advice,
+        own => format!("{own}, or {advice}"),
+    }
+}

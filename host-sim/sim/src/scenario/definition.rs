@@ -1,0 +1,168 @@
+//! All that is known of a scenario, as a value.
+
+use super::{Control, Look, Scenario, Slope, Tuner, any_q};
+use crate::Error;
+use crate::board::{Hardware, OnBoard};
+use crate::rig::Law;
+use crate::settings::{Capabilities, Key, Numeric, Schema, Settings};
+use crate::simulation::{Column, Started};
+use pendulo_core::number::MicroF32;
+use pendulo_link::Actuator;
+use std::any::Any;
+use std::fmt;
+use std::panic::RefUnwindSafe;
+
+/// A function of the settings, which may hold data such as a parsed equation.
+pub type Function<T> = Box<dyn Fn(&Settings) -> T + Send + Sync + RefUnwindSafe>;
+
+/// Each field is the item of [`Scenario`] that has its name.
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Definition {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub keys: Vec<Key>,
+    pub defaults: &'static [(&'static str, &'static str)],
+    pub if_unstable: &'static str,
+    pub events: Vec<Key>,
+    pub capabilities: Capabilities,
+    pub tuner: Option<Tuner>,
+    pub control: Option<Control>,
+    pub look: Look,
+    pub slope: Option<Slope>,
+    pub scheme: Option<&'static str>,
+    pub on_board: Option<OnBoard>,
+    pub columns: Function<Vec<Column>>,
+    /// In the number type that the settings name.
+    pub start: Function<Started>,
+}
+
+impl Definition {
+    /// One with no keys, which can only be run. For a name that is made at run time, see
+    /// [`intern`](crate::settings::intern).
+    pub fn new(
+        name: &'static str,
+        columns: Function<Vec<Column>>,
+        start: Function<Started>,
+    ) -> Self {
+        Self {
+            name,
+            about: "",
+            keys: Vec::new(),
+            defaults: &[],
+            if_unstable: "",
+            events: Vec::new(),
+            capabilities: Capabilities::NONE,
+            tuner: None,
+            control: None,
+            look: Look::PLAIN,
+            slope: None,
+            scheme: None,
+            on_board: None,
+            columns,
+            start,
+        }
+    }
+
+    pub(super) fn of<S: Scenario>() -> Self {
+        let keys = S::KEYS.concat();
+        Self {
+            name: S::NAME,
+            about: S::ABOUT,
+            defaults: S::DEFAULTS,
+            if_unstable: S::IF_UNSTABLE,
+            events: S::EVENTS.into(),
+            capabilities: S::CAPABILITIES.unwrap_or(Capabilities::implied_by(&keys)),
+            keys,
+            tuner: S::TUNER,
+            control: S::CONTROL,
+            look: S::LOOK,
+            slope: S::SLOPE,
+            scheme: S::SCHEME,
+            on_board: S::ON_BOARD,
+            // As pointers, since `S` need not be `'static`.
+            columns: Box::new(S::columns as fn(&Settings) -> _),
+            start: Box::new(start::<S> as fn(&Settings) -> _),
+        }
+    }
+
+    /// Its parts, if a board runs it on a real pendulum.
+    pub fn hardware(&self) -> Option<Hardware> {
+        match self.on_board? {
+            OnBoard::Rig(hardware) => Some(hardware),
+            _ => None,
+        }
+    }
+}
+
+/// The one place where a number type's name becomes a type. Each scenario is compiled five times.
+fn start<S: Scenario>(settings: &Settings) -> Started {
+    match settings.numeric() {
+        Numeric::F64 => S::start::<f64>(settings),
+        Numeric::F32 => S::start::<f32>(settings),
+        Numeric::MicroF32 => S::start::<MicroF32>(settings),
+        Numeric::Fixed => S::start_fixed(settings),
+        Numeric::Q(format) => any_q::start(format, S::start::<any_q::AnyQ>, settings),
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Schema for Definition {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    fn defaults(&self) -> &[(&str, &str)] {
+        self.defaults
+    }
+
+    fn events(&self) -> &[Key] {
+        &self.events
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        self.capabilities
+    }
+}
+
+#[doc(hidden)]
+impl Settings {
+    pub fn scenario(&self) -> &Definition {
+        let schema: &dyn Any = self.schema();
+        schema.downcast_ref().expect("there is no other schema")
+    }
+
+    /// The name of the method, or of the scheme that takes its place.
+    pub fn stepped_by(&self) -> &'static str {
+        self.choice(self.scenario().scheme.unwrap_or("method"))
+    }
+
+    /// The real actuator, if there is one.
+    pub fn actuator(&self) -> Result<Option<Actuator>, Error> {
+        (self.scenario().hardware()).map_or(Ok(None), |hardware| (hardware.actuator)(self))
+    }
+
+    pub fn control(&self) -> Result<Control, Error> {
+        let scenario = self.scenario();
+        (scenario.control).ok_or_else(|| {
+            Error::Input(format!(
+                "{} has no controller for a board to run",
+                scenario.name
+            ))
+        })
+    }
+
+    /// The scenario's controller, as a board would run it.
+    pub fn law(&self) -> Result<Law, Error> {
+        self.control()?.for_board(self)
+    }
+}

@@ -1,0 +1,74 @@
+//! The list in which a scenario is found by its name.
+
+use super::{Definition, Scenario};
+use crate::{Error, Settings};
+use pendulo_message::text::{quoted, suggestion};
+use std::sync::Arc;
+
+/// A [`Scenario`] as a value, for a list.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    name: &'static str,
+    source: Source,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Compiled(fn() -> Definition),
+    Made(&'static Arc<Definition>),
+}
+
+impl Entry {
+    /// The entry for `S`.
+    pub const fn of<S: Scenario>() -> Self {
+        Self {
+            name: S::NAME,
+            source: Source::Compiled(Definition::of::<S>),
+        }
+    }
+
+    /// The scenario's name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+#[doc(hidden)]
+impl Entry {
+    /// It lasts as long as the process. A definition that need not be in a list goes to
+    /// [`Settings::new`], and is freed with the last of its settings.
+    pub fn new(definition: Definition) -> Self {
+        Self {
+            name: definition.name,
+            source: Source::Made(Box::leak(Box::new(Arc::new(definition)))),
+        }
+    }
+
+    pub fn definition(&self) -> Arc<Definition> {
+        match self.source {
+            Source::Compiled(define) => Arc::new(define()),
+            Source::Made(definition) => Arc::clone(definition),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Settings {
+    /// A scenario's defaults.
+    pub fn new(scenario: Arc<Definition>) -> Result<Self, Error> {
+        Self::defaults(scenario)
+    }
+
+    /// The defaults of the one of `scenarios` with this name.
+    pub fn named(name: &str, scenarios: &[Entry]) -> Result<Self, Error> {
+        let Some(entry) = scenarios.iter().find(|entry| entry.name == name) else {
+            let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
+            let hint = suggestion(name, &names);
+            return Err(Error::Input(format!(
+                "there is no scenario {}; {hint}",
+                quoted(name)
+            )));
+        };
+        Self::new(entry.definition())
+    }
+}

@@ -1,0 +1,185 @@
+//! Scenario files: TOML, with a line for each key and then a table for each event.
+
+use super::{Definition, Entry};
+use crate::settings::{Event, Key, RUN_KEYS, TIME, Value};
+use crate::{Error, Settings};
+use pendulo_message::text::{quoted, suggestion};
+use std::ops::Range;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// Raise it when a file that this program writes would mislead an older one.
+const VERSION: u64 = 1;
+fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Settings, Error> {
+    let located = |error: Error, span: Range<usize>| {
+        let before = text.bytes().take(span.start);
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        error.at(format_args!("{origin}, line {line}"))
+    };
+    let table = DeTable::parse(text).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        located(malformed(error.message(), text, span.start), span)
+    })?;
+    let mut table = table.into_inner();
+
+    // First, since a newer file may be wrong in every other way.
+    if let Some(version) = table.remove("version") {
+        check_version(version.get_ref()).map_err(|error| located(error, version.span()))?;
+    }
+    let Some(name) = table.remove("scenario") else {
+        let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
+        let hint = suggestion("", &names);
+        let message = format!("it needs a line such as scenario = \"NAME\" at the top; {hint}");
+        return Err(Error::Input(message).at(origin));
+    };
+    let mut settings = scalar("scenario", name.get_ref())
+        .and_then(|name| Settings::named(&name.trim().to_lowercase(), scenarios))
+        .map_err(|error| located(error, name.span()))?;
+    if let Some(events) = table.remove("event") {
+        read_events(&events, &mut settings).map_err(|(error, span)| located(error, span))?;
+    }
+    for (key, value) in &table {
+        scalar(key.get_ref(), value.get_ref())
+            .and_then(|text| settings.set(key.get_ref(), &text))
+            .map_err(|error| located(error, key.span()))?;
+    }
+    Ok(settings)
+}
+
+/// The error comes with where its cause lies.
+fn read_events(
+    events: &Spanned<DeValue>,
+    settings: &mut Settings,
+) -> Result<(), (Error, Range<usize>)> {
+    let refuse = |cause: &str, span| (Error::Input(cause.into()), span);
+    let misshapen = || {
+        refuse(
+            "each event must start with the line [[event]]",
+            events.span(),
+        )
+    };
+    for event in events.get_ref().as_array().ok_or_else(misshapen)? {
+        let mut table = event.get_ref().as_table().ok_or_else(misshapen)?.clone();
+        let Some(time) = table.remove("time").filter(|_| !table.is_empty()) else {
+            let cause = "an event needs a time, and something that happens then";
+            return Err(refuse(cause, event.span()));
+        };
+        let at_time = |error| (error, time.span());
+        let time = scalar("time", time.get_ref()).map_err(at_time)?;
+        TIME.parse_number(&time).map_err(at_time)?;
+        for (key, value) in &table {
+            let (name, span) = (key.get_ref(), key.span());
+            let scheduled = scalar(name, value.get_ref())
+                .and_then(|text| settings.schedule(&time, name, &text));
+            scheduled.map_err(|error| (error, span))?;
+        }
+    }
+    Ok(())
+}
+
+/// The parser's complaint, with the line that holds the byte at `offset`.
+fn malformed(cause: &str, text: &str, offset: usize) -> Error {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let line = [before.rsplit('\n').next(), after.split('\n').next()];
+    let line: String = line.into_iter().flatten().collect();
+    let value = line.split(['=', '#']).nth(1).unwrap_or_default().trim();
+    let starts_as_number = value.starts_with(|letter| "0123456789-.".contains(letter));
+    let hint = match value {
+        _ if starts_as_number && value.contains(',') => "; write numbers with a decimal point",
+        _ if starts_as_number && value.ends_with(|letter: char| !letter.is_ascii_digit()) => {
+            "; a number with a unit goes in quotes, as in \"25cm\""
+        }
+        _ => "",
+    };
+    Error::Input(format!(
+        "{} is not valid TOML ({cause}){hint}",
+        quoted(line.trim())
+    ))
+}
+
+fn check_version(value: &DeValue) -> Result<(), Error> {
+    let text = scalar("version", value)?;
+    Err(Error::Input(match text.parse::<u64>() {
+        Ok(1..=VERSION) => return Ok(()),
+        Ok(newer @ 1..) => format!(
+            "the file is format version {newer}, but this pendulo reads up to version {VERSION}; \
+             install a newer one"
+        ),
+        _ => format!(
+            "version must be a whole number from 1, but is {}",
+            quoted(&text)
+        ),
+    }))
+}
+
+/// A value as it would be given to `--set`, so that both go through one parser.
+fn scalar(key: &str, value: &DeValue) -> Result<String, Error> {
+    match value {
+        DeValue::String(text) => Ok(text.to_string()),
+        DeValue::Boolean(on) => Ok(on.to_string()),
+        DeValue::Float(float) => Ok(float.as_str().into()),
+        DeValue::Integer(integer) => Ok(i128::from_str_radix(integer.as_str(), integer.radix())
+            .map_or_else(|_| integer.to_string(), |integer| integer.to_string())),
+        _ => Err(Error::Input(format!(
+            "{} is a TOML {}, but each line must be KEY = a number, a word, true or false",
+            quoted(key),
+            value.type_str()
+        ))),
+    }
+}
+
+impl Settings {
+    /// From the text of a scenario file. `origin` says in an error where that came from.
+    #[doc(hidden)]
+    pub fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Self, Error> {
+        parse(text, origin, scenarios)
+    }
+
+    /// A scenario file that gives these settings, with each key's unit and the run's columns.
+    pub fn to_toml(&self) -> String {
+        let Definition {
+            name,
+            about,
+            columns,
+            ..
+        } = self.scenario();
+        let columns = columns(self).into_iter();
+        let columns: String = columns
+            .map(|column| format!(", {}", column.label()))
+            .collect();
+        let mut text = format!(
+            "# {about}\n# Columns: t (s){columns}\n\nversion = {VERSION}\nscenario = \"{name}\"\n"
+        );
+        for (index, (key, value)) in self.values.iter().enumerate() {
+            let gap = if index == RUN_KEYS.len() { "\n" } else { "" };
+            let mark = if *value == Value::Unset { "# " } else { "" };
+            let setting = format!("{mark}{} = {value}", key.name);
+            text += &format!("{gap}{setting:27} # {}\n", key.comment());
+        }
+        text + &self.events_to_toml()
+    }
+
+    /// The same with no comments, to be kept on a board or in a recording.
+    #[doc(hidden)]
+    pub fn to_bare_toml(&self) -> String {
+        let text = self.to_toml();
+        let lines = text.lines().filter_map(|line| line.split('#').next());
+        let lines = lines.map(str::trim_end).filter(|line| !line.is_empty());
+        lines.flat_map(|line| [line, "\n"]).collect()
+    }
+
+    /// The events as TOML tables, or else an example as a comment.
+    fn events_to_toml(&self) -> String {
+        let keys = &self.scenario().events;
+        if self.events().is_empty() && !keys.is_empty() {
+            let line =
+                |key: &Key| format!("# {:25} # {}\n", format!("{} = 1", key.name), key.comment());
+            let lines: String = [TIME].iter().chain(keys).map(line).collect();
+            return format!("\n# Any number of these may end the file:\n# [[event]]\n{lines}");
+        }
+        let table = |Event { time, key, value }: &Event| {
+            format!("\n[[event]]\ntime = {time:?}\n{key} = {value:?}\n")
+        };
+        self.events().iter().map(table).collect()
+    }
+}

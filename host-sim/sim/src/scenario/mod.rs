@@ -1,0 +1,17 @@
+//! What a scenario is: a [`Scenario`] in Rust, or a [`Definition`] that is made at run time.
+
+mod any_q;
+mod control;
+mod declaration;
+mod definition;
+mod entry;
+mod file;
+mod look;
+mod tuner;
+
+pub use control::{Control, Controlled};
+pub use declaration::{Scenario, Slope};
+pub use definition::Definition;
+pub use entry::Entry;
+pub use look::{Look, Now, Pose};
+pub use tuner::{Goal, NamedGains, Tuner};

@@ -1,0 +1,19 @@
+//! What to run: a scenario, and a checked value for each of its keys.
+
+mod capabilities;
+mod event;
+mod key;
+mod numeric;
+mod refusal;
+mod unit;
+mod values;
+
+pub use capabilities::{Capabilities, PendulumModel};
+pub use event::Event;
+pub(crate) use event::TIME;
+pub(crate) use key::Value;
+pub use key::{Key, intern};
+pub use numeric::{Numeric, QFormat};
+pub use unit::Unit;
+pub use values::Settings;
+pub(crate) use values::{RUN_KEYS, Schema};

@@ -1,0 +1,130 @@
+//! Units, and numbers that are written with one.
+
+use std::f64::consts::{PI, TAU};
+
+/// An SI unit, with the other units of its dimension that users may write. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Unit {
+    symbol: &'static str,
+    others: &'static [(&'static str, Size)],
+}
+
+/// A unit in SI. Dividing keeps `9ms` equal to `0.009`, where multiplying by 0.001 would not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Size {
+    Times(f64),
+    Over(f64),
+}
+use Size::{Over, Times};
+
+const DEGREE: Size = Times(PI / 180.0);
+
+impl Unit {
+    /// s, ms, us, min, h or d.
+    pub const TIME: Self = Self::new("s").or(&[
+        ("ms", Over(1e3)),
+        ("us", Over(1e6)),
+        ("µs", Over(1e6)),
+        ("min", Times(60.0)),
+        ("h", Times(3600.0)),
+        ("d", Times(86_400.0)),
+    ]);
+    /// m, cm, mm or km.
+    pub const LENGTH: Self =
+        Self::new("m").or(&[("cm", Over(1e2)), ("mm", Over(1e3)), ("km", Times(1e3))]);
+    /// kg or g.
+    pub const MASS: Self = Self::new("kg").or(&[("g", Over(1e3))]);
+    /// rad, deg or turn.
+    pub const ANGLE: Self = Self::new("rad").or(&[
+        ("deg", DEGREE),
+        ("°", DEGREE),
+        ("turn", Times(TAU)),
+        ("turns", Times(TAU)),
+    ]);
+    /// m/s, cm/s, mm/s, km/h or km/s.
+    pub const SPEED: Self = Self::new("m/s").or(&[
+        ("cm/s", Over(1e2)),
+        ("mm/s", Over(1e3)),
+        ("km/h", Over(3.6)),
+        ("km/s", Times(1e3)),
+    ]);
+    /// rad/s, deg/s, rpm, or Hz for turns a second.
+    pub const ANGULAR_SPEED: Self = Self::new("rad/s").or(&[
+        ("deg/s", DEGREE),
+        ("°/s", DEGREE),
+        ("rpm", Times(TAU / 60.0)),
+        ("Hz", Times(TAU)),
+    ]);
+    /// N·m or mN·m.
+    pub const TORQUE: Self = Self::new("N·m").or(&[("mN·m", Over(1e3))]);
+    /// m/s².
+    pub const ACCELERATION: Self = Self::new("m/s²");
+    /// N.
+    pub const FORCE: Self = Self::new("N");
+    /// N/m.
+    pub const STIFFNESS: Self = Self::new("N/m");
+    /// N·s/m.
+    pub const DAMPING: Self = Self::new("N·s/m");
+    /// A pure number.
+    pub const NONE: Self = Self::new("");
+    /// J.
+    pub const ENERGY: Self = Self::new("J");
+
+    /// An SI unit with no alternatives, such as `"N/m"`. Use `""` for a pure number.
+    pub const fn new(symbol: &'static str) -> Self {
+        Self {
+            symbol,
+            others: &[],
+        }
+    }
+
+    const fn or(self, others: &'static [(&'static str, Size)]) -> Self {
+        Self { others, ..self }
+    }
+
+    /// The SI symbol.
+    pub const fn symbol(self) -> &'static str {
+        self.symbol
+    }
+
+    /// The SI value of text such as `0.25`, `25cm` or `25 cm`, or else what it should have been.
+    #[doc(hidden)]
+    pub fn parse(self, text: &str) -> Result<f64, String> {
+        // A minus sign pasted from a document is not the keyboard's.
+        let text = text.replace('−', "-");
+        let sizes = || {
+            [(self.symbol, Times(1.0))]
+                .into_iter()
+                .chain(self.others.iter().copied())
+        };
+        let plain = keyboard_spelling(&text);
+        let value = text.parse().ok().or_else(|| {
+            sizes().find_map(|(symbol, size)| {
+                let digits = plain.strip_suffix(&keyboard_spelling(symbol))?;
+                let number: f64 = digits.trim_end().parse().ok()?;
+                Some(match size {
+                    Times(factor) => number * factor,
+                    Over(divisor) => number / divisor,
+                })
+            })
+        });
+        value.ok_or_else(|| {
+            let symbols: Vec<_> = sizes().map(|(symbol, _)| symbol).collect();
+            match symbols.split_last() {
+                _ if text.contains(',') => "a number with a decimal point and no comma".into(),
+                None | Some((&"", _)) => "a number".into(),
+                Some((only, [])) => format!("a number in {only}"),
+                Some((last, rest)) => format!("a number in {} or {last}", rest.join(", ")),
+            }
+        })
+    }
+}
+
+/// Makes `Nm` and `N*m` match `N·m`, and `m/s^2` match `m/s²`.
+fn keyboard_spelling(text: &str) -> String {
+    let mut spelling = text.replace('²', "^2").replace('μ', "µ");
+    // Only in the unit: `2*3` must not become 23.
+    let unit = spelling.find(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
+    let unit = spelling.split_off(unit.unwrap_or(spelling.len()));
+    spelling + &unit.replace(['·', '*'], "")
+}

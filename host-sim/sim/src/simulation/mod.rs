@@ -1,0 +1,127 @@
+//! What a run needs from a scenario once it has started.
+
+mod sketch;
+
+pub use sketch::{Hand, Place, Sketch};
+
+use crate::Error;
+use crate::settings::Unit;
+use std::hash::Hasher;
+
+/// A scenario in motion, with its number type and method hidden.
+pub trait Simulation {
+    /// Advances by `dt`.
+    fn step(&mut self) -> Health;
+
+    /// Fills `row` with the present value of each column, in SI units.
+    fn read(&self, row: &mut [f64]);
+
+    /// Feeds `hasher` the raw state, through the core's [`Hash`] for each part of it.
+    fn hash(&self, hasher: &mut dyn Hasher);
+
+    /// What the summary says of the run up to now, which is `time` s from its start.
+    fn figures(&self, time: f64) -> Vec<Figure> {
+        let _ = time;
+        Vec::new()
+    }
+
+    /// A field's present shape, as pairs of a place and a height in m. The chart and the plot draw it.
+    fn profile(&self) -> Vec<(f64, f64)> {
+        Vec::new()
+    }
+
+    /// What is known to be unwise in its settings, such as a step too long to be stable, with what to
+    /// try. If the run diverges, these take the place of the usual advice.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Why the last step does not count, such as a lost link. It ends the run.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+
+    /// Draws what its scenario's [`Look`](crate::scenario::Look) cannot tell from the row.
+    fn draw(&self, sketch: &mut Sketch) {
+        let _ = sketch;
+    }
+
+    /// Takes what a user does to it in `pendulo view`, or returns `false` if it cannot.
+    fn handle(&mut self, hand: Hand) -> bool {
+        let _ = hand;
+        false
+    }
+}
+
+/// How one step went. The default is a step with nothing wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Health {
+    /// How many fixed-point values were held at the end of their range.
+    pub saturations: u32,
+    /// Whether an implicit or adaptive step ran out of work before it met its goal.
+    pub unconverged: bool,
+    /// How many steps, ending with this one, are newly known to have been frozen by rounding.
+    pub frozen_steps: u32,
+    /// Whether a pendulum that should be balanced has fallen, in this step or before.
+    pub fallen: bool,
+    /// The size of the motion over the largest that the physics allows, or zero if that is unknown.
+    ///
+    /// Above √2 the run warns. It stops above 100, or above √2 in a step that saturates.
+    pub excess: f64,
+}
+
+/// A quantity that is recorded at every step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    name: String,
+    unit: Unit,
+}
+
+impl Column {
+    /// `name` is snake_case, since it goes into CSV unquoted. Columns of one unit share a plot.
+    pub fn new(name: impl Into<String>, unit: Unit) -> Self {
+        let name = name.into();
+        Self { name, unit }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its unit.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    #[doc(hidden)]
+    pub fn label(&self) -> String {
+        match self.unit.symbol() {
+            "" => self.name.clone(),
+            symbol => format!("{} ({symbol})", self.name),
+        }
+    }
+}
+
+/// A number that sums up a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// In snake_case.
+    pub name: &'static str,
+    /// In SI units.
+    pub value: f64,
+    /// The value's unit.
+    pub unit: Unit,
+}
+
+impl Figure {
+    /// A figure.
+    pub const fn new(name: &'static str, value: f64, unit: Unit) -> Self {
+        Self { name, value, unit }
+    }
+}
+
+/// A simulation at time zero, or why it was refused.
+pub type Started = Result<Box<dyn Simulation>, Error>;

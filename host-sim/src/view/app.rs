@@ -1,0 +1,208 @@
+//! What is on the screen, and how time passes there.
+
+use super::canvas::Canvas;
+use super::session::Session;
+use pendulo_io::terminal::{Prompt, Strip, Trace, cut_bottom, cut_top, wrapped};
+use pendulo_message::text::{brief, printable, significant};
+use pendulo_sim::Error;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+use std::time::{Duration, Instant};
+
+/// Steps may take this much of a frame. A heavier scenario falls behind the clock.
+const MOST_WORK: Duration = Duration::from_millis(25);
+/// The time across the charts, in s at the usual speed.
+const CHART_SPAN: f64 = 8.0;
+const MOST_CHARTED: usize = 4;
+/// In a narrower terminal, the animation has it all.
+const LEAST_WIDTH_FOR_CHARTS: u16 = 60;
+const KEYS: &str = "space pause  . step  -/+ speed  arrows kick  o overlay  r restart  q quit";
+const PARAMETER_KEYS: &str = "tab next  [/] change  enter type";
+
+pub(super) struct App {
+    pub(super) session: Session,
+    pub(super) canvas: Canvas,
+    strip: Strip,
+    /// Simulated seconds in a real one.
+    pub(super) speed: f64,
+    usual_speed: f64,
+    pub(super) is_paused: bool,
+    /// The simulated time that the clock has reached and the runs have not, in s.
+    owed: f64,
+    /// The mass in the mouse's grip.
+    pub(super) held: Option<usize>,
+    /// The key that `[` and `]` change.
+    pub(super) parameter: Option<&'static str>,
+    /// Only while a change is being typed.
+    pub(super) prompt: Option<Prompt>,
+    pub(super) message: Option<String>,
+}
+
+impl App {
+    /// With no `speed`, it runs in real time, unless that would take under 2 s or over a minute.
+    pub(super) fn new(session: Session, speed: Option<f64>) -> Self {
+        let duration = session.settings().number("duration");
+        let usual_speed = match duration {
+            ..2.0 => duration / 4.0,
+            2.0..=60.0 => 1.0,
+            _ => duration / 20.0,
+        };
+        let mut app = Self {
+            parameter: session.settings().parameters().first().copied(),
+            session,
+            canvas: Canvas::default(),
+            strip: Strip::new(1.0, Vec::new()),
+            speed: speed.unwrap_or(usual_speed),
+            usual_speed,
+            is_paused: false,
+            owed: 0.0,
+            held: None,
+            prompt: None,
+            message: None,
+        };
+        app.clear();
+        app
+    }
+
+    /// Forgets what has been drawn.
+    pub(super) fn clear(&mut self) {
+        let runs = self.session.runs();
+        let columns = runs[0].columns().iter().take(MOST_CHARTED);
+        let mut traces: Vec<_> = columns
+            .map(|it| Trace::new(it.name().into(), it.unit().symbol()))
+            .collect();
+        if let (Some(overlay), Some(first)) = (self.session.overlay(), runs[0].columns().first()) {
+            traces.insert(1, Trace::new(overlay.to_string(), first.unit().symbol()));
+        }
+        self.strip = Strip::new(CHART_SPAN * self.usual_speed, traces);
+        self.canvas = Canvas::default();
+        self.chart();
+        self.canvas.show(self.session.sketches(), true);
+    }
+
+    pub(super) fn chart(&mut self) {
+        let runs = self.session.runs();
+        let firsts = runs.iter().filter_map(|run| run.row().first());
+        let values = firsts.chain(runs[0].row().iter().skip(1));
+        self.strip.push(self.session.time(), values.copied());
+    }
+
+    /// Takes one step, or pauses and says why not.
+    pub(super) fn step(&mut self) {
+        let outcome = match self.session.has_ended() {
+            true => Err(Error::Input(
+                "that is its whole duration. Space carries on".into(),
+            )),
+            false => self.session.step(),
+        };
+        match outcome {
+            Ok(()) => self.chart(),
+            Err(cause) => (self.is_paused, self.message) = (true, Some(cause.to_string())),
+        }
+    }
+
+    /// Catches up with `elapsed` real time.
+    pub(super) fn advance(&mut self, elapsed: Duration) {
+        let (dt, start) = (self.session.settings().number("dt"), Instant::now());
+        self.owed += elapsed.as_secs_f64() * self.speed;
+        while self.owed >= dt {
+            if self.is_paused || self.session.is_posed() || start.elapsed() > MOST_WORK {
+                self.owed = 0.0;
+            } else {
+                self.owed -= dt;
+                self.step();
+            }
+        }
+        // Zooming would move the place under the mouse.
+        self.canvas
+            .show(self.session.sketches(), self.held.is_none());
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame<'_>) {
+        let mut rest = frame.area();
+        frame.render_widget(self.heading(), cut_top(&mut rest, 1));
+        frame.render_widget(KEYS.dim(), cut_bottom(&mut rest, 1));
+        let line = cut_bottom(&mut rest, 1);
+        match (&self.prompt, self.parameter) {
+            (Some(prompt), _) => prompt.draw(frame, line),
+            (None, Some(key)) => frame.render_widget(self.parameter_line(key), line),
+            (None, None) => {}
+        }
+        // Two lines are always kept, so that the canvas does not move under the mouse.
+        let notice = wrapped(
+            &printable(&self.notice()),
+            Style::new().yellow(),
+            rest.width,
+        );
+        frame.render_widget(Text::from(notice), cut_bottom(&mut rest, 2));
+
+        let charts = if rest.width < LEAST_WIDTH_FOR_CHARTS {
+            0
+        } else {
+            55
+        };
+        let [canvas, charts] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Percentage(charts)])
+                .spacing(1)
+                .areas(rest);
+        frame.render_widget(&mut self.canvas, canvas);
+        frame.render_widget(&self.strip, charts);
+    }
+
+    fn heading(&self) -> Line<'static> {
+        let (settings, runs) = (self.session.settings(), self.session.runs());
+        let state = match self.is_paused {
+            true => "paused".into(),
+            false => format!("×{}", significant(self.speed, 3)),
+        };
+        let mut line = Line::from(vec![
+            settings.scenario().name.bold(),
+            format!(
+                "  t = {:.3} s  {state}  {} in ",
+                self.session.time(),
+                settings.stepped_by()
+            )
+            .into(),
+            settings.numeric().to_string().yellow(),
+        ]);
+        if let (Some(overlay), [main, second]) = (self.session.overlay(), runs) {
+            line.push_span(format!(" and {overlay}").cyan());
+            if let (Some(ours), Some(theirs)) = (main.row().first(), second.row().first()) {
+                let unit = main.columns()[0].unit().symbol();
+                line.push_span(format!(", {:.1e} {unit} apart", (ours - theirs).abs()));
+            }
+        }
+        line
+    }
+
+    fn parameter_line(&self, key: &str) -> Line<'static> {
+        let settings = self.session.settings();
+        let value = format!(
+            "{key} = {} {}",
+            brief(settings.number(key)),
+            settings.unit(key).symbol()
+        );
+        Line::from(vec![
+            Span::from(value).bold(),
+            format!("   {PARAMETER_KEYS}").dim(),
+        ])
+    }
+
+    /// The answer to the last key, or else the first trouble with either run.
+    fn notice(&self) -> String {
+        let troubles = self.session.runs().iter().flat_map(|run| {
+            let diverged = run
+                .divergence()
+                .map(|cause| format!("in {}, {cause}", run.settings().numeric()));
+            diverged.into_iter().chain(run.warnings())
+        });
+        self.message
+            .clone()
+            .into_iter()
+            .chain(troubles)
+            .next()
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,198 @@
+//! The animation: sketches on a canvas of dots, and the way back from the mouse.
+
+use pendulo_sim::simulation::{Place, Sketch};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Color;
+use ratatui::symbols::Marker;
+use ratatui::widgets::Widget;
+use ratatui::widgets::canvas::{self, Circle, Context, Line, Points};
+use std::collections::VecDeque;
+
+/// Of the main run and of the overlay, as in the charts.
+const COLOURS: [Color; 2] = [Color::Yellow, Color::Cyan];
+/// A character has this many dots across and down. They are about as wide as they are tall.
+const DOTS: [f64; 2] = [2.0, 4.0];
+/// A point mass is drawn with this radius in dots, if there are few.
+const BOB: f64 = 2.5;
+const FEW_MASSES: usize = 3;
+const TRAIL_POINTS: usize = 150;
+const MARGIN: f64 = 0.06;
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    sketches: Vec<Sketch>,
+    /// The lowest and highest that has been seen, on each axis. It only grows.
+    seen: Option<[[f64; 2]; 2]>,
+    /// Where the main run's last mass has been.
+    trail: VecDeque<(f64, f64)>,
+    /// Where it was last drawn.
+    area: Rect,
+}
+
+impl Canvas {
+    /// With `may_zoom`, the view widens to take in the main run.
+    pub(super) fn show(&mut self, sketches: Vec<Sketch>, may_zoom: bool) {
+        let main = &sketches[0];
+        let masses = (main.masses.iter())
+            .flat_map(|&([x, y], size)| [[x - size, y - size], [x + size, y + size]]);
+        let lines = main.lines.iter().chain(&main.scenery).flatten();
+        let places = lines
+            .chain(&main.marks)
+            .chain(&main.covered)
+            .copied()
+            .chain(masses);
+        // Far beyond this, the canvas's own arithmetic would overflow.
+        for place in places.filter(|place| may_zoom && place.iter().all(|part| part.abs() < 1e150))
+        {
+            let seen = self.seen.get_or_insert(place.map(|part| [part; 2]));
+            *seen = [0, 1].map(|axis| {
+                [
+                    seen[axis][0].min(place[axis]),
+                    seen[axis][1].max(place[axis]),
+                ]
+            });
+        }
+        if main.masses.len() <= FEW_MASSES
+            && let Some(&([x, y], _)) = main.masses.last()
+            && self.trail.back() != Some(&(x, y))
+        {
+            self.trail.push_back((x, y));
+            self.trail
+                .drain(..self.trail.len().saturating_sub(TRAIL_POINTS));
+        }
+        self.sketches = sketches;
+    }
+
+    fn dots(&self) -> [f64; 2] {
+        [
+            f64::from(self.area.width) * DOTS[0],
+            f64::from(self.area.height) * DOTS[1],
+        ]
+    }
+
+    /// The size of a dot on each axis, in m.
+    fn dot(&self) -> [f64; 2] {
+        let (seen, dots) = (self.seen.unwrap_or_default(), self.dots());
+        let sizes =
+            [0, 1].map(|axis| (seen[axis][1] - seen[axis][0]) * (1.0 + 2.0 * MARGIN) / dots[axis]);
+        let is_graph = self.sketches.first().is_some_and(|sketch| sketch.is_graph);
+        let sizes = if is_graph {
+            sizes
+        } else {
+            [sizes[0].max(sizes[1]); 2]
+        };
+        sizes.map(|size| if size.is_normal() { size } else { 1.0 })
+    }
+
+    fn bounds(&self) -> [[f64; 2]; 2] {
+        let (seen, dots, dot) = (self.seen.unwrap_or_default(), self.dots(), self.dot());
+        [0, 1].map(|axis| {
+            [-0.5, 0.5]
+                .map(|side| seen[axis][0].midpoint(seen[axis][1]) + side * dots[axis] * dot[axis])
+        })
+    }
+
+    /// The place under a character, or the nearest one that is in view.
+    pub(super) fn place(&self, Position { x, y }: Position) -> Place {
+        let share = |at: u16, from: u16, size: u16| {
+            ((f64::from(at) - f64::from(from) + 0.5) / f64::from(size.max(1))).clamp(0.0, 1.0)
+        };
+        let [[left, right], [bottom, top]] = self.bounds();
+        [
+            left + (right - left) * share(x, self.area.x, self.area.width),
+            top - (top - bottom) * share(y, self.area.y, self.area.height),
+        ]
+    }
+
+    /// The nearest to a character of the canvas. A moving mass is hard to hit, so any distance will do.
+    pub(super) fn mass_near(&self, position: Position) -> Option<usize> {
+        let ([x, y], [wide, tall]) = (self.place(position), self.dot());
+        let distance = |place: Place| ((place[0] - x) / wide).hypot((place[1] - y) / tall);
+        let masses = self
+            .sketches
+            .first()
+            .filter(|_| self.area.contains(position))?
+            .masses
+            .iter();
+        let nearest = masses
+            .enumerate()
+            .min_by(|a, b| distance(a.1.0).total_cmp(&distance(b.1.0)));
+        nearest.map(|(index, _)| index)
+    }
+
+    fn paint(&self, context: &mut Context<'_>) {
+        let ([wide, tall], [xs, ys]) = (self.dot(), self.bounds());
+        // Clipping a line from far outside would lose all its digits.
+        let is_near = |&[x, y]: &Place| {
+            (x - xs[0]).abs() < 100.0 * (xs[1] - xs[0])
+                && (y - ys[0]).abs() < 100.0 * (ys[1] - ys[0])
+        };
+        let line = |context: &mut Context<'_>, [from, to]: [Place; 2], color| {
+            if is_near(&from) && is_near(&to) {
+                context.draw(&Line::new(from[0], from[1], to[0], to[1], color));
+            }
+        };
+        let trail = Vec::from_iter(self.trail.iter().copied());
+        context.draw(&Points {
+            coords: &trail,
+            color: Color::DarkGray,
+        });
+        if let Some(main) = self.sketches.first() {
+            main.scenery
+                .iter()
+                .for_each(|&ends| line(context, ends, Color::Gray));
+            for &[x, y] in &main.marks {
+                line(
+                    context,
+                    [[x - 2.0 * wide, y], [x + 2.0 * wide, y]],
+                    Color::Green,
+                );
+                line(
+                    context,
+                    [[x, y - 2.0 * tall], [x, y + 2.0 * tall]],
+                    Color::Green,
+                );
+            }
+        }
+        for (sketch, color) in self.sketches.iter().zip(COLOURS).rev() {
+            sketch
+                .lines
+                .iter()
+                .for_each(|&ends| line(context, ends, color));
+            for &([x, y], radius) in &sketch.masses {
+                if radius > BOB * wide || sketch.masses.len() > FEW_MASSES {
+                    context.draw(&Circle {
+                        x,
+                        y,
+                        radius,
+                        color,
+                    });
+                } else {
+                    let square =
+                        (-2..=2).flat_map(|i| (-2..=2).map(move |j| (f64::from(i), f64::from(j))));
+                    let disc = square.filter(|(i, j)| i.hypot(*j) <= BOB);
+                    let coords: Vec<_> = disc.map(|(i, j)| (x + i * wide, y + j * tall)).collect();
+                    context.draw(&Points {
+                        coords: &coords,
+                        color,
+                    });
+                }
+            }
+        }
+    }
+}
+
+impl Widget for &mut Canvas {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        self.area = area;
+        let [xs, ys] = self.bounds();
+        let canvas = canvas::Canvas::default()
+            .marker(Marker::Braille)
+            .x_bounds(xs)
+            .y_bounds(ys);
+        canvas
+            .paint(|context| self.paint(context))
+            .render(area, buffer);
+    }
+}
