@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use xtask::tools::root;
+use xtask::tools::{cargo, output, root};
 
 /// A module's path from the root of its crate, or any other path, by its segments.
 type Route = Vec<String>;
@@ -229,4 +229,22 @@ fn the_simulation_and_the_catalogue_touch_no_file_thread_clock_port_or_terminal(
     }
     // Only the feature `files` brings it in.
     assert_eq!(found, ["sim::files"]);
+}
+
+/// Every crate that is compiled for `package`, itself included.
+fn crates_under(package: &str) -> BTreeSet<String> {
+    let tree = format!("tree --offline --edges normal,build --prefix none --package {package}");
+    let tree = output(&mut cargo(".", &tree)).unwrap();
+    tree.lines()
+        .map(|line| line.split(" (").next().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn designing_gains_and_starting_a_task_need_few_crates() {
+    let design = crates_under("pendulo-design");
+    assert!(design.len() < 40, "{design:?}");
+    let has_core =
+        |crates: BTreeSet<String>| crates.iter().any(|it| it.starts_with("pendulo-core "));
+    assert!(has_core(design) && !has_core(crates_under("xtask")));
 }

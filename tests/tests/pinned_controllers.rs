@@ -69,7 +69,10 @@ fn write_hashes<N: Number>(number: &str, text: &mut String) {
         ("pid", hash::<N, 3, _, _>(pid.with_feed_forward(0.25), line)),
         (
             "pid-servo",
-            hash::<N, 2, _, _>(pid.wrapping().with_gravity_torque(1.2), Range::ANGLE),
+            hash::<N, 2, _, _>(
+                pd.with_integral(4.0).wrapping().with_gravity_torque(1.2),
+                Range::ANGLE,
+            ),
         ),
         ("state-feedback", hash::<N, 2, _, _>(feedback, line)),
         ("regulator", hash::<N, 2, _, _>(regulator, line)),

@@ -95,7 +95,7 @@ fn actionlint() -> Result<PathBuf> {
 
 fn lint_desktop() -> Result<()> {
     // With `defmt` here, and without it below.
-    let features = "pendulo-core/defmt,pendulo-app/defmt,pendulo-link/defmt,pendulo-fuzz/targets";
+    let features = "pendulo-core/defmt,pendulo-app/defmt,pendulo-link/defmt,pendulo-release-1/defmt,pendulo-fuzz/targets";
     let all = format!("--workspace --all-targets --features {features}");
     run(&mut clippy(".", &all))?;
     let targets = OTHER_DESKTOPS.join(" --target ");

@@ -258,10 +258,7 @@ where
     ///
     /// Later versions of this crate load them too. An earlier one may refuse them.
     pub fn words(&self) -> impl Iterator<Item = u64> {
-        let body = (self.slots.iter().map(|slot| slot.word()))
-            .chain(self.inputs.map(Range::word))
-            .chain([self.step.to_bits()]);
-        words::seal(Self::TAG, body)
+        sealed(Self::TAG, &self.slots, &self.inputs, self.step)
     }
 
     /// Rebuilds a prepared controller with no floating point, in a `const` if you like.
@@ -284,4 +281,12 @@ where
             number: PhantomData,
         })
     }
+}
+
+/// Apart from any type, so that its iterators are compiled once.
+fn sealed(tag: u64, slots: &[Constant], inputs: &[Range], step: f64) -> impl Iterator<Item = u64> {
+    let body = (slots.iter().map(|slot| slot.word()))
+        .chain(inputs.iter().map(|range| range.word()))
+        .chain([step.to_bits()]);
+    words::seal(tag, body)
 }

@@ -8,7 +8,7 @@ use crate::signal::plain_planner::PlainPlanner;
 use crate::signal::pool::{ConstantPool, SumId};
 use crate::signal::scaled_planner::{ScaledPlanner, Total, floor_log2};
 use crate::time::Time;
-use crate::{Error, each};
+use crate::{Error, each, words};
 
 /// Everything that preparing works out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,18 @@ pub(super) struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usiz
     pub(super) inputs: [Range; INPUTS],
     /// In s.
     pub(super) step: f64,
+}
+
+impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPUTS, SLOTS> {
+    pub(super) fn words(&self, tag: u64) -> impl Iterator<Item = u64> {
+        let strides = (self.strides.iter()).flat_map(|axis| [&axis.kick.slot, &axis.drift.slot]);
+        let slots = strides.chain(&self.dry_friction).chain(&self.slots);
+        let scales = (self.scales.iter()).flat_map(|axis| [axis.position, axis.velocity]);
+        let body = (slots.map(|slot| slot.word()))
+            .chain(scales.chain(self.inputs).map(Range::word))
+            .chain([self.step.to_bits()]);
+        words::seal(tag, body)
+    }
 }
 
 const LONGEST_SHIFT: i32 = 30;

@@ -205,14 +205,7 @@ where
     ///
     /// Later versions of this crate load them too. An earlier one may refuse them.
     pub fn words(&self) -> impl Iterator<Item = u64> {
-        let plan = &self.plan;
-        let strides = (plan.strides.iter()).flat_map(|axis| [&axis.kick.slot, &axis.drift.slot]);
-        let slots = strides.chain(&plan.dry_friction).chain(&plan.slots);
-        let scales = (plan.scales.iter()).flat_map(|axis| [axis.position, axis.velocity]);
-        let body = (slots.map(|slot| slot.word()))
-            .chain(scales.chain(plan.inputs).map(Range::word))
-            .chain([plan.step.to_bits()]);
-        words::seal(Self::TAG, body)
+        self.plan.words(Self::TAG)
     }
 
     /// Rebuilds a prepared model with no floating point, in a `const` if you like.

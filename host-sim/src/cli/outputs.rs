@@ -1,7 +1,6 @@
 //! The outputs of a run: a summary and a chart, CSV, a plot and JSON.
 
 use super::progress::Progress;
-use super::tell;
 use crate::output::report;
 use crate::output::{chart, csv};
 use pendulo_analysis::plot::envelope::Envelope;
@@ -9,6 +8,7 @@ use pendulo_analysis::plot::history;
 use pendulo_analysis::plot::picture::Picture;
 use pendulo_device::hil::Addendum;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_io::tell;
 use pendulo_sim::{Error, Run};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! `pendulo replay`
 
-use super::tell;
 use pendulo_device::recording::replay;
 use pendulo_io::destination::print;
+use pendulo_io::tell;
 use pendulo_message::text::{brief, counted, printable};
 use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;

@@ -1,9 +1,9 @@
 //! `pendulo tune`
 
-use super::tell;
 use pendulo_analysis::tune::{Tuned, check_number_type};
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_io::tell;
 use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::settings::{Key, Unit};

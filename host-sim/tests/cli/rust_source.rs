@@ -25,7 +25,6 @@ fn main() {
 #[test]
 fn every_written_controller_compiles_and_the_motor_s_gives_the_simulation_s_bits() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    // Kept between runs, so that its dependencies are built once.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("user");
     fs::create_dir_all(folder.join("src")).unwrap();
 
@@ -68,7 +67,9 @@ fn every_written_controller_compiles_and_the_motor_s_gives_the_simulation_s_bits
     }
     assert_eq!(expected.lines().count(), 2001);
     assert_cmd::Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--offline", "--target-dir", "target"])
+        .args(["run", "--quiet", "--offline", "--target-dir"])
+        // Where the examples are built, so that they share the core.
+        .arg(root.join("target/examples"))
         .current_dir(&folder)
         .write_stdin(counts)
         // Only so that a hang fails the test.

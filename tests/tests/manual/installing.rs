@@ -7,7 +7,9 @@ use xtask::tools::{cargo, output, root};
 
 #[test]
 fn each_package_has_the_licences() {
-    for package in ["pendulo-core", "pendulo-link", "pendulo-app", "pendulo"] {
+    let lines = commands("docs/installing.md");
+    let packaging = lines.iter().find(|line| line.starts_with("cargo package"));
+    for package in packaging.unwrap().split(" -p ").skip(1) {
         let list = format!("package --list --allow-dirty --offline --package {package}");
         let files = output(&mut cargo(".", &list)).unwrap();
         for name in ["LICENSE-APACHE", "LICENSE-MIT"] {

@@ -3,7 +3,7 @@
 mod baseline;
 mod chart;
 mod costs;
-mod flash;
+mod linker;
 mod row;
 mod scenes;
 mod tables;
@@ -60,9 +60,11 @@ pub(crate) fn check() -> Result<()> {
 
 fn measure() -> Result<Vec<Row>> {
     qemu::ensure_installed()?;
-    let linker = flash::Linker::find()?;
+    let linker = linker::Linker::find()?;
     for profile in ["release", "small"] {
-        qemu::build_for_cores(&format!("build --profile {profile} --bin pendulo-bench"))?;
+        qemu::build_for_cores(&format!(
+            "build --profile {profile} --package pendulo-bench"
+        ))?;
     }
     let mut rows = Vec::new();
     for core in &CORES {
@@ -82,17 +84,11 @@ fn measure() -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn count(core: &Core, profile: &str, linker: &flash::Linker) -> Result<Vec<(String, Figures)>> {
-    let as_library = "rustc --quiet --package pendulo-bench --lib --crate-type staticlib";
-    tools::run(qemu::measure_cargo(as_library).args([
-        "--profile",
-        profile,
-        "--target",
-        core.target,
-    ]))?;
+fn count(core: &Core, profile: &str, linker: &linker::Linker) -> Result<Vec<(String, Figures)>> {
     let library = qemu::built(core.target)
         .join(profile)
         .join("libpendulo_bench.a");
+    linker.link_whole(&library, &library.with_file_name("pendulo-bench"))?;
     let figures = |line: &str| {
         let [case, mean, worst, error] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("it is not four words");

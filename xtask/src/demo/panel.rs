@@ -3,8 +3,8 @@
 #[path = "../../../firmware/app/src/config/show_pulses.rs"]
 mod show_pulses;
 
-use show_pulses::SHOW_PULSES;
 use crate::board::{Event, Frame, MILLISECOND, Pulse, SECOND, Timing};
+use show_pulses::SHOW_PULSES;
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 

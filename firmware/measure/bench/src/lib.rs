@@ -18,7 +18,8 @@ mod whole_loop;
 use cortex_m_semihosting::{debug, hprintln};
 
 /// Runs every case, and prints a line for each.
-pub fn run() {
+#[cortex_m_rt::entry]
+fn main() -> ! {
     let meter = meter::Meter::calibrated();
     swing::run(&meter);
     servo::run(&meter);
@@ -26,7 +27,9 @@ pub fn run() {
     sine::run(&meter);
     product::run(&meter);
     whole_loop::run(&meter);
-    debug::exit(debug::EXIT_SUCCESS);
+    loop {
+        debug::exit(debug::EXIT_SUCCESS);
+    }
 }
 
 /// It only stops, so that a case which can panic is not charged for formatting a message.

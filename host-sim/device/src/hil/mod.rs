@@ -5,9 +5,9 @@ mod disturbance;
 mod pace;
 mod remote;
 
+pub use addendum::Addendum;
 pub use disturbance::Disturbance;
 pub use remote::Loop;
-pub use addendum::Addendum;
 
 use crate::link::Channel;
 use crate::link::Session;

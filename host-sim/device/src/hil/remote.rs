@@ -148,4 +148,3 @@ impl Engine for Loop {
         false
     }
 }
-

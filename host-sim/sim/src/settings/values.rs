@@ -173,6 +173,14 @@ impl Settings {
         &self,
         adaptive: impl Fn(f64) -> Result<Adaptive, pendulo_core::Error>,
     ) -> Result<Method, Error> {
+        self.find_method(&adaptive)
+    }
+
+    /// Through a pointer, so that it is compiled once.
+    fn find_method(
+        &self,
+        adaptive: &dyn Fn(f64) -> Result<Adaptive, pendulo_core::Error>,
+    ) -> Result<Method, Error> {
         let name = self.choice("method");
         if let Some(&method) = Method::FIXED_STEP
             .iter()

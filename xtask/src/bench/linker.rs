@@ -1,4 +1,4 @@
-//! The flash that one case needs: its function and all that it reaches, linked alone.
+//! Links the benchmark's library: whole, to run it, and each case alone, to measure its flash.
 
 use crate::qemu::{MEASURE, built};
 use crate::tools::{command, output, root};
@@ -15,7 +15,19 @@ impl Linker {
         Ok(Self(Path::new(libraries.trim()).join("../bin/rust-lld")))
     }
 
-    /// The size in bytes, and whether it holds any floating point done in software.
+    /// Makes the `image` that QEMU runs.
+    pub(super) fn link_whole(&self, library: &Path, image: &Path) -> Result<()> {
+        let mut link = Command::new(&self.0);
+        link.args(["-flavor", "gnu", "--gc-sections", "--script", "link.x"]);
+        // That script is cortex-m-rt's, whose build script leaves it in a folder of its own.
+        for build in std::fs::read_dir(library.with_file_name("build"))? {
+            link.arg("-L").arg(build?.path().join("out"));
+        }
+        link.arg("-L").arg(root().join(MEASURE));
+        output(link.arg("-o").arg(image).arg(library)).map(drop)
+    }
+
+    /// The size in bytes of a case's function and all that it reaches, and whether it holds any floating point done in software.
     pub(super) fn link_alone(&self, case: &str, library: &Path) -> Result<(u64, bool)> {
         let image = built("one-case.bin");
         let options = "-flavor gnu --gc-sections --fatal-warnings --oformat binary --print-map";
