@@ -2,8 +2,9 @@
 
 use crate::frame::{self, Frame};
 use crate::port::Outbox;
-use crate::{Command, Device, MOST_TEXT, MOST_WORDS, Port, Refusal, Report, Request};
-use crate::{VERSION, Welcome, Wire};
+use crate::{
+    Command, Device, MOST_TEXT, MOST_WORDS, Port, Refusal, Report, Request, VERSION, Welcome, Wire,
+};
 use heapless::Vec;
 
 /// Bounds the work in one call, so that a flood on one port cannot starve another.

@@ -10,15 +10,13 @@ use pendulo_core::model::{ArmPendulum, Viscous};
 use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_design::{Continuous, Cost, Noise};
 use pendulo_message::text::brief;
-use pendulo_sim::board;
-use pendulo_sim::board::Hardware;
-use pendulo_sim::board::OnBoard;
+use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
-use pendulo_sim::settings::{Capabilities, PendulumModel};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::{
+    Capabilities, Column, Error, Figure, Key, Look, Scenario, Settings, Started, Unit, board,
+};
 use std::f64::consts::PI;
 use std::hash::Hasher;
 
@@ -211,9 +209,8 @@ fn arm_rig(settings: &Settings) -> Result<Box<dyn Rig>, Error> {
     let (servo, reach) = (servo(&actual)?, settings.number("servo_travel") / 2.0);
     lqr::check_targets(reach, "half of servo_travel", settings)?;
     let model = ArmPendulum::new(actual.number("arm_length"), pendulum::model(&actual)?);
-    let (angle, velocity) = (actual.number("angle"), actual.number("velocity"));
     Ok(Box::new(ArmRig {
-        body: Body::new(model, [angle], [velocity], settings)?,
+        body: pendulum::released(model, settings)?,
         arm: (servo.prepare(rig::substep(settings)?)).map_err(servo_refusal)?,
         pulses: servo.pulses(),
         sensor: rig::angle_sensor(settings)?,

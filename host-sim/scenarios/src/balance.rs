@@ -8,10 +8,8 @@ use pendulo_core::model::Model;
 use pendulo_core::number::{Number, Range};
 use pendulo_design::{Continuous, Cost, Noise};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::settings::Unit;
-use pendulo_sim::settings::{Capabilities, Key, PendulumModel};
-use pendulo_sim::simulation::{Column, Figure};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::{Capabilities, Column, Error, Figure, Key, Settings, Unit};
 use std::f64::consts::PI;
 use std::hash::Hasher;
 

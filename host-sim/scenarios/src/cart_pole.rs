@@ -1,17 +1,13 @@
 //! A cart that balances a pole, and carries it to a target.
 
 use crate::balance::{self, Base};
-use crate::looks;
 use crate::looks::bearing;
-use crate::{lqr, pendulum};
+use crate::{looks, lqr, pendulum};
 use pendulo_core::model::CartPole;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::rig::{self, Law};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
-use pendulo_sim::settings::Capabilities;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::{Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const NEWTON: Unit = Unit::new("N");
 

@@ -6,11 +6,8 @@ use crate::{lqr, pendulum};
 use pendulo_core::model::Furuta;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::rig::{self, Law};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
-use pendulo_sim::settings::Capabilities;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::{Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::positive("arm_length", Unit::LENGTH).default("0.2"),

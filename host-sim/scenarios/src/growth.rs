@@ -1,13 +1,13 @@
 //! The simplest differential equation, for a first lesson.
 
-use crate::mechanics::{Refusal, explained};
-use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State, Status};
+use crate::mechanics::{Built, explained};
+use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario, Slope};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
+use pendulo_sim::scenario::Slope;
+use pendulo_sim::{
+    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+};
 use std::hash::{Hash, Hasher};
 
 const PER_SECOND: Unit = Unit::new("1/s");
@@ -34,7 +34,7 @@ impl Scenario for Growth {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -52,7 +52,7 @@ fn exact([y, rate, inflow]: [f64; 3], time: f64) -> f64 {
     y + slope(rate, inflow, y) * span
 }
 
-fn build<N: Real + 'static>(settings: &Settings) -> Result<Box<dyn Simulation>, Refusal> {
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let keys @ [y, rate, inflow] = ["y", "rate", "inflow"].map(|key| settings.number(key));
     // It only ever rises or only falls. The units treat it as a length.
     let reach = y.abs().max(exact(keys, settings.number("duration")).abs());
@@ -90,10 +90,7 @@ impl<N: Real, F: Fn(f64, [N; 1]) -> [N; 1]> Simulation for Growing<N, F> {
     fn step(&mut self) -> Health {
         let before = self.state.saturations();
         let status = self.equation.step(self.method, &mut self.state);
-        let mut health = Health::default();
-        health.saturations = self.state.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health
+        Health::new(status, self.state.saturations() - before, 0.0)
     }
 
     fn read(&self, row: &mut [f64]) {

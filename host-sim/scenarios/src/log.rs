@@ -4,15 +4,13 @@ use crate::pendulum::{self, AnyFriction};
 use pendulo_core::integrate::Status;
 use pendulo_core::model::Pendulum;
 use pendulo_core::number::Real;
-use pendulo_sim::board;
-use pendulo_sim::board::Hardware;
-use pendulo_sim::board::OnBoard;
+use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Capabilities, PendulumModel};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Health, Simulation, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::{
+    Capabilities, Column, Error, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+    board,
+};
 use std::f64::consts::TAU;
 use std::hash::Hasher;
 
@@ -78,9 +76,8 @@ struct FreeRig {
 
 impl FreeRig {
     fn new(settings: &Settings) -> Result<Self, Error> {
-        let (angle, velocity) = (settings.number("angle"), settings.number("velocity"));
         Ok(Self {
-            body: Body::new(pendulum::model(settings)?, [angle], [velocity], settings)?,
+            body: pendulum::released(pendulum::model(settings)?, settings)?,
             sensor: rig::angle_sensor(settings)?,
         })
     }

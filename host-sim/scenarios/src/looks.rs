@@ -1,7 +1,8 @@
 //! The looks that several scenarios share.
 
-use pendulo_sim::scenario::{Look, Now, Pose};
-use pendulo_sim::simulation::{Place, Sketch};
+use pendulo_sim::scenario::{Now, Pose};
+use pendulo_sim::simulation::Place;
+use pendulo_sim::{Look, Sketch};
 
 /// A rod with a mass on its end, at an `angle` from hanging. It returns where that is.
 pub(super) fn pendulum(sketch: &mut Sketch, pivot: Place, length: f64, angle: f64) -> Place {

@@ -6,9 +6,7 @@ use pendulo_core::number::{Number, Range};
 use pendulo_message::text::brief;
 use pendulo_sim::rig::{Law, Source};
 use pendulo_sim::scenario::{Goal, NamedGains};
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Key, Numeric, Settings, Unit};
 
 /// A bound on an estimated velocity that no balanced rig meets, and that fits 8 integer bits.
 pub(super) const TOP_SPEED: f64 = 100.0;

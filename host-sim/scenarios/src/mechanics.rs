@@ -1,11 +1,12 @@
 //! What scenarios in ordinary arithmetic share.
 
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::Figure;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Figure, Key, Settings, Simulation, Started, Unit};
 
 pub(super) const GRAVITY: Key = Key::not_negative("gravity", Unit::ACCELERATION).default("9.81");
+
+/// A simulation at time zero, or why it was refused.
+pub(super) type Built = Result<Box<dyn Simulation>, Refusal>;
 
 /// Why a scenario did not start. With `?`, it takes the core's refusals and the desktop's alike.
 pub(super) enum Refusal {
@@ -26,11 +27,8 @@ impl From<Error> for Refusal {
 }
 
 /// Runs `start`, and puts any refusal in the user's terms.
-pub(super) fn explained<T>(
-    settings: &Settings,
-    start: impl FnOnce() -> Result<T, Refusal>,
-) -> Result<T, Error> {
-    start().map_err(|refusal| match refusal {
+pub(super) fn explained(settings: &Settings, start: fn(&Settings) -> Built) -> Started {
+    start(settings).map_err(|refusal| match refusal {
         Refusal::Core(refusal) => settings.refusal(refusal, ""),
         Refusal::Own(error) => error,
     })

@@ -7,15 +7,13 @@ use pendulo_core::actuator::{DcMotor, Motorised};
 use pendulo_core::control::{Controller, Pid};
 use pendulo_core::integrate::Status;
 use pendulo_core::number::{Fixed, Number, Range, Real};
-use pendulo_sim::board;
-use pendulo_sim::board::Hardware;
-use pendulo_sim::board::OnBoard;
+use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
-use pendulo_sim::settings::{Capabilities, PendulumModel};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::{
+    Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit, board,
+};
 use std::hash::Hasher;
 
 const VOLT: Unit = Unit::new("V");
@@ -183,9 +181,8 @@ struct MotorRig {
 fn motor_rig(settings: &Settings) -> Result<Box<dyn Rig>, Error> {
     let actual = rig::actual(settings)?;
     let model = motor(&actual).turning(pendulum::model(&actual)?);
-    let (angle, velocity) = (actual.number("angle"), actual.number("velocity"));
     Ok(Box::new(MotorRig {
-        body: Body::new(model, [angle], [velocity], settings)?,
+        body: pendulum::released(model, settings)?,
         encoder: rig::angle_sensor(settings)?,
         voltage: settings.number("voltage"),
     }))

@@ -1,16 +1,15 @@
 //! An opposed pair of muscles holds a loaded joint.
 
 use crate::looks::bearing;
-use crate::mechanics::{GRAVITY, Refusal, explained, longest_step, step_warning};
-use pendulo_core::integrate::{Method, Status};
+use crate::mechanics::{Built, GRAVITY, explained, longest_step, step_warning};
+use pendulo_core::integrate::Method;
 use pendulo_core::muscle::{Hinge, Limb, Muscle};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units};
 use pendulo_message::text::brief;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Health, Simulation, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{
+    Column, Error, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+};
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -72,11 +71,11 @@ impl Scenario for MuscleScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
-fn build<N: Real + 'static>(settings: &Settings) -> Result<Box<dyn Simulation>, Refusal> {
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
     let excitation = |key| match number(key) {
         share if share <= 1.0 => Ok(N::from_f64(share)),
@@ -131,29 +130,23 @@ impl<N: Real> Simulation for Holding<N> {
     fn step(&mut self) -> Health {
         let before = self.limb.saturations();
         let status = self.limb.step(self.method, self.excitations);
-        let mut health = Health::default();
-        health.saturations = self.limb.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health.// An activation is at most 1.
-            excess = self
-            .limb
-            .activations()
-            .into_iter()
-            .map(f64::abs)
-            .fold(0.0, f64::max);
-        health
+        // An activation is at most 1.
+        let [flexor, extensor] = self.limb.activations().map(f64::abs);
+        Health::new(
+            status,
+            self.limb.saturations() - before,
+            0f64.max(flexor).max(extensor),
+        )
     }
 
     fn read(&self, row: &mut [f64]) {
         let limb = &self.limb;
-        row.copy_from_slice(
-            [
-                [limb.angle(), limb.spin()],
-                limb.activations(),
-                limb.tensions(),
-            ]
-            .as_flattened(),
-        );
+        let pairs = [
+            [limb.angle(), limb.spin()],
+            limb.activations(),
+            limb.tensions(),
+        ];
+        row.copy_from_slice(pairs.as_flattened());
     }
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {

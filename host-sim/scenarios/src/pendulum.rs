@@ -6,12 +6,12 @@ use crate::plant::{Bound, Course, Plant};
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::board::OnBoard;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::Key;
-use pendulo_sim::settings::Unit;
-use pendulo_sim::settings::{Capabilities, PendulumModel};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::rig::Body;
+use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::{
+    Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
+    Started, Unit,
+};
 use std::f64::consts::PI;
 use std::hash::Hasher;
 
@@ -46,6 +46,15 @@ pub(super) fn model(settings: &Settings) -> Result<Pendulum<AnyFriction>, Error>
         .check()
         .map_err(|error| settings.refusal(error, ""))?;
     Ok(pendulum)
+}
+
+/// A `model` of one axis at the starting `angle` and `velocity`, as the plant of a rig.
+pub(super) fn released<M: Model<1, INPUTS>, const INPUTS: usize>(
+    model: M,
+    settings: &Settings,
+) -> Result<Body<M, 1, INPUTS>, Error> {
+    let (angle, velocity) = (settings.number("angle"), settings.number("velocity"));
+    Body::new(model, [angle], [velocity], settings)
 }
 
 /// The course of a pendulum that never has more than `energy` J.

@@ -1,12 +1,10 @@
 //! A core model with its state and method, watched for what rounding and the step do to it.
 
-use pendulo_core::integrate::{Method, Rk4, State, Status};
+use pendulo_core::integrate::{Method, Rk4, State};
 use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
 use pendulo_core::number::Number;
 use pendulo_message::text::brief;
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::simulation::Health;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Health, Numeric, Settings};
 use std::array::from_fn;
 use std::hash::{Hash, Hasher};
 
@@ -154,11 +152,9 @@ where
             let within_turn = self.prepared.position_ranges()[i].decode(before.position()[i]);
             self.largest_position[i] = self.largest_position[i].max(within_turn.abs());
         }
-        let mut health = Health::default();
-        health.saturations = self.state.saturations() - before.saturations();
-        health.unconverged = status == Status::Unconverged;
+        let saturations = self.state.saturations() - before.saturations();
+        let mut health = Health::new(status, saturations, excess);
         health.frozen_steps = self.newly_frozen_steps(&before, inputs);
-        health.excess = excess;
         health
     }
 

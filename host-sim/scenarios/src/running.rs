@@ -1,9 +1,8 @@
 //! Steps a world of particles or of jointed bodies, and watches it.
 
-use crate::mechanics::Reading;
+use crate::mechanics::{Built, Reading};
 use pendulo_core::integrate::{Method, Status};
-use pendulo_sim::Settings;
-use pendulo_sim::simulation::{Figure, Hand, Health, Simulation, Sketch};
+use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch};
 use std::hash::Hasher;
 
 /// Many things that move, in some number type.
@@ -36,10 +35,10 @@ pub(crate) fn start(
     top_speed: f64,
     warnings: &[Option<String>],
     settings: &Settings,
-) -> Box<dyn Simulation> {
+) -> Built {
     let mut reading = Reading::default();
     world.observe(0.0, &mut reading);
-    Box::new(Running {
+    Ok(Box::new(Running {
         world,
         method,
         dt: settings.number("dt"),
@@ -47,7 +46,7 @@ pub(crate) fn start(
         top_speed,
         warnings: warnings.iter().flatten().cloned().collect(),
         reading,
-    })
+    }))
 }
 
 impl Simulation for Running {

@@ -3,11 +3,9 @@
 use crate::plant::{Bound, Course, Plant};
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::Capabilities;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
+use pendulo_sim::{
+    Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+};
 use std::hash::Hasher;
 
 /// Enough to watch Euler's method gain energy. It costs two bits.

@@ -8,16 +8,12 @@ use pendulo_core::model::Pendulum;
 use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_link::Actuator;
 use pendulo_message::text::significant;
-use pendulo_sim::board;
-use pendulo_sim::board::Hardware;
-use pendulo_sim::board::OnBoard;
-use pendulo_sim::rig::Source;
-use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Look, Scenario, Tuner};
-use pendulo_sim::settings::Capabilities;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::board::{Hardware, OnBoard};
+use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, Source, wrapped};
+use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::{
+    Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit, board,
+};
 use std::f64::consts::PI;
 use std::hash::Hasher;
 
@@ -179,21 +175,14 @@ fn bridge(settings: &Settings) -> Result<Option<Actuator>, Error> {
 }
 
 fn motor_rig(settings: &Settings) -> Result<Box<dyn Rig>, Error> {
-    let actual = rig::actual(settings)?;
-    let (angle, velocity) = (actual.number("angle"), actual.number("velocity"));
-    let motor_rig = MotorRig {
-        body: Body::new(
-            pendulum::model(&actual)?.with_torque(),
-            [angle],
-            [velocity],
-            settings,
-        )?,
+    let model = pendulum::model(&rig::actual(settings)?)?.with_torque();
+    Ok(Box::new(MotorRig {
+        body: pendulum::released(model, settings)?,
         encoder: rig::angle_sensor(settings)?,
         torque_limit: settings.number("torque_limit"),
         back_emf: stall_torque(settings)?
             / settings.optional("free_speed").unwrap_or(f64::INFINITY),
-    };
-    Ok(Box::new(motor_rig))
+    }))
 }
 
 struct MotorRig {

@@ -18,4 +18,6 @@ pub mod simulation;
 
 pub use pendulo_message::Error;
 pub use run::Run;
-pub use settings::Settings;
+pub use scenario::{Look, Scenario};
+pub use settings::{Capabilities, Key, Numeric, Settings, Unit};
+pub use simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started};

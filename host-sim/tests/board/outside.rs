@@ -3,10 +3,13 @@
 use crate::fake::{Fake, Machine, USB};
 use crate::program::{Program, rows};
 use object::write::{Object, Symbol, SymbolSection};
-use object::{Architecture, BinaryFormat, Endianness, SectionKind};
-use object::{SymbolFlags, SymbolKind, SymbolScope};
-use pendulo_link::{Actuator, Channel, Command, Device, Encoding, Identity, Port, Refusal};
-use pendulo_link::{Report, Role, Sample, Server, Stepped, Wire};
+use object::{
+    Architecture, BinaryFormat, Endianness, SectionKind, SymbolFlags, SymbolKind, SymbolScope,
+};
+use pendulo_link::{
+    Actuator, Channel, Command, Device, Encoding, Identity, Port, Refusal, Report, Role, Sample,
+    Server, Stepped, Wire,
+};
 use std::collections::VecDeque;
 use std::fs;
 use tempfile::tempdir;

@@ -8,9 +8,8 @@ mod row;
 mod scenes;
 mod tables;
 
-use crate::board;
 use crate::qemu::{self, CORES, Core};
-use crate::tools;
+use crate::{board, tools};
 use anyhow::{Context, Result, bail};
 use row::{Figures, Row};
 use std::io::Write;

@@ -4,8 +4,7 @@ use super::Balls;
 use super::ball::{Ball, Collision, Event, Obstacle};
 use crate::integrate::Status;
 use crate::number::Real;
-use crate::particle::contact;
-use crate::particle::impact;
+use crate::particle::{contact, impact};
 
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
     /// Each ball's path holds where it was, and the particles where they would be with no impacts.

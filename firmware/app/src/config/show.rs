@@ -1,8 +1,6 @@
 //! What an image runs when it is given no scenario. The physics is in `examples/prepare_show.rs`.
 
-use super::SHOW_PULSES;
-use super::controller_id;
-use super::{Cue, Plant, Program, Scene, Script, Setup};
+use super::{Cue, Plant, Program, SHOW_PULSES, Scene, Script, Setup, controller_id};
 use crate::angle::degrees;
 use core::f64::consts::PI;
 use heapless::Vec;

@@ -6,7 +6,8 @@
 use crate::pins::OutputLine;
 use crate::timer::Timer;
 use core::convert::Infallible;
-use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use core::sync::atomic::AtomicU16;
+use core::sync::atomic::Ordering::Relaxed;
 use embedded_hal::digital::{OutputPin, StatefulOutputPin};
 use embedded_hal::pwm::{ErrorType, SetDutyCycle};
 use microbit::pac;

@@ -3,8 +3,10 @@
 //! With `-icount`, QEMU gives every instruction the same virtual time, which SysTick measures.
 
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use cortex_m::peripheral::{SYST, syst::SystClkSource};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
+use cortex_m::peripheral::SYST;
+use cortex_m::peripheral::syst::SystClkSource;
 use cortex_m_semihosting::hprintln;
 
 const SYSTICK_MASK: u32 = 0x00ff_ffff;

@@ -1,15 +1,14 @@
 //! A wheel that is spun up, and then left to run down.
 
 use super::INERTIA;
-use crate::mechanics::{Refusal, explained};
+use crate::mechanics::{Built, explained};
 use pendulo_core::body::{Flywheel, MassProperties};
-use pendulo_core::integrate::{Method, Status};
+use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::{Error, Units};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::Scenario;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Sketch, Started};
+use pendulo_sim::{
+    Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Unit,
+};
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -44,7 +43,7 @@ impl Scenario for FlywheelScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || Ok(Box::new(build::<N>(settings)?) as _))
+        explained(settings, build::<N>)
     }
 }
 
@@ -63,7 +62,7 @@ fn moment(settings: &Settings) -> Result<f64, Error> {
     Ok(inertia.about_axis([0.0, 0.0, 1.0]))
 }
 
-fn build<N: Real>(settings: &Settings) -> Result<Spinning<N>, Refusal> {
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let (number, moment) = (|key| settings.number(key), moment(settings)?);
     let (drive, decay) = (number("torque").abs() / moment, number("friction") / moment);
     let span = number("duration").min(decay.recip());
@@ -74,7 +73,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Spinning<N>, Refusal> {
     let mut wheel = Flywheel::new(moment, number("friction"), number("dt"), units)?;
     wheel.set_spin(number("omega"))?;
     wheel.set_torque(number("torque"))?;
-    Ok(Spinning {
+    Ok(Box::new(Spinning::<N> {
         method: settings.method(|tolerance| wheel.adaptive(tolerance))?,
         driven_steps: (number("drive_time") / number("dt")).round() as u64,
         most_energy: wheel.energy(),
@@ -83,7 +82,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Spinning<N>, Refusal> {
         top_spin,
         dt: number("dt"),
         turned: 0.0,
-    })
+    }))
 }
 
 struct Spinning<N> {
@@ -110,11 +109,8 @@ impl<N: Real> Simulation for Spinning<N> {
         let status = self.wheel.step(self.method);
         self.turned += self.wheel.spin() * self.dt;
         self.most_energy = self.most_energy.max(self.wheel.energy());
-        let mut health = Health::default();
-        health.saturations = self.wheel.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health.excess = self.wheel.spin().abs() / self.top_spin.max(f64::MIN_POSITIVE);
-        health
+        let excess = self.wheel.spin().abs() / self.top_spin.max(f64::MIN_POSITIVE);
+        Health::new(status, self.wheel.saturations() - before, excess)
     }
 
     fn read(&self, row: &mut [f64]) {

@@ -3,6 +3,6 @@
 pub(super) mod flywheel;
 pub(super) mod tumble;
 
-use pendulo_sim::settings::Unit;
+use pendulo_sim::Unit;
 
 const INERTIA: Unit = Unit::new("kg·m²");

@@ -1,15 +1,15 @@
 //! A rigid body with no torque on it.
 
 use super::INERTIA;
-use crate::mechanics::explained;
+use crate::mechanics::{Built, explained};
 use pendulo_core::Vector;
 use pendulo_core::body::{Inertia, Quaternion, RigidBody};
-use pendulo_core::integrate::{Method, Status};
+use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Now, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Sketch, Started};
+use pendulo_sim::scenario::Now;
+use pendulo_sim::{
+    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
+};
 use std::hash::{Hash, Hasher};
 
 const MOMENTS: [&str; 3] = ["inertia_x", "inertia_y", "inertia_z"];
@@ -42,24 +42,26 @@ impl Scenario for Tumble {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || {
-            let [moments, spin] = [MOMENTS, SPIN].map(|keys| keys.map(|key| settings.number(key)));
-            let inertia = Inertia::principal(moments)?;
-            // With all of its energy about its lightest axis.
-            let top_spin = (2.0 * inertia.energy(spin) / inertia.principal_moments()[0]).sqrt();
-            let slowest = settings.number("duration").recip();
-            let units = settings.units(inertia.fitting_units(top_spin.max(slowest), 0.0));
-            let mut body = RigidBody::<N>::new(inertia, settings.number("dt"), units)?;
-            body.set_spin(spin)?;
-            Ok(Box::new(Tumbling {
-                method: settings.method(|tolerance| body.adaptive(tolerance))?,
-                energy: body.energy(),
-                momentum: Vector(body.angular_momentum()),
-                drifts: [0.0; 2],
-                body,
-            }) as _)
-        })
+        explained(settings, build::<N>)
     }
+}
+
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
+    let [moments, spin] = [MOMENTS, SPIN].map(|keys| keys.map(|key| settings.number(key)));
+    let inertia = Inertia::principal(moments)?;
+    // With all of its energy about its lightest axis.
+    let top_spin = (2.0 * inertia.energy(spin) / inertia.principal_moments()[0]).sqrt();
+    let slowest = settings.number("duration").recip();
+    let units = settings.units(inertia.fitting_units(top_spin.max(slowest), 0.0));
+    let mut body = RigidBody::<N>::new(inertia, settings.number("dt"), units)?;
+    body.set_spin(spin)?;
+    Ok(Box::new(Tumbling {
+        method: settings.method(|tolerance| body.adaptive(tolerance))?,
+        energy: body.energy(),
+        momentum: Vector(body.angular_momentum()),
+        drifts: [0.0; 2],
+        body,
+    }))
 }
 
 /// As the box that has these moments, from the side, with a dot on its +y face.
@@ -106,11 +108,8 @@ impl<N: Real> Simulation for Tumbling<N> {
             share((momentum - self.momentum).length(), self.momentum.length()),
         ];
         self.drifts = [0, 1].map(|i| self.drifts[i].max(drifts[i]));
-        let mut health = Health::default();
-        health.saturations = self.body.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health.excess = share(energy, self.energy).sqrt();
-        health
+        let excess = share(energy, self.energy).sqrt();
+        Health::new(status, self.body.saturations() - before, excess)
     }
 
     fn read(&self, row: &mut [f64]) {

@@ -1,13 +1,13 @@
 //! A profile that is carried round a ring.
 
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
-use crate::mechanics::{Refusal, explained};
+use crate::mechanics::{Built, explained};
 use pendulo_core::field::{Advection, Grid, Scheme};
+use pendulo_core::integrate::Status;
 use pendulo_core::number::Real;
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Sketch, Started};
+use pendulo_sim::{
+    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
+};
 use std::f64::consts::TAU;
 use std::hash::{Hash, Hasher};
 
@@ -37,11 +37,11 @@ impl Scenario for AdvectionScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || Ok(Box::new(build::<N>(settings)?) as _))
+        explained(settings, build::<N>)
     }
 }
 
-fn build<N: Real>(settings: &Settings) -> Result<Ring<N>, Refusal> {
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let ((grid, units), speed) = (grid(settings, CAPACITY, true)?, settings.number("speed"));
     let scheme = match settings.choice("scheme") {
         "lax" => Scheme::Lax,
@@ -63,7 +63,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Ring<N>, Refusal> {
         format!("--method {method} does not apply, since each scheme is its own step in time. Try the key `scheme`")
     });
     let phase = TAU * settings.number("waves") / grid.points() as f64;
-    Ok(Ring {
+    Ok(Box::new(Ring::<N> {
         first_rms: rms(&field),
         field,
         grid,
@@ -73,7 +73,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Ring<N>, Refusal> {
         amplification: (settings.choice("shape") == "sine")
             .then(|| scheme.amplification(courant, phase)),
         warnings: instability.into_iter().chain(unused).collect(),
-    })
+    }))
 }
 
 fn rms<N: Real>(field: &Advection<N, CAPACITY>) -> f64 {
@@ -106,9 +106,7 @@ impl<N: Real> Simulation for Ring<N> {
         self.field.step();
         self.steps += 1;
         // No excess is reported, since that would stop the run before the growth is seen.
-        let mut health = Health::default();
-        health.saturations = self.field.saturations() - before;
-        health
+        Health::new(Status::Converged, self.field.saturations() - before, 0.0)
     }
 
     fn read(&self, row: &mut [f64]) {

@@ -8,10 +8,7 @@ use pendulo_core::Units;
 use pendulo_core::field::Grid;
 use pendulo_core::number::Real;
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::Look;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::Column;
+use pendulo_sim::{Column, Key, Look, Settings, Unit};
 use std::f64::consts::TAU;
 
 const SHAPE_KEYS: &[Key] = &[

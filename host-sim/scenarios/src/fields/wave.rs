@@ -2,19 +2,17 @@
 
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
 use crate::demos;
-use crate::mechanics::{Refusal, explained};
+use crate::mechanics::{Built, explained};
 use pendulo_app::demos::{Capacity, Demo, DemoConfig, WaveConfig, Window};
 use pendulo_core::Dimension;
 use pendulo_core::field::{Ends, Grid, Wave};
-use pendulo_core::integrate::{Method, Status};
+use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
-use pendulo_sim::Settings;
-use pendulo_sim::board::OnBoard;
-use pendulo_sim::board::Screen;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Hand, Health, Simulation, Started};
-use pendulo_sim::{Error, Run};
+use pendulo_sim::board::{OnBoard, Screen};
+use pendulo_sim::{
+    Column, Error, Figure, Hand, Health, Key, Look, Run, Scenario, Settings, Simulation, Started,
+    Unit,
+};
 use std::hash::{Hash, Hasher};
 
 /// Implicit Euler's work grows as the cube of this.
@@ -52,11 +50,11 @@ impl Scenario for WaveScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || Ok(Box::new(build::<N>(settings)?) as _))
+        explained(settings, build::<N>)
     }
 }
 
-fn build<N: Real>(settings: &Settings) -> Result<Vibrating<N>, Refusal> {
+fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let ends = match settings.choice("ends") {
         "free" => Ends::Free,
         "joined" => Ends::Joined,
@@ -81,7 +79,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Vibrating<N>, Refusal> {
         ),
         _ => courant_warning(courant, settings),
     };
-    Ok(Vibrating {
+    Ok(Box::new(Vibrating::<N> {
         method: settings.method(|tolerance| wave.adaptive(tolerance))?,
         tension: settings.number("tension"),
         wave,
@@ -89,7 +87,7 @@ fn build<N: Real>(settings: &Settings) -> Result<Vibrating<N>, Refusal> {
         courant,
         warning,
         pluck: N::from_f64(units.from_si(settings.number("amplitude") / 2.0, Dimension::LENGTH)),
-    })
+    }))
 }
 
 struct Vibrating<N> {
@@ -108,10 +106,7 @@ impl<N: Real> Simulation for Vibrating<N> {
         let before = self.wave.saturations();
         let status = self.wave.step(self.method);
         // No excess is reported, since that would stop the run before the growth is seen.
-        let mut health = Health::default();
-        health.saturations = self.wave.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health
+        Health::new(status, self.wave.saturations() - before, 0.0)
     }
 
     fn read(&self, row: &mut [f64]) {

@@ -1,15 +1,12 @@
 //! Two links, with a servo in each joint, reach for a point.
 
-use super::{Built, Extent, World, body, hang_rods, start, tip};
-use crate::mechanics::{GRAVITY, Reading, explained, longest_step, step_warning};
+use super::{Extent, World, body, hang_rods, start, tip};
+use crate::mechanics::{Built, GRAVITY, Reading, explained, longest_step, step_warning};
 use pendulo_core::Vector;
 use pendulo_core::linkage::{Body, Servo};
 use pendulo_core::number::Real;
 use pendulo_message::text::significant;
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::number("x", Unit::LENGTH)
@@ -59,7 +56,7 @@ impl Scenario for Arm {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -148,6 +145,6 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         &extent,
         &warnings,
         settings,
-        Box::new(observe),
+        observe,
     )
 }

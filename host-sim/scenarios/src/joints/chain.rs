@@ -1,15 +1,12 @@
 //! Rods on pins, which fall and whip.
 
-use super::{Built, Extent, MOST_BODIES, World, body, hang_rods, start, tip};
+use super::{Extent, MOST_BODIES, World, body, hang_rods, start, tip};
 use crate::looks::bearing;
-use crate::mechanics::{GRAVITY, Reading, explained, longest_step, step_warning};
+use crate::mechanics::{Built, GRAVITY, Reading, explained, longest_step, step_warning};
 use pendulo_core::linkage::{Ground, Servo};
 use pendulo_core::number::Real;
 use pendulo_message::text::brief;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 use std::f64::consts::PI;
 
 const KEYS: &[Key] = &[
@@ -70,7 +67,7 @@ impl Scenario for Chain {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -130,7 +127,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         &extent,
         &[warning],
         settings,
-        Box::new(observe),
+        observe,
     )
 }
 

@@ -1,15 +1,12 @@
 //! One pendulum hung from another.
 
-use super::{Built, Extent, World, body, hang_rods, start};
+use super::{Extent, World, body, hang_rods, start};
 use crate::looks::{bearing, hanging};
-use crate::mechanics::{GRAVITY, Reading, explained};
+use crate::mechanics::{Built, GRAVITY, Reading, explained};
 use pendulo_core::Vector;
 use pendulo_core::linkage::Body;
 use pendulo_core::number::Real;
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::positive("mass1", Unit::MASS).default("1"),
@@ -56,7 +53,7 @@ impl Scenario for DoublePendulum {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -120,7 +117,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         );
     };
     let lengths = Vec::from_iter([length1, length2].into_iter().filter(|_| has_rods));
-    start(world, lengths, &extent, &[], settings, Box::new(observe))
+    start(world, lengths, &extent, &[], settings, observe)
 }
 
 /// The angle of the bar between two points that is nearest to its `last`, and its rate.

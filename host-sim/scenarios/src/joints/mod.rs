@@ -4,15 +4,13 @@ pub(super) mod arm;
 pub(super) mod chain;
 pub(super) mod double_pendulum;
 
-use crate::mechanics::{Reading, Refusal};
+use crate::mechanics::{Built, Reading, Refusal};
 use crate::running;
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::linkage::{Body, Linkage};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::settings::Unit;
-use pendulo_sim::simulation::{Figure, Hand, Simulation, Sketch};
+use pendulo_sim::{Figure, Hand, Settings, Sketch, Unit};
 use std::hash::{Hash, Hasher};
 
 const MOST_BODIES: usize = 12;
@@ -22,8 +20,6 @@ const KICK_RATE: f64 = 1.0;
 /// Scenarios share one size, since each is compiled for every number type and method. Every body
 /// may have a limit and a contact point.
 type World<N> = Linkage<N, { 3 * MOST_BODIES }, { 2 * MOST_BODIES }>;
-
-type Built = Result<Box<dyn Simulation>, Refusal>;
 
 /// Called at the start and after every step.
 type Observer<N> = Box<dyn FnMut(&World<N>, &mut Reading)>;
@@ -98,7 +94,7 @@ fn start<N: Real + 'static>(
     extent: &Extent,
     warnings: &[Option<String>],
     settings: &Settings,
-    observe: Observer<N>,
+    observe: impl FnMut(&World<N>, &mut Reading) + 'static,
 ) -> Built {
     let method = settings.method(|tolerance| world.adaptive(tolerance))?;
     let kick = extent
@@ -106,7 +102,7 @@ fn start<N: Real + 'static>(
         .from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
         world,
-        observe,
+        observe: Box::new(observe),
         lengths,
         steps: 0,
         iterations: 0,
@@ -114,13 +110,8 @@ fn start<N: Real + 'static>(
         worst_joint_error: 0.0,
         kick: N::from_f64(kick),
     };
-    Ok(running::start(
-        Box::new(world),
-        method,
-        extent.top_speed,
-        warnings,
-        settings,
-    ))
+    let top_speed = extent.top_speed;
+    running::start(Box::new(world), method, top_speed, warnings, settings)
 }
 
 impl<N: Real> running::World for Observed<N> {

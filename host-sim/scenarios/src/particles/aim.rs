@@ -1,15 +1,12 @@
 //! The throw that hits a target, found by shooting.
 
-use super::{Built, FEW, Scene, flight, motion};
-use crate::mechanics::{GRAVITY, explained};
+use super::{FEW, Scene, flight, motion};
+use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Aim, Force, Gravity, Particle, Particles, Trajectory};
 use pendulo_core::{Dimension, Units, Vector};
 use pendulo_message::text::brief;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 /// In one trial flight. They are all flown before the run starts, with no progress to show.
 const MOST_STEPS: f64 = 200_000.0;
@@ -50,7 +47,7 @@ impl Scenario for AimScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -114,12 +111,9 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let level = units.encode_vector("speed", [speed, 0.0], Dimension::SPEED)?;
     world.add_velocity(0, Vector::<N, 2>::rotated(level, N::from_f64(angle)));
 
-    Scene::new(world, forces, top_speed).start(
-        settings,
-        Box::new(move |_, world, reading| {
-            let ([distance, height], _) = motion(world, 0);
-            let gap = (target - Vector([distance, height])).length();
-            reading.set(&[height, distance, gap], &[("angle", angle, Unit::ANGLE)]);
-        }),
-    )
+    Scene::new(world, forces, top_speed).start(settings, move |_, world, reading| {
+        let ([distance, height], _) = motion(world, 0);
+        let gap = (target - Vector([distance, height])).length();
+        reading.set(&[height, distance, gap], &[("angle", angle, Unit::ANGLE)]);
+    })
 }

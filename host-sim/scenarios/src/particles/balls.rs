@@ -1,18 +1,13 @@
 //! Balls in a box.
 
-use super::{Built, MANY, Scene};
+use super::{MANY, Scene};
 use crate::demos;
-use crate::mechanics::{GRAVITY, explained};
+use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_app::demos::{BallsConfig, Capacity, Demo, DemoConfig, Window};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Totals};
-use pendulo_sim::Error;
-use pendulo_sim::Settings;
-use pendulo_sim::board::OnBoard;
-use pendulo_sim::board::Screen;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::board::{OnBoard, Screen};
+use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::positive("count", Unit::NONE)
@@ -64,7 +59,7 @@ impl Scenario for BallsScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -75,20 +70,12 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let world = room.fill::<N, MANY, 6>(number("dt"), units)?;
     let energy = move |totals: &Totals<2>| totals.kinetic_energy + totals.height_energy(gravity);
     let first_energy = energy(&Totals::of(world.particles().iter()));
-    let lightest = world
-        .particles()
-        .iter()
-        .map(|ball| ball.mass)
-        .fold(f64::INFINITY, f64::min);
+    let masses = world.particles().iter().map(|ball| ball.mass);
+    let top_speed = (2.0 * first_energy / masses.fold(f64::INFINITY, f64::min)).sqrt();
 
-    let scene = Scene::new(
-        world,
-        Gravity::down(gravity, units)?,
-        (2.0 * first_energy / lightest).sqrt(),
-    );
-    scene.start(
+    Scene::new(world, Gravity::down(gravity, units)?, top_speed).start(
         settings,
-        Box::new(move |_, world, reading| {
+        move |_, world, reading| {
             let totals = Totals::of(world.particles().iter());
             let ([x, y], energy) = (totals.centre_of_mass, energy(&totals));
             let figures = [
@@ -96,7 +83,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("energy_change", energy - first_energy, Unit::ENERGY),
             ];
             reading.set(&[y, x, totals.kinetic_energy, energy], &figures);
-        }),
+        },
     )
 }
 

@@ -1,15 +1,12 @@
 //! A point that bounces on a hard or a soft floor.
 
-use super::{Built, FEW, Scene, motion, speed_after_fall};
+use super::{FEW, Scene, motion, speed_after_fall};
 use crate::looks::DROP;
-use crate::mechanics::{GRAVITY, explained, stiffness_warning};
+use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Gravity, Particle, Particles, SoftWall, Wall};
 use pendulo_core::{Dimension, Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::not_negative("height", Unit::LENGTH).default("1"),
@@ -45,49 +42,27 @@ impl Scenario for Bounce {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
     let (height, gravity, mass) = (number("height"), number("gravity"), number("mass"));
-    let (is_soft, stiffness, damping) = (
-        settings.choice("floor") == "soft",
-        number("stiffness"),
-        number("damping"),
-    );
-    let top_speed = speed_after_fall(
-        0.0,
-        height
-            + if is_soft {
-                mass * gravity / stiffness
-            } else {
-                0.0
-            },
-        settings,
-    );
-    let rate = if is_soft {
-        (stiffness / mass).sqrt() + damping / mass
-    } else {
-        0.0
-    };
-    let reach = height
-        + if is_soft {
-            top_speed * (mass / stiffness).sqrt()
-        } else {
-            0.0
-        };
+    let (stiffness, damping) = (number("stiffness"), number("damping"));
+    let is_soft = settings.choice("floor") == "soft";
+    let if_soft = |value: f64| if is_soft { value } else { 0.0 };
+    let top_speed = speed_after_fall(0.0, height + if_soft(mass * gravity / stiffness), settings);
+    let rate = if_soft((stiffness / mass).sqrt() + damping / mass);
+    let reach = height + if_soft(top_speed * (mass / stiffness).sqrt());
     let units = settings.units(
         Units::fitting(reach, top_speed, gravity + rate * top_speed)
             .with_mass(mass)
             .with_rate(rate),
     );
 
-    let (mut world, floor) = (
-        Balls::<N, 2, FEW>::new(number("dt"), units)?,
-        Wall::floor(0.0),
-    );
+    let mut world = Balls::<N, 2, FEW>::new(number("dt"), units)?;
+    let floor = Wall::floor(0.0);
     world.add(Particle::at([0.0, height]).with_mass(mass), 0.0)?;
     let soft = is_soft
         .then(|| SoftWall::new(floor, stiffness, damping, units))
@@ -104,31 +79,28 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         Scene::new(world, (Gravity::down(gravity, units)?, soft), top_speed).warning(warning);
 
     let (mut first_energy, mut rest_time) = (None, f64::INFINITY);
-    scene.start(
-        settings,
-        Box::new(move |time, world, reading| {
-            if let Some(restitution) = naive {
-                bounce_naively(world.particles_mut(), restitution);
-            }
-            let ([_, height], [_, velocity]) = motion(world.particles(), 0);
-            let sunk = height.min(0.0);
-            let energy = mass * (gravity * height + 0.5 * velocity * velocity)
-                + 0.5 * stiffness * sunk * sunk;
-            rest_time = if height <= 0.0 && velocity == 0.0 {
-                rest_time.min(time)
-            } else {
-                f64::INFINITY
-            };
-            let change = energy - *first_energy.get_or_insert(energy);
-            reading.set(
-                &[height, velocity, energy],
-                &[
-                    ("rest_time", rest_time, Unit::TIME),
-                    ("energy_change", change, Unit::ENERGY),
-                ],
-            );
-        }),
-    )
+    scene.start(settings, move |time, world, reading| {
+        if let Some(restitution) = naive {
+            bounce_naively(world.particles_mut(), restitution);
+        }
+        let ([_, height], [_, velocity]) = motion(world.particles(), 0);
+        let sunk = height.min(0.0);
+        let energy =
+            mass * (gravity * height + 0.5 * velocity * velocity) + 0.5 * stiffness * sunk * sunk;
+        rest_time = if height <= 0.0 && velocity == 0.0 {
+            rest_time.min(time)
+        } else {
+            f64::INFINITY
+        };
+        let change = energy - *first_energy.get_or_insert(energy);
+        reading.set(
+            &[height, velocity, energy],
+            &[
+                ("rest_time", rest_time, Unit::TIME),
+                ("energy_change", change, Unit::ENERGY),
+            ],
+        );
+    })
 }
 
 /// The first bounce that anyone writes. The lift back to the floor is free, so it adds energy.

@@ -1,19 +1,14 @@
 //! A cloth that hangs from its top row.
 
-use super::{Built, MANY, Scene, motion};
+use super::{MANY, Scene, motion};
 use crate::demos;
-use crate::mechanics::{GRAVITY, explained, stiffness_warning};
+use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
 use pendulo_app::demos::{Capacity, ClothConfig, Demo, DemoConfig, Pull, Window};
 use pendulo_core::Units;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Particles, Springs, Totals};
-use pendulo_sim::Error;
-use pendulo_sim::Settings;
-use pendulo_sim::board::OnBoard;
-use pendulo_sim::board::Screen;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::board::{OnBoard, Screen};
+use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::positive("columns", Unit::NONE).default("8"),
@@ -67,19 +62,13 @@ impl Scenario for ClothScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let config = config(settings)?;
-    let ClothConfig {
-        gravity,
-        pitch,
-        pull,
-        wind,
-        ..
-    } = config;
+    let (gravity, pitch, pull) = (config.gravity, config.pitch, config.pull);
     let units = settings.units(config.units());
     let (mut world, springs) = woven::<N>(&config, settings.number("dt"), units)?;
     let corner = world.len() - 1;
@@ -89,30 +78,27 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let forces = (weight, air, springs.clone());
 
     // A hand can put in any amount of energy.
-    let top_speed = pull.map_or(config.cloth().top_speed(gravity, wind.abs()), |_| {
+    let top_speed = pull.map_or(config.cloth().top_speed(gravity, config.wind.abs()), |_| {
         f64::INFINITY
     });
     let (mut is_held, mut most_stretch) = (pull.is_some(), 0f64);
     Scene::new(world, forces, top_speed)
         .warning(warning)
         .linking(springs.ends())
-        .start(
-            settings,
-            Box::new(move |time, world, reading| {
-                if is_held && time >= 1.0 {
-                    is_held = world.release(corner).is_err();
-                }
-                let (([x, y], _), totals) = (motion(world, corner), Totals::of(world.iter()));
-                let energy =
-                    totals.kinetic_energy + totals.height_energy(gravity) + springs.energy(world);
-                let stretch = springs.stretches(world).fold(0.0, f64::max) / pitch;
-                most_stretch = most_stretch.max(stretch);
-                reading.set(
-                    &[x, y, stretch, energy],
-                    &[("most_stretch", most_stretch, Unit::NONE)],
-                );
-            }),
-        )
+        .start(settings, move |time, world, reading| {
+            if is_held && time >= 1.0 {
+                is_held = world.release(corner).is_err();
+            }
+            let (([x, y], _), totals) = (motion(world, corner), Totals::of(world.iter()));
+            let energy =
+                totals.kinetic_energy + totals.height_energy(gravity) + springs.energy(world);
+            let stretch = springs.stretches(world).fold(0.0, f64::max) / pitch;
+            most_stretch = most_stretch.max(stretch);
+            reading.set(
+                &[x, y, stretch, energy],
+                &[("most_stretch", most_stretch, Unit::NONE)],
+            );
+        })
 }
 
 /// The keys, as both the desktop and a board take them.

@@ -1,14 +1,11 @@
 //! A ball that strikes another, head on or at an angle.
 
-use super::{Built, FEW, Scene, motion};
-use crate::mechanics::explained;
+use super::{FEW, Scene, motion};
+use crate::mechanics::{Built, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Particle, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::Scenario;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::number("speed", Unit::SPEED)
@@ -52,17 +49,14 @@ impl Scenario for Collision {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
-    let (speed, distance, reach) = (
-        number("speed"),
-        number("distance"),
-        number("radius1") + number("radius2"),
-    );
+    let (speed, distance) = (number("speed"), number("distance"));
+    let reach = number("radius1") + number("radius2");
     // A light ball can leave at twice the speed of a heavy one.
     let top_speed = 2.0 * speed.abs();
     let fitted = Units::fitting(
@@ -79,31 +73,28 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     world.add(second.with_mass(number("mass2")), number("radius2"))?;
 
     let momentum = Vector(Totals::of(world.particles().iter()).momentum);
-    Scene::new(world, (), top_speed).start(
-        settings,
-        Box::new(move |_, world, reading| {
-            let [(first, first_velocity), (second, second_velocity)] =
-                [0, 1].map(|index| motion(world.particles(), index));
-            let (totals, impact) = (Totals::of(world.particles().iter()), world.last_impact());
-            let never = (f64::INFINITY, [f64::INFINITY; 2], 0.0);
-            let (time, [x, y], impulse) =
-                impact.map_or(never, |impact| (impact.time, impact.point, impact.impulse));
-            let figures = [
-                ("impact_time", time, Unit::TIME),
-                ("contact_x", x, Unit::LENGTH),
-                ("contact_y", y, Unit::LENGTH),
-                ("impulse", impulse, Unit::new("N·s")),
-                (
-                    "momentum_change",
-                    (Vector(totals.momentum) - momentum).length(),
-                    Unit::new("N·s"),
-                ),
-            ];
-            reading.set(
-                [first, second, first_velocity, second_velocity].as_flattened(),
-                &figures,
-            );
-            reading.row.push(totals.kinetic_energy);
-        }),
-    )
+    Scene::new(world, (), top_speed).start(settings, move |_, world, reading| {
+        let [(first, first_velocity), (second, second_velocity)] =
+            [0, 1].map(|index| motion(world.particles(), index));
+        let (totals, impact) = (Totals::of(world.particles().iter()), world.last_impact());
+        let never = (f64::INFINITY, [f64::INFINITY; 2], 0.0);
+        let (time, [x, y], impulse) =
+            impact.map_or(never, |impact| (impact.time, impact.point, impact.impulse));
+        let figures = [
+            ("impact_time", time, Unit::TIME),
+            ("contact_x", x, Unit::LENGTH),
+            ("contact_y", y, Unit::LENGTH),
+            ("impulse", impulse, Unit::new("N·s")),
+            (
+                "momentum_change",
+                (Vector(totals.momentum) - momentum).length(),
+                Unit::new("N·s"),
+            ),
+        ];
+        reading.set(
+            [first, second, first_velocity, second_velocity].as_flattened(),
+            &figures,
+        );
+        reading.row.push(totals.kinetic_energy);
+    })
 }

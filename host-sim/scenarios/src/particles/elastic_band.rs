@@ -1,14 +1,11 @@
 //! A mass on an elastic band, which swings and stretches.
 
-use super::{Built, FEW, Scene, motion, speed_after_fall};
-use crate::mechanics::{GRAVITY, explained, stiffness_warning};
+use super::{FEW, Scene, motion, speed_after_fall};
+use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles, Springs, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::number("x", Unit::LENGTH)
@@ -48,19 +45,15 @@ impl Scenario for ElasticBand {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
     let (start, rest_length) = (Vector([number("x"), number("y")]), number("rest_length"));
-    let (mass, stiffness, damping, gravity) = (
-        number("mass"),
-        number("stiffness"),
-        number("damping"),
-        number("gravity"),
-    );
+    let [mass, stiffness, damping, gravity] =
+        ["mass", "stiffness", "damping", "gravity"].map(number);
     let (frequency, sag) = ((stiffness / mass).sqrt(), mass * gravity / stiffness);
     let top_speed = speed_after_fall(
         frequency * (start.length() - rest_length),
@@ -75,10 +68,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     );
     let units = settings.units(fitted.with_mass(mass).with_rate(rate));
 
-    let (mut world, mut band) = (
-        Particles::<N, 2, FEW>::new(number("dt"), units)?,
-        Springs::<N, 1>::new(units),
-    );
+    let mut world = Particles::<N, 2, FEW>::new(number("dt"), units)?;
+    let mut band = Springs::<N, 1>::new(units);
     world.add(Particle::at(start.0).with_mass(mass))?;
     world.add(Particle::at([0.0; 2]).with_mass(f64::INFINITY))?;
     band.add(&world, [0, 1], rest_length, stiffness, damping)?;
@@ -86,25 +77,19 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         band.slacken();
     }
     let warning = stiffness_warning(band.longest_step(&world), settings);
-    let scene = Scene::new(
-        world,
-        (Gravity::down(gravity, units)?, band.clone()),
-        top_speed,
-    )
-    .warning(warning)
-    .linking(band.ends());
+    let forces = (Gravity::down(gravity, units)?, band.clone());
+    let scene = Scene::new(world, forces, top_speed)
+        .warning(warning)
+        .linking(band.ends());
 
     let mut first_energy = None;
-    scene.start(
-        settings,
-        Box::new(move |_, world, reading| {
-            let (([x, y], _), totals) = (motion(world, 0), Totals::of(world.iter()));
-            let energy = totals.kinetic_energy + totals.height_energy(gravity) + band.energy(world);
-            let change = energy - *first_energy.get_or_insert(energy);
-            reading.set(
-                &[x, y, band.stretches(world).sum(), energy],
-                &[("energy_change", change, Unit::ENERGY)],
-            );
-        }),
-    )
+    scene.start(settings, move |_, world, reading| {
+        let (([x, y], _), totals) = (motion(world, 0), Totals::of(world.iter()));
+        let energy = totals.kinetic_energy + totals.height_energy(gravity) + band.energy(world);
+        let change = energy - *first_energy.get_or_insert(energy);
+        reading.set(
+            &[x, y, band.stretches(world).sum(), energy],
+            &[("energy_change", change, Unit::ENERGY)],
+        );
+    })
 }

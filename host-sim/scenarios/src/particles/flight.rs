@@ -3,8 +3,7 @@
 use pendulo_core::number::Real;
 use pendulo_core::particle::Drag;
 use pendulo_core::{Error, Units};
-use pendulo_sim::Settings;
-use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::{Key, Settings, Unit};
 
 pub(super) const AIR_KEYS: &[Key] = &[
     Key::choice("drag", &["none", "linear", "quadratic"]),
@@ -20,10 +19,7 @@ pub(super) fn drag<N: Real>(
     units: Units,
     settings: &Settings,
 ) -> Result<Option<Drag<N, 2>>, Error> {
-    let (speed, gravity) = (
-        settings.number("terminal_speed"),
-        settings.number("gravity"),
-    );
+    let [speed, gravity] = ["terminal_speed", "gravity"].map(|key| settings.number(key));
     let drag = match settings.choice("drag") {
         "linear" => Drag::linear_to(speed, gravity, units)?,
         "quadratic" => Drag::quadratic_to(speed, gravity, units)?,

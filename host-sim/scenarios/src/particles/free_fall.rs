@@ -1,15 +1,12 @@
 //! A fall through the air, with no ground to stop it.
 
 use super::flight::{self, Landing};
-use super::{Built, FEW, Scene, motion};
+use super::{FEW, Scene, motion};
 use crate::looks::DROP;
-use crate::mechanics::{GRAVITY, explained};
+use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[Key::number("height", Unit::LENGTH).default("80"), GRAVITY];
 
@@ -29,7 +26,7 @@ impl Scenario for FreeFall {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -44,19 +41,16 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     );
 
     let mut landing = Landing::new();
-    Scene::new(world, forces, top_speed).start(
-        settings,
-        Box::new(move |time, world, reading| {
-            let ([_, height], [_, velocity]) = motion(world, 0);
-            landing.observe(height, [time, -velocity]);
-            let [time, speed] = landing.values;
-            reading.set(
-                &[height, velocity],
-                &[
-                    ("landing_time", time, Unit::TIME),
-                    ("landing_speed", speed, Unit::SPEED),
-                ],
-            );
-        }),
-    )
+    Scene::new(world, forces, top_speed).start(settings, move |time, world, reading| {
+        let ([_, height], [_, velocity]) = motion(world, 0);
+        landing.observe(height, [time, -velocity]);
+        let [time, speed] = landing.values;
+        reading.set(
+            &[height, velocity],
+            &[
+                ("landing_time", time, Unit::TIME),
+                ("landing_speed", speed, Unit::SPEED),
+            ],
+        );
+    })
 }

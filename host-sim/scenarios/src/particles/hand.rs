@@ -3,7 +3,7 @@
 use pendulo_core::number::Real;
 use pendulo_core::particle::Particles;
 use pendulo_core::{Dimension, Error, Vector};
-use pendulo_sim::simulation::Hand;
+use pendulo_sim::Hand;
 use std::array::from_fn;
 
 /// A held particle reaches the mouse in the first of these times, in s, whose speed can be stored.

@@ -1,15 +1,12 @@
 //! A speck near a Lagrange point of two bodies, seen from the frame that turns with them.
 
 use super::orbit::pair;
-use super::{Built, Scene, motion};
-use crate::mechanics::explained;
+use super::{Scene, motion};
+use crate::mechanics::{Built, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, lagrange_points};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::choice("point", &POINTS).default("l4"),
@@ -42,7 +39,7 @@ impl Scenario for Lagrange {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -70,23 +67,20 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     )?;
 
     let mut furthest = 0f64;
-    Scene::new(world, gravitation, f64::INFINITY).start(
-        settings,
-        Box::new(move |_, world, reading| {
-            let [first, second, speck] = [0, 1, 2].map(|index| Vector(motion(world, index).0));
-            let axis = (second - first).direction();
-            let seen = Vector([axis.dot(speck), axis.cross(speck)]);
-            let distance = (seen - point).length();
-            furthest = furthest.max(distance);
-            let [x, y] = point.0;
-            let figures = [
-                ("point_x", x, Unit::LENGTH),
-                ("point_y", y, Unit::LENGTH),
-                ("furthest", furthest, Unit::LENGTH),
-            ];
-            reading.set(&[distance, seen.0[0], seen.0[1]], &figures);
-        }),
-    )
+    Scene::new(world, gravitation, f64::INFINITY).start(settings, move |_, world, reading| {
+        let [first, second, speck] = [0, 1, 2].map(|index| Vector(motion(world, index).0));
+        let axis = (second - first).direction();
+        let seen = Vector([axis.dot(speck), axis.cross(speck)]);
+        let distance = (seen - point).length();
+        furthest = furthest.max(distance);
+        let [x, y] = point.0;
+        let figures = [
+            ("point_x", x, Unit::LENGTH),
+            ("point_y", y, Unit::LENGTH),
+            ("furthest", furthest, Unit::LENGTH),
+        ];
+        reading.set(&[distance, seen.0[0], seen.0[1]], &figures);
+    })
 }
 
 const POINTS: [&str; 5] = ["l1", "l2", "l3", "l4", "l5"];

@@ -1,16 +1,13 @@
 //! A spinning ball that curves in flight.
 
 use super::flight::Landing;
-use super::{Built, Scene, motion};
+use super::{Scene, motion};
 use crate::looks::THROW;
-use crate::mechanics::{GRAVITY, explained};
+use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Drag, Gravity, Magnus, Particle, Particles};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 use std::f64::consts::PI;
 
 const KEYS: &[Key] = &[
@@ -51,23 +48,16 @@ impl Scenario for MagnusScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
-    let (speed, angle, mass, radius) = (
-        number("speed"),
-        number("angle"),
-        number("mass"),
-        number("radius"),
-    );
+    let [speed, angle, mass, radius] = ["speed", "angle", "mass", "radius"].map(number);
     let air = 0.5 * number("fluid_density") * PI * radius * radius;
-    let (drag, lift) = (
-        air * number("drag_coefficient"),
-        air * number("lift_slope") * radius,
-    );
+    let drag = air * number("drag_coefficient");
+    let lift = air * number("lift_slope") * radius;
     let spin = [0.0, -number("backspin"), number("sidespin")];
 
     let top_speed = speed + number("gravity") * number("duration");
@@ -90,17 +80,14 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     );
 
     let mut landing = Landing::new();
-    Scene::new(world, forces, top_speed).start(
-        settings,
-        Box::new(move |_, world, reading| {
-            let ([distance, left, height], velocity) = motion(world, 0);
-            landing.observe(height, [distance, left]);
-            let [range, bend] = landing.values;
-            let figures = [("range", range, Unit::LENGTH), ("bend", bend, Unit::LENGTH)];
-            reading.set(
-                &[left, distance, height, Vector(velocity).length()],
-                &figures,
-            );
-        }),
-    )
+    Scene::new(world, forces, top_speed).start(settings, move |_, world, reading| {
+        let ([distance, left, height], velocity) = motion(world, 0);
+        landing.observe(height, [distance, left]);
+        let [range, bend] = landing.values;
+        let figures = [("range", range, Unit::LENGTH), ("bend", bend, Unit::LENGTH)];
+        reading.set(
+            &[left, distance, height, Vector(velocity).length()],
+            &figures,
+        );
+    })
 }

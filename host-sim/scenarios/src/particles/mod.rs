@@ -15,21 +15,18 @@ pub(super) mod orbit;
 pub(super) mod projectile;
 pub(super) mod viscoelastic;
 
-use crate::mechanics::{Reading, Refusal};
+use crate::mechanics::{Built, Reading};
 use crate::running;
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Force, Particles};
 use pendulo_core::{Dimension, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::simulation::{Hand, Simulation, Sketch};
+use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
 /// Scenarios share these two sizes in a plane, since each is compiled for every number type and method.
 const FEW: usize = 2 * 3;
 const MANY: usize = 2 * 100;
-
-type Built = Result<Box<dyn Simulation>, Refusal>;
 
 /// Particles, with or without a size.
 trait Bodies<N: Real, const D: usize, const AXES: usize> {
@@ -109,7 +106,11 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
         Self { links, ..self }
     }
 
-    fn start<const AXES: usize>(mut self, settings: &Settings, observe: Observer<W>) -> Built
+    fn start<const AXES: usize>(
+        mut self,
+        settings: &Settings,
+        observe: impl FnMut(f64, &mut W, &mut Reading) + 'static,
+    ) -> Built
     where
         W: Bodies<N, D, AXES>,
     {
@@ -118,15 +119,9 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
         let world = Observed::<_, _, D, AXES> {
             grip: hand::Grip::new(top_speed),
             scene: self,
-            observe,
+            observe: Box::new(observe),
         };
-        Ok(running::start(
-            Box::new(world),
-            method,
-            top_speed,
-            &warnings,
-            settings,
-        ))
+        running::start(Box::new(world), method, top_speed, &warnings, settings)
     }
 }
 

@@ -1,14 +1,11 @@
 //! Two bodies that go round each other.
 
-use super::{Built, FEW, Scene, motion};
-use crate::mechanics::{Refusal, explained};
+use super::{FEW, Scene, motion};
+use crate::mechanics::{Built, Refusal, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, Particles, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 use std::f64::consts::TAU;
 
 const KEYS: &[Key] = &[
@@ -42,7 +39,7 @@ impl Scenario for Orbit {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -76,7 +73,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let (mut first_energy, mut worst_radius) = (None, 0f64);
     Scene::new(world, gravitation.clone(), f64::INFINITY).start(
         settings,
-        Box::new(move |_, world, reading| {
+        move |_, world, reading| {
             let apart = Vector(motion(world, 1).0) - Vector(motion(world, 0).0);
             let energy = Totals::of(world.iter()).kinetic_energy + gravitation.energy(world);
             worst_radius = worst_radius.max((apart.length() - radius).abs());
@@ -90,7 +87,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ),
             ];
             reading.set(&[apart.0[0], apart.0[1], apart.length(), energy], &figures);
-        }),
+        },
     )
 }
 

@@ -1,15 +1,12 @@
 //! A throw through still or moving air.
 
 use super::flight::{self, Landing};
-use super::{Built, FEW, Scene, motion};
+use super::{FEW, Scene, motion};
 use crate::looks::THROW;
-use crate::mechanics::{GRAVITY, explained};
+use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Buoyancy, Gravity, Particle, Particles};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::{Look, Scenario};
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::not_negative("speed", Unit::SPEED).default("25"),
@@ -44,7 +41,7 @@ impl Scenario for Projectile {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
@@ -66,19 +63,16 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let forces = (Gravity::down(gravity, units)?, drag, buoyancy);
 
     let (mut landing, mut apex) = (Landing::new(), f64::MIN);
-    Scene::new(world, forces, top_speed).start(
-        settings,
-        Box::new(move |time, world, reading| {
-            let ([distance, height], [along, up]) = motion(world, 0);
-            landing.observe(height, [distance, time]);
-            apex = apex.max(height);
-            let [range, time] = landing.values;
-            let figures = [
-                ("range", range, Unit::LENGTH),
-                ("flight_time", time, Unit::TIME),
-                ("apex", apex, Unit::LENGTH),
-            ];
-            reading.set(&[height, distance, along, up], &figures);
-        }),
-    )
+    Scene::new(world, forces, top_speed).start(settings, move |time, world, reading| {
+        let ([distance, height], [along, up]) = motion(world, 0);
+        landing.observe(height, [distance, time]);
+        apex = apex.max(height);
+        let [range, time] = landing.values;
+        let figures = [
+            ("range", range, Unit::LENGTH),
+            ("flight_time", time, Unit::TIME),
+            ("apex", apex, Unit::LENGTH),
+        ];
+        reading.set(&[height, distance, along, up], &figures);
+    })
 }

@@ -1,16 +1,11 @@
 //! The two classic tests of a viscoelastic element, with no mass on it.
 
-use super::Built;
-use crate::mechanics::{explained, stiffness_warning};
-use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State, Status};
+use crate::mechanics::{Built, explained, stiffness_warning};
+use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
 use pendulo_core::particle::Viscoelastic;
 use pendulo_core::{Dimension, Units};
-use pendulo_sim::Settings;
-use pendulo_sim::scenario::Scenario;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Started};
-use pendulo_sim::simulation::{Health, Simulation};
+use pendulo_sim::{Column, Health, Key, Scenario, Settings, Simulation, Started, Unit};
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -51,17 +46,14 @@ impl Scenario for ViscoelasticScenario {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, || build::<N>(settings))
+        explained(settings, build::<N>)
     }
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
-    let (stiffness, damping, creeps) = (
-        number("stiffness"),
-        number("damping"),
-        settings.choice("test") == "creep",
-    );
+    let (stiffness, damping) = (number("stiffness"), number("damping"));
+    let creeps = settings.choice("test") == "creep";
     let arm_stiffness = if settings.choice("element") == "standard-linear-solid" {
         number("arm_stiffness")
     } else {
@@ -159,10 +151,7 @@ impl<N: Real> Simulation for Test<N> {
             .expect("it was checked at the start")
             .step(self.method, &mut self.state);
         self.steps_left = self.steps_left.saturating_sub(1);
-        let mut health = Health::default();
-        health.saturations = self.state.saturations() - before;
-        health.unconverged = status == Status::Unconverged;
-        health
+        Health::new(status, self.state.saturations() - before, 0.0)
     }
 
     fn read(&self, row: &mut [f64]) {

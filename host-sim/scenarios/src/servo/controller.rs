@@ -8,9 +8,7 @@ use pendulo_core::control::{Controller, Pid};
 use pendulo_core::number::{Number, Range};
 use pendulo_sim::rig::Law;
 use pendulo_sim::scenario::{Goal, Tuner};
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::settings::Unit;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Numeric, Settings, Unit};
 
 pub(super) const TUNER: Tuner = Tuner {
     goal: Goal {

@@ -11,11 +11,11 @@ use pendulo_core::model::Pendulum;
 use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::{self, Law, Response, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Look, Scenario, Tuner};
-use pendulo_sim::settings::Capabilities;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::simulation::{Column, Figure, Health, Simulation, Started};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::scenario::{Control, Controlled, Tuner};
+use pendulo_sim::{
+    Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
+    Started, Unit,
+};
 use std::collections::VecDeque;
 use std::hash::Hasher;
 

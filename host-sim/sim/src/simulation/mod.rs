@@ -6,6 +6,7 @@ pub use sketch::{Hand, Place, Sketch};
 
 use crate::Error;
 use crate::settings::Unit;
+use pendulo_core::integrate::Status;
 use std::hash::Hasher;
 
 /// A scenario in motion, with its number type and method hidden.
@@ -69,6 +70,19 @@ pub struct Health {
     ///
     /// Above √2 the run warns. It stops above 100, or above √2 in a step that saturates.
     pub excess: f64,
+}
+
+#[doc(hidden)]
+impl Health {
+    /// That of a step which ended in `status`.
+    pub fn new(status: Status, saturations: u32, excess: f64) -> Self {
+        Self {
+            unconverged: status == Status::Unconverged,
+            saturations,
+            excess,
+            ..Self::default()
+        }
+    }
 }
 
 /// A quantity that is recorded at every step.

@@ -33,7 +33,8 @@ mod meter;
 
 #[cfg(target_os = "none")]
 mod cortex_m_main {
-    use super::{Scene, digest, meter::Meter};
+    use super::meter::Meter;
+    use super::{Scene, digest};
     use cortex_m_semihosting::{debug, hprint, hprintln};
 
     fn exit(status: debug::ExitStatus) -> ! {
