@@ -15,7 +15,7 @@ use pendulo_core::integrate::Integrator;
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Ranges, Spring, Viscous};
 use pendulo_core::number::{Fixed, MicroF32, Number, Q8_8, Q8_24, Q16_16, Range, Real};
 use pendulo_core::{Clock, Error};
-use runs::{DYNAMIC, Digest, Report, STATIC, Start};
+use runs::{Digest, Report, Runs, Start};
 
 /// What one case came to.
 pub struct Outcome {
@@ -67,38 +67,22 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
     let step = black_box(STEP);
     let standard = black_box(Pendulum::point_mass(0.5, 0.25).with_friction(Viscous(0.1)));
     let swing = standard.prepare::<N>(step, Ranges::new().with_velocity([15.0]))?;
-    runs::free("pendulum", &swing, STATIC, Start([2.0], [0.0]), report)?;
-    runs::free(
-        "pendulum-spinning",
-        &swing,
-        DYNAMIC,
-        Start([0.0], [-14.0]),
-        report,
-    )?;
+    Runs::<true> { step, report }.free("pendulum", &swing, Start([2.0], [0.0]))?;
+    Runs::<false> { step, report }.free("pendulum-spinning", &swing, Start([0.0], [-14.0]))?;
 
     let rubbing = standard.with_friction(black_box((Viscous(0.1), Dry(8.0), Quadratic(0.05))));
     let ranges = Ranges::new().with_velocity([15.0]).with_input([2.0]);
     let plant = rubbing.with_torque().prepare::<N>(step, ranges)?;
     let pd = black_box(Pid::new(3.0, 0.2).with_filter(0.02).with_limit(2.0));
     let weighted = pd.with_gravity_torque(standard.gravity_torque()).wrapping();
-    runs::controlled(
-        "servo",
-        &plant,
-        STATIC,
-        weighted,
-        Range::ANGLE,
-        step,
-        report,
-    )?;
+    Runs::<true> { step, report }.controlled("servo", &plant, weighted, Range::ANGLE)?;
+    let mut runs = Runs::<false> { step, report };
     let swing_up = SwingUp::new(standard.inertia(), standard.gravity_torque(), 2.0);
-    runs::controlled(
+    runs.controlled(
         "swing-up",
         &plant,
-        DYNAMIC,
         swing_up.estimating_velocity(0.02),
         Range::ANGLE,
-        step,
-        report,
     )?;
 
     let spring = black_box(Spring::new(0.5, 20.0, 0.4));
@@ -114,14 +98,11 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
         .with_integral(4.0)
         .with_target_weight(0.5)
         .with_slew_limit(30.0);
-    runs::controlled(
+    runs.controlled(
         "spring-pid",
         &plant,
-        DYNAMIC,
         pid.with_feed_forward(0.25),
         Range::within(4.0),
-        step,
-        report,
     )?;
 
     let ranges = Ranges::new().with_position([4.0]).with_velocity([8.0]);
@@ -133,28 +114,24 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
         let driven = spring
             .with_drive(black_box(force), 6.3)
             .prepare::<N>(step, ranges)?;
-        runs::free(case, &driven, DYNAMIC, Start([position], [0.0]), report)?;
+        runs.free(case, &driven, Start([position], [0.0]))?;
     }
 
-    rigs::run_in::<N>(step, report)?;
+    rigs::run_in::<N>(&mut runs)?;
 
     let ranges = Ranges::new()
         .with_position([4.0; 2])
         .with_velocity([8.0; 2]);
     let own = black_box(EveryOperation(1.5)).prepare::<N>(step, ranges)?;
-    runs::free(
-        "every-operation",
-        &own,
-        DYNAMIC,
-        Start([0.7, -2.0], [1.0, 3.0]),
-        report,
-    )
+    runs.free("every-operation", &own, Start([0.7, -2.0], [1.0, 3.0]))
 }
 
 /// Equations in ordinary arithmetic, with every integrator.
 fn run_in_real<T: Real>(tiny: f64, report: Report) -> Result<(), Error> {
+    let step = black_box(STEP);
+    let mut runs = Runs::<false> { step, report };
     // It grows until a float overflows into NaN, and a Q format saturates.
-    runs::ordinary::<T>("equation-overflowing", 20.0, 5.0, black_box(STEP), report)?;
-    runs::ordinary::<T>("equation", -1.0, 1.0, black_box(STEP), report)?;
-    runs::ordinary::<T>("equation-subnormal", -1.0, tiny, black_box(STEP), report)
+    runs.ordinary::<T>("equation-overflowing", 20.0, 5.0)?;
+    runs.ordinary::<T>("equation", -1.0, 1.0)?;
+    runs.ordinary::<T>("equation-subnormal", -1.0, tiny)
 }

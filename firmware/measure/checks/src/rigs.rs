@@ -1,6 +1,6 @@
 //! The plants, actuators, sensors and linear controllers of rigs.
 
-use crate::runs::{self, DYNAMIC, Digest, Report, Start};
+use crate::runs::{Digest, Runs, Start};
 use core::hint::black_box;
 use pendulo_core::Error;
 use pendulo_core::actuator::{DcMotor, HobbyServo};
@@ -10,7 +10,8 @@ use pendulo_core::model::{ArmPendulum, CartPole, Furuta, Model, Pendulum, Ranges
 use pendulo_core::number::{Number, Range};
 use pendulo_core::sensor::{Sensor, Unwrapper, Velocity};
 
-pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
+pub fn run_in<N: Number>(runs: &mut Runs<false>) -> Result<(), Error> {
+    let step = runs.step;
     let pole = black_box(Pendulum::point_mass(0.5, 1.0));
     let ranges = Ranges::new()
         .with_position([4.0; 2])
@@ -18,31 +19,13 @@ pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
         .with_input([2.0]);
     // Their squared speeds need a shorter step in `Fixed`.
     let cart = black_box(CartPole::new(2.0, pole)).prepare::<N>(step / 4.0, ranges)?;
-    runs::free(
-        "cart-pole",
-        &cart,
-        DYNAMIC,
-        Start([0.0, 2.0], [0.0; 2]),
-        report,
-    )?;
+    runs.free("cart-pole", &cart, Start([0.0, 2.0], [0.0; 2]))?;
     let furuta = black_box(Furuta::new(0.5, 1.0, pole)).prepare::<N>(step / 4.0, ranges)?;
-    runs::free(
-        "furuta",
-        &furuta,
-        DYNAMIC,
-        Start([0.0, 2.0], [0.0; 2]),
-        report,
-    )?;
+    runs.free("furuta", &furuta, Start([0.0, 2.0], [0.0; 2]))?;
 
     let ranges = Ranges::new().with_velocity([8.0]).with_input([2.0; 2]);
     let carried = black_box(ArmPendulum::new(0.5, pole)).prepare::<N>(step, ranges)?;
-    runs::free(
-        "arm-pendulum",
-        &carried,
-        DYNAMIC,
-        Start([2.0], [0.0]),
-        report,
-    )?;
+    runs.free("arm-pendulum", &carried, Start([2.0], [0.0]))?;
 
     let motor = black_box(DcMotor::new(6.0, 9.0, 20.0).with_dry_friction(0.25));
     let ranges = Ranges::new().with_velocity([20.0]).with_input([6.0]);
@@ -56,27 +39,11 @@ pub fn run_in<N: Number>(step: f64, report: Report) -> Result<(), Error> {
     let feedback = StateFeedback::new([4.0, 1.5], 6.0);
     let regulator = Regulator::new(observer, feedback, 4.0).with_lead_limit(0, 3.0);
     let range = Range::within(core::f64::consts::PI);
-    runs::controlled(
-        "motor-regulator",
-        &plant,
-        DYNAMIC,
-        black_box(regulator),
-        range,
-        step,
-        report,
-    )?;
+    runs.controlled("motor-regulator", &plant, black_box(regulator), range)?;
     let velocity = black_box(Velocity::new(6.0).with_filter(0.05).wrapping());
-    runs::controlled(
-        "motor-velocity",
-        &plant,
-        DYNAMIC,
-        velocity,
-        Range::ANGLE,
-        step,
-        report,
-    )?;
+    runs.controlled("motor-velocity", &plant, velocity, Range::ANGLE)?;
 
-    report("servo-sensor", Method::Euler, sensed_servo::<N>()?);
+    (runs.report)("servo-sensor", Method::Euler, sensed_servo::<N>()?);
     Ok(())
 }
 

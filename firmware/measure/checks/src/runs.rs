@@ -75,18 +75,17 @@ fn methods(
     Ok((Method::FIXED_STEP.iter().copied().chain([adaptive])).map(black_box))
 }
 
-/// How a case reaches its integrators.
-#[derive(Clone, Copy)]
-pub struct Dispatch<const NAMED: bool>;
+/// Runs cases, and reports each. With `STATIC` it names each integrator as a type, as firmware does,
+/// so that the equation is inlined in it. Without, it goes through [`Method`], which has one copy
+/// of them for all models, and is far quicker to compile.
+pub struct Runs<'a, const STATIC: bool> {
+    /// In s.
+    pub step: f64,
+    pub report: Report<'a>,
+}
 
-/// By naming each as a type, as firmware does, so that the equation is inlined in it.
-pub const STATIC: Dispatch<true> = Dispatch;
-/// Through [`Method`], which has one copy of them for all models. That is far quicker to compile.
-pub const DYNAMIC: Dispatch<false> = Dispatch;
-
-fn step_by<const NAMED: bool, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+fn step_by<const STATIC: bool, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
     model: &PreparedModel<M, N, AXES, INPUTS, SLOTS>,
-    _: Dispatch<NAMED>,
     method: Method,
     state: &mut State<N, AXES>,
     inputs: [N; INPUTS],
@@ -95,7 +94,7 @@ where
     M: Model<AXES, INPUTS, SLOTS>,
     N: Number,
 {
-    if !NAMED {
+    if !STATIC {
         return model.step(method, state, inputs);
     }
     match method {
@@ -110,107 +109,99 @@ where
     Status::Converged
 }
 
-/// The model with each input held at 0.5.
-pub fn free<const NAMED: bool, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
-    case: &'static str,
-    model: &PreparedModel<M, N, AXES, INPUTS, SLOTS>,
-    dispatch: Dispatch<NAMED>,
-    start: Start<AXES>,
-    report: Report,
-) -> Result<(), Error>
-where
-    M: Model<AXES, INPUTS, SLOTS>,
-    N: Number,
-{
-    let (model, Start(position, velocity)) = black_box((model, start));
-    let inputs = model
-        .input_ranges()
-        .map(|range| range.encode_saturating(0.5));
-    for method in methods(|tolerance| model.adaptive(tolerance))? {
-        let mut state = black_box(model.state(position, velocity)?);
-        let mut digest = Digest::of_words(model.words());
-        for _ in 0..STEPS {
-            let status = step_by(model, dispatch, method, &mut state, inputs);
-            digest.add(&state, status);
-        }
-        report(case, method, digest);
-    }
-    Ok(())
-}
-
-/// The plant under `controller`, with a change of target and a blow on the way.
-///
-/// The target comes through a profile. It is the first input of a controller that has several, and
-/// every other input is the position.
-pub fn controlled<
-    const NAMED: bool,
-    N: Number,
-    const INPUTS: usize,
-    const MEMORY: usize,
-    const SLOTS: usize,
->(
-    case: &'static str,
-    plant: &PreparedModel<impl Model<1, 1>, N, 1, 1>,
-    dispatch: Dispatch<NAMED>,
-    controller: impl Controller<INPUTS, 1, MEMORY, SLOTS>,
-    range: Range,
-    step: f64,
-    report: Report,
-) -> Result<(), Error> {
-    let controller = controller.prepare::<N>(step, [range; INPUTS])?;
-    let profile = Profile::<N>::new(black_box(8.0), 40.0, step, range)?;
-    let (plant, controller) = black_box((plant, &controller));
-    let targets: [N; 2] = [range.encode("target", 2.9)?, range.encode("target", -2.9)?];
-    let blow = plant.velocity_ranges()[0].encode("blow", 3.0)?;
-    for method in methods(|tolerance| plant.adaptive(tolerance))? {
-        let (mut state, mut memory) = black_box((State::at_rest([N::ZERO]), Memory::new()));
-        let mut progress = profile.start(N::ZERO);
-        let mut digest = Digest::of_words(plant.words().chain(controller.words()));
-        for tick in 0..STEPS {
-            let target = profile.update(&mut progress, targets[usize::from(tick > STEPS / 2)]);
-            let mut inputs = [state.position()[0]; INPUTS];
-            if let [first, _, ..] = &mut inputs[..] {
-                *first = target.position;
+impl<const STATIC: bool> Runs<'_, STATIC> {
+    /// The model with each input held at 0.5.
+    pub fn free<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+        &mut self,
+        case: &'static str,
+        model: &PreparedModel<M, N, AXES, INPUTS, SLOTS>,
+        start: Start<AXES>,
+    ) -> Result<(), Error>
+    where
+        M: Model<AXES, INPUTS, SLOTS>,
+        N: Number,
+    {
+        let (model, Start(position, velocity)) = black_box((model, start));
+        let inputs = model
+            .input_ranges()
+            .map(|range| range.encode_saturating(0.5));
+        for method in methods(|tolerance| model.adaptive(tolerance))? {
+            let mut state = black_box(model.state(position, velocity)?);
+            let mut digest = Digest::of_words(model.words());
+            for _ in 0..STEPS {
+                let status = step_by::<STATIC, _, _, _, _, _>(model, method, &mut state, inputs);
+                digest.add(&state, status);
             }
-            let outputs = if tick == STEPS / 3 {
-                state.add_velocity([blow]);
-                controller.take_over(&mut memory, inputs, N::ZERO)
-            } else {
-                controller.update(&mut memory, inputs)
-            };
-            let status = step_by(plant, dispatch, method, &mut state, outputs);
-            memory.hash(&mut digest.hasher);
-            digest.add(&state, status);
+            (self.report)(case, method, digest);
         }
-        report(case, method, digest);
+        Ok(())
     }
-    Ok(())
-}
 
-/// A first-order equation that uses every operation of a `Real`.
-pub fn ordinary<T: Real>(
-    case: &'static str,
-    growth: f64,
-    start: f64,
-    step: f64,
-    report: Report,
-) -> Result<(), Error> {
-    let [growth, start, two] = black_box([growth, start, 2.0]).map(T::from_f64);
-    let equation = FirstOrder::new(step, |time, [y, z]: [T; 2]| {
-        let wobble = (T::from_f64(time) + y).sin().atan2(two + z.cos());
-        [
-            growth * y * (two + y.abs()),
-            wobble / (two + z * z).sqrt() - z,
-        ]
-    })?;
-    for method in methods(|tolerance| equation.adaptive(tolerance))? {
-        let mut state = black_box(equation.state([start, -two]));
-        let mut digest = Digest::default();
-        for _ in 0..STEPS {
-            let status = black_box(&equation).step(method, &mut state);
-            digest.add(&state, status);
+    /// The plant under `controller`, with a change of target and a blow on the way.
+    ///
+    /// The target comes through a profile. It is the first input of a controller that has several, and
+    /// every other input is the position.
+    pub fn controlled<N: Number, const INPUTS: usize, const MEMORY: usize, const SLOTS: usize>(
+        &mut self,
+        case: &'static str,
+        plant: &PreparedModel<impl Model<1, 1>, N, 1, 1>,
+        controller: impl Controller<INPUTS, 1, MEMORY, SLOTS>,
+        range: Range,
+    ) -> Result<(), Error> {
+        let controller = controller.prepare::<N>(self.step, [range; INPUTS])?;
+        let profile = Profile::<N>::new(black_box(8.0), 40.0, self.step, range)?;
+        let (plant, controller) = black_box((plant, &controller));
+        let targets: [N; 2] = [range.encode("target", 2.9)?, range.encode("target", -2.9)?];
+        let blow = plant.velocity_ranges()[0].encode("blow", 3.0)?;
+        for method in methods(|tolerance| plant.adaptive(tolerance))? {
+            let (mut state, mut memory) = black_box((State::at_rest([N::ZERO]), Memory::new()));
+            let mut progress = profile.start(N::ZERO);
+            let mut digest = Digest::of_words(plant.words().chain(controller.words()));
+            for tick in 0..STEPS {
+                let target = profile.update(&mut progress, targets[usize::from(tick > STEPS / 2)]);
+                let mut inputs = [state.position()[0]; INPUTS];
+                if let [first, _, ..] = &mut inputs[..] {
+                    *first = target.position;
+                }
+                let outputs = if tick == STEPS / 3 {
+                    state.add_velocity([blow]);
+                    controller.take_over(&mut memory, inputs, N::ZERO)
+                } else {
+                    controller.update(&mut memory, inputs)
+                };
+                let status = step_by::<STATIC, _, _, _, _, _>(plant, method, &mut state, outputs);
+                memory.hash(&mut digest.hasher);
+                digest.add(&state, status);
+            }
+            (self.report)(case, method, digest);
         }
-        report(case, method, digest);
+        Ok(())
     }
-    Ok(())
+
+    /// A first-order equation that uses every operation of a `Real`.
+    pub fn ordinary<T: Real>(
+        &mut self,
+        case: &'static str,
+        growth: f64,
+        start: f64,
+    ) -> Result<(), Error> {
+        let [growth, start, two] = black_box([growth, start, 2.0]).map(T::from_f64);
+        let equation = FirstOrder::new(self.step, |time, [y, z]: [T; 2]| {
+            let wobble = (T::from_f64(time) + y).sin().atan2(two + z.cos());
+            [
+                growth * y * (two + y.abs()),
+                wobble / (two + z * z).sqrt() - z,
+            ]
+        })?;
+        for method in methods(|tolerance| equation.adaptive(tolerance))? {
+            let mut state = black_box(equation.state([start, -two]));
+            let mut digest = Digest::default();
+            for _ in 0..STEPS {
+                let status = black_box(&equation).step(method, &mut state);
+                digest.add(&state, status);
+            }
+            (self.report)(case, method, digest);
+        }
+        Ok(())
+    }
 }

@@ -17,26 +17,14 @@ use scene::Visitor;
 
 /// Visits every scene in `f64`, `f32` and `fixed`.
 pub fn run(visit: Visit<'_>) -> Result<(), Error> {
-    in_number::<f64>(&mut Visitor {
-        number: "f64",
-        is_fixed: false,
-        visit,
-    })?;
-    in_number::<f32>(&mut Visitor {
-        number: "f32",
-        is_fixed: false,
-        visit,
-    })?;
-    in_number::<Scaled>(&mut Visitor {
-        number: "fixed",
-        is_fixed: true,
-        visit,
-    })
+    in_number::<f64>("f64", visit)?;
+    in_number::<f32>("f32", visit)?;
+    in_number::<Scaled>("fixed", visit)
 }
 
-fn in_number<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+fn in_number<T: Real>(number: &'static str, visit: Visit<'_>) -> Result<(), Error> {
+    let visitor = &mut Visitor { number, visit };
     particles::show::<T>(visitor)?;
     bodies::show::<T>(visitor)?;
-    joints::show::<T>(visitor)?;
-    Ok(())
+    joints::show::<T>(visitor)
 }

@@ -20,7 +20,7 @@ pub(crate) fn show<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     contacts::<T>(visitor)?;
     room::<T, { 2 * 16 }>("balls", 1.0, (9.81, 1.0), 300, visitor)?;
     room::<T, { 2 * 16 }>("balls-piled", 1.0, (9.81, 0.5), 80, visitor)?;
-    if visitor.is_fixed {
+    if visitor.is_fixed() {
         // With no gravity, which would pack the larger room's floor more densely.
         room::<T, { 2 * 16 }>("gas-16", 1.0, (0.0, 1.0), 300, visitor)?;
         room::<T, { 2 * 160 }>("gas-160", Real::sqrt(10.0), (0.0, 1.0), 60, visitor)?;

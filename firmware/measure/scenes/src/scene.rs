@@ -31,14 +31,17 @@ pub type Visit<'a> = &'a mut dyn FnMut(&'static str, &'static str, u32, &mut dyn
 /// Where the scenes of one number type are shown.
 pub(crate) struct Visitor<'a> {
     pub(crate) number: &'static str,
-    pub(crate) is_fixed: bool,
     pub(crate) visit: Visit<'a>,
 }
 
 impl Visitor<'_> {
     /// As on the desktop: fitted for `fixed`, and otherwise SI.
     pub(crate) fn units(&self, fitted: Units) -> Units {
-        black_box(if self.is_fixed { fitted } else { Units::SI })
+        black_box(if self.is_fixed() { fitted } else { Units::SI })
+    }
+
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.number == "fixed"
     }
 
     pub(crate) fn show<S: Hash>(

@@ -8,26 +8,12 @@ fn main() -> Result<(), pendulo_core::Error> {
 }
 
 #[cfg(target_os = "none")]
-mod cortex_m_main {
-    // For its critical section.
-    use cortex_m as _;
-    use cortex_m_semihosting::{debug, hprintln};
+#[path = "shared/exit.rs"]
+mod exit;
 
-    fn exit(status: debug::ExitStatus) -> ! {
-        loop {
-            debug::exit(status);
-        }
-    }
-
-    #[cortex_m_rt::entry]
-    fn main() -> ! {
-        let result = pendulo_checks::run(&mut |outcome| hprintln!("{}", outcome));
-        exit(result.map_err(|error| hprintln!("{}", error)))
-    }
-
-    #[panic_handler]
-    fn panic(info: &core::panic::PanicInfo) -> ! {
-        hprintln!("{}", info);
-        exit(debug::EXIT_FAILURE)
-    }
+#[cfg(target_os = "none")]
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    use cortex_m_semihosting::hprintln;
+    exit::exit(pendulo_checks::run(&mut |outcome| hprintln!("{}", outcome)))
 }

@@ -32,40 +32,27 @@ fn main() -> Result<(), pendulo_core::Error> {
 mod meter;
 
 #[cfg(target_os = "none")]
-mod cortex_m_main {
-    use super::meter::Meter;
-    use super::{Scene, digest};
-    use cortex_m_semihosting::{debug, hprint, hprintln};
+#[path = "../../../checks/src/bin/shared/exit.rs"]
+mod exit;
 
-    fn exit(status: debug::ExitStatus) -> ! {
-        loop {
-            debug::exit(status);
-        }
-    }
-
-    #[cortex_m_rt::entry]
-    fn main() -> ! {
-        let meter = Meter::calibrated();
-        let result = pendulo_scenes::run(&mut |name, number, times, scene| {
-            let mut tally = Some((0u64, 0));
-            let hash = digest(scene, times, |scene| {
-                let work: fn(&mut dyn Scene) = |scene| scene.advance();
-                let count = meter.count_long(work, |work| work(scene));
-                tally = (tally.zip(count))
-                    .map(|((total, worst), count)| (total + u64::from(count), count.max(worst)));
-            });
-            hprint!("{} {} {:016x}", name, number, hash);
-            match tally {
-                Some((total, worst)) => hprintln!(" {} {}", total / u64::from(times), worst),
-                None => hprintln!(),
-            }
+#[cfg(target_os = "none")]
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    use cortex_m_semihosting::{hprint, hprintln};
+    let meter = meter::Meter::calibrated();
+    let result = pendulo_scenes::run(&mut |name, number, times, scene| {
+        let mut tally = Some((0u64, 0));
+        let hash = digest(scene, times, |scene| {
+            let work: fn(&mut dyn Scene) = |scene| scene.advance();
+            let count = meter.count_long(work, |work| work(scene));
+            tally = (tally.zip(count))
+                .map(|((total, worst), count)| (total + u64::from(count), count.max(worst)));
         });
-        exit(result.map_err(|error| hprintln!("{}", error)))
-    }
-
-    #[panic_handler]
-    fn panic(info: &core::panic::PanicInfo) -> ! {
-        hprintln!("{}", info);
-        exit(debug::EXIT_FAILURE)
-    }
+        hprint!("{} {} {:016x}", name, number, hash);
+        match tally {
+            Some((total, worst)) => hprintln!(" {} {}", total / u64::from(times), worst),
+            None => hprintln!(),
+        }
+    });
+    exit::exit(result)
 }
