@@ -1,7 +1,7 @@
 //! How a real sensor's counts follow the pendulum's angle.
 
-use pendulo_app::TICK_MICROS;
 use pendulo_app::config::{Sensing, Sensor};
+use pendulo_app::{POTENTIOMETER_COUNTS, TICK_MICROS};
 use pendulo_sim::board::sign;
 use pendulo_sim::{Error, Settings};
 use std::f64::consts::TAU;
@@ -13,17 +13,18 @@ pub(crate) const COUNTS: f64 = 4096.0;
 #[derive(Clone, Copy)]
 pub(crate) struct Mounting {
     pub(crate) sensor: Sensor,
-    pub(crate) zero: f64,
+    zero: f64,
     /// Negative if it counts backwards.
     pub(crate) counts_per_radian: f64,
+    /// The travel limits in rad, which may be infinite.
+    pub(crate) lowest: f64,
+    pub(crate) highest: f64,
 }
 
 impl Mounting {
     pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
-        let (counts, travel) = (
-            settings.number("sensor_counts"),
-            settings.number("sensor_travel"),
-        );
+        let counts = settings.number("sensor_counts");
+        let travel = settings.number("sensor_travel");
         let refuse = |cause: &str| Err(Error::Input(cause.into()));
         let (sensor, per_turn, usual_zero) = match settings.choice("sensor") {
             "encoder" if !(16.0..=100_000.0).contains(&counts) => {
@@ -47,6 +48,8 @@ impl Mounting {
             sensor,
             zero: if sensor == Sensor::Encoder { 0.0 } else { zero },
             counts_per_radian: sign("sensor_reversed", settings) * per_turn / TAU,
+            lowest: settings.optional("lowest_angle").unwrap_or(-f64::INFINITY),
+            highest: settings.optional("highest_angle").unwrap_or(f64::INFINITY),
         })
     }
 
@@ -55,43 +58,32 @@ impl Mounting {
         (self.zero + angle * self.counts_per_radian).round()
     }
 
+    /// Whether a potentiometer's wiper would have left its track at this angle.
+    pub(crate) fn is_off_track(&self, angle: f64) -> bool {
+        let count = self.count(angle) as i32;
+        self.sensor == Sensor::Potentiometer && !POTENTIOMETER_COUNTS.contains(&count)
+    }
+
     pub(crate) fn sensing(&self, settings: &Settings) -> Result<Sensing, Error> {
-        let [lowest, highest] = travel(settings);
-        if lowest >= highest {
+        if self.lowest >= self.highest {
             return Err(Error::Input(
                 "lowest_angle must be under highest_angle".into(),
             ));
         }
-        let ends = [lowest, highest].map(|angle| angle * self.counts_per_radian);
+        let ends = [self.lowest, self.highest].map(|angle| angle * self.counts_per_radian);
         let per_tick = settings.number("top_speed") * f64::from(TICK_MICROS) / 1e6;
         // For rounding, and for the ADC's noise and its few wide codes.
-        let slack = if self.sensor == Sensor::Potentiometer {
-            32.0
-        } else {
-            2.0
+        let margin = match self.sensor {
+            Sensor::Potentiometer => 32.0,
+            _ => 2.0,
         };
         Ok(Sensing {
             sensor: self.sensor,
             zero: self.zero as i32,
             step: ((1u64 << 48) as f64 / (TAU * self.counts_per_radian)).round() as i64,
-            most_per_tick: (per_tick * self.counts_per_radian.abs() + slack) as u32,
+            most_per_tick: (per_tick * self.counts_per_radian.abs() + margin) as u32,
             lowest: ends[0].min(ends[1]).round() as i64,
             highest: ends[0].max(ends[1]).round() as i64,
         })
     }
-}
-
-/// Negative if the sensor counts backwards.
-pub(crate) fn counts_per_radian(settings: &Settings) -> Result<f64, Error> {
-    Ok(Mounting::new(settings)?.counts_per_radian)
-}
-
-/// The travel limits in rad, which may be infinite.
-pub(crate) fn travel(settings: &Settings) -> [f64; 2] {
-    [
-        settings
-            .optional("lowest_angle")
-            .unwrap_or(f64::NEG_INFINITY),
-        settings.optional("highest_angle").unwrap_or(f64::INFINITY),
-    ]
 }

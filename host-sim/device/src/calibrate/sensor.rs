@@ -2,7 +2,7 @@
 
 use super::dialogue::{Dialogue, degrees};
 use super::findings::Findings;
-use crate::mounting;
+use crate::mounting::{COUNTS, Mounting};
 use pendulo_io::tell;
 use pendulo_sim::{Error, Settings};
 use std::f64::consts::FRAC_PI_2;
@@ -70,7 +70,7 @@ pub(super) fn assumed_scale(settings: &Settings) -> Result<Scale, Error> {
     let body = pendulo_sim::pendulum::body(settings)?;
     Ok(Scale {
         zero: 0.0,
-        counts_per_radian: mounting::counts_per_radian(settings)?.abs(),
+        counts_per_radian: Mounting::new(settings)?.counts_per_radian.abs(),
         period: std::f64::consts::TAU * (body.inertia() / body.gravity_torque()).sqrt(),
     })
 }
@@ -86,10 +86,7 @@ pub(super) fn find_scale(
         scale.hanging(dialogue)
     })?;
     if sensor != "encoder" {
-        found.set(
-            "sensor_zero",
-            scale.zero.round().rem_euclid(mounting::COUNTS),
-        )?;
+        found.set("sensor_zero", scale.zero.round().rem_euclid(COUNTS))?;
     }
 
     let measured = dialogue.attempt(|dialogue| {
@@ -124,7 +121,7 @@ pub(super) fn find_scale(
     scale.counts_per_radian = scale.counts_per_radian.copysign(measured);
     if sensor == "potentiometer" {
         scale.counts_per_radian = measured;
-        found.set_angle("sensor_travel", mounting::COUNTS / measured.abs())?;
+        found.set_angle("sensor_travel", COUNTS / measured.abs())?;
     }
     Ok(scale)
 }

@@ -1,8 +1,6 @@
 //! Runs a scenario on the desktop before it goes into an image.
 
-use crate::mounting::{self, Mounting};
-use pendulo_app::POTENTIOMETER_COUNTS;
-use pendulo_app::config::Sensor;
+use crate::mounting::Mounting;
 use pendulo_message::text::brief;
 use pendulo_sim::{Error, Run, Settings};
 
@@ -45,15 +43,11 @@ impl Trial {
 
     /// Refuses a run in which a board would have found a fault.
     pub(super) fn check_rig(&self, mounting: &Mounting, settings: &Settings) -> Result<(), Error> {
-        let [lowest, highest] = mounting::travel(settings);
-        let is_off_track = |angle: &f64| {
-            let count = mounting.count(*angle) as i32;
-            mounting.sensor == Sensor::Potentiometer && !POTENTIOMETER_COUNTS.contains(&count)
-        };
+        let is_off_track = |angle: &f64| mounting.is_off_track(*angle);
         let degrees = |angle: f64| format!("{:.1}°", angle.to_degrees());
-        let cause = if self.lowest < lowest {
+        let cause = if self.lowest < mounting.lowest {
             format!("{}, which is past lowest_angle", degrees(self.lowest))
-        } else if self.highest > highest {
+        } else if self.highest > mounting.highest {
             format!("{}, which is past highest_angle", degrees(self.highest))
         } else if let Some(angle) = [self.lowest, self.highest].into_iter().find(is_off_track) {
             format!("{}, which is off the potentiometer's track", degrees(angle))

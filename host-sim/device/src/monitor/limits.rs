@@ -1,14 +1,12 @@
 //! What may change while a board runs.
 
-use crate::mounting::{self, Mounting};
-use pendulo_app::POTENTIOMETER_COUNTS;
-use pendulo_app::config::Sensor;
+use crate::mounting::Mounting;
 use pendulo_link::Actuator;
 use pendulo_message::text::brief;
 use pendulo_sim::{Error, Settings};
 
 /// Whether a board would read its sensor and drive its actuator alike under both.
-pub(crate) fn has_same_parts(old: &Settings, new: &Settings) -> Result<bool, Error> {
+pub(super) fn has_same_parts(old: &Settings, new: &Settings) -> Result<bool, Error> {
     let parts = |settings| {
         let sensing = Mounting::new(settings)?.sensing(settings)?;
         Ok::<_, Error>((sensing, settings.actuator()?))
@@ -17,7 +15,7 @@ pub(crate) fn has_same_parts(old: &Settings, new: &Settings) -> Result<bool, Err
 }
 
 /// Refuses a target in rad that a rig cannot reach, or at which its outputs would go off.
-pub(crate) fn check_target(settings: &Settings, target: f64) -> Result<(), Error> {
+pub(super) fn check_target(settings: &Settings, target: f64) -> Result<(), Error> {
     let degrees = |angle: f64| brief(angle.to_degrees());
     let cause = match settings.actuator()? {
         None => return Ok(()),
@@ -27,14 +25,12 @@ pub(crate) fn check_target(settings: &Settings, target: f64) -> Result<(), Error
             format!("the servo turns {}° each way", degrees(travel / 2.0))
         }
         Some(_) => {
-            let ([lowest, highest], mounting) =
-                (mounting::travel(settings), Mounting::new(settings)?);
-            let is_on_track = POTENTIOMETER_COUNTS.contains(&(mounting.count(target) as i32));
-            if target < lowest {
-                format!("lowest_angle is {}°", degrees(lowest))
-            } else if target > highest {
-                format!("highest_angle is {}°", degrees(highest))
-            } else if mounting.sensor == Sensor::Potentiometer && !is_on_track {
+            let mounting = Mounting::new(settings)?;
+            if target < mounting.lowest {
+                format!("lowest_angle is {}°", degrees(mounting.lowest))
+            } else if target > mounting.highest {
+                format!("highest_angle is {}°", degrees(mounting.highest))
+            } else if mounting.is_off_track(target) {
                 "it is off the potentiometer's track".into()
             } else {
                 return Ok(());
@@ -44,6 +40,6 @@ pub(crate) fn check_target(settings: &Settings, target: f64) -> Result<(), Error
     Err(out_of_reach(&format!("{}°", degrees(target)), &cause))
 }
 
-pub(crate) fn out_of_reach(target: &str, cause: &str) -> Error {
+pub(super) fn out_of_reach(target: &str, cause: &str) -> Error {
     Error::Input(format!("a target of {target} is out of reach: {cause}"))
 }
