@@ -55,7 +55,7 @@ impl Plan {
 
     fn converse(self, dialogue: &mut Dialogue) -> Result<Findings, Error> {
         tell("Type quit, or press Ctrl-C or the board's button, to end with the outputs off.\n");
-        if let Some(fault) = dialogue.probe.status()?.fault {
+        if let Some(fault) = dialogue.probe.session.status()?.fault {
             tell(&format!(
                 "The board has a fault, which will be cleared: {fault}."
             ));

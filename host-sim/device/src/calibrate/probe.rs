@@ -1,9 +1,9 @@
 //! A board whose outputs the desktop holds, and whose sensor it follows in raw counts.
 
-use crate::link::{Notice, Session, unexpected};
+use crate::link::{Notice, Session, refused, unexpected};
 use crate::monitor::{fault_remedy, suitable_every};
 use pendulo_io::signals::Interrupt;
-use pendulo_link::{Command, Drive, Encoding, Fault, Mode, Refusal, Report, Request, Status};
+use pendulo_link::{Command, Drive, Encoding, Fault, Mode, Refusal, Status};
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Settings};
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub(super) struct Reading {
 
 /// Dropping it turns the outputs off.
 pub(super) struct Probe {
-    session: Session,
+    pub(super) session: Session,
     interrupt: Interrupt,
     /// The place of the count among the channels.
     channel: usize,
@@ -84,15 +84,11 @@ impl Probe {
         )))
     }
 
-    pub(super) fn status(&mut self) -> Result<Status, Error> {
-        self.session.status()
-    }
-
     /// Pauses the board's scenario with the outputs off, and clears any fault.
     pub(super) fn take_outputs(&mut self) -> Result<(), Error> {
         self.drive = Some(Drive::Off);
         self.session.command(Command::Jog(Drive::Off))?;
-        if self.status()?.fault.is_some() {
+        if self.session.status()?.fault.is_some() {
             // The scenario would start after half a second, so the jog follows at once.
             self.session.command(Command::Clear)?;
             self.session.command(Command::Jog(Drive::Off))?;
@@ -113,7 +109,7 @@ impl Probe {
     }
 
     fn check_held(&mut self) -> Result<Status, Error> {
-        match self.status()? {
+        match self.session.status()? {
             status if status.mode == Mode::Hosted => Ok(status),
             _ => Err(refusal(Refusal::NotBegun)),
         }
@@ -127,7 +123,7 @@ impl Probe {
         }
         let mut waiting_since = None;
         loop {
-            match self.jog(drive)? {
+            match self.session.try_command(Command::Jog(drive))? {
                 Ok(tick) => {
                     (self.drive, self.start) = (Some(drive), tick);
                     return Ok(());
@@ -175,7 +171,11 @@ impl Probe {
                 return Ok(Vec::new());
             }
             Some(Drive::Off) => drop(self.check_held()?),
-            Some(drive) => drop(self.jog(drive)?.map_err(refusal)?),
+            Some(drive) => drop(
+                self.session
+                    .try_command(Command::Jog(drive))?
+                    .map_err(refusal)?,
+            ),
         }
         let (end, mut readings) = (Instant::now() + ROUND, Vec::<Reading>::new());
         while let Some(left) = end.checked_duration_since(Instant::now()) {
@@ -213,20 +213,12 @@ impl Probe {
             count: position as f64,
         }
     }
-
-    fn jog(&mut self, drive: Drive) -> Result<Result<u32, Refusal>, Error> {
-        match (self.session).try_ask(&Request::Command(Command::Jog(drive)))? {
-            Report::Done { tick } => Ok(Ok(tick)),
-            Report::Refused(cause) => Ok(Err(cause)),
-            _ => Err(unexpected()),
-        }
-    }
 }
 
 impl Drop for Probe {
     fn drop(&mut self) {
         // A board that does not hear this turns its outputs off by itself.
-        if self.drive.is_some() && self.session.is_alive() {
+        if self.drive.is_some() && self.session.is_alive {
             let _ = (self.session.command(Command::Release))
                 .and_then(|_| self.session.command(Command::Stream { every: 0 }));
         }
@@ -241,6 +233,6 @@ fn refusal(cause: Refusal) -> Error {
     Error::Failed(match cause {
         Refusal::NotBegun => "the board's button was pressed, so its outputs are off".into(),
         Refusal::Faulted(fault) => format!("the outputs are off, because {}", explained(fault)),
-        cause => format!("the board refused: {cause}"),
+        cause => return refused(cause),
     })
 }

@@ -96,7 +96,7 @@ impl Remote {
         if let Some(recorder) = &mut self.recorder {
             recorder.write(&Entry::End)?;
         }
-        let (board, resent) = (&self.session.identity().board, self.session.resent());
+        let (board, resent) = (&self.session.identity().board, self.session.resent);
         let lost = self.disturbance.lost();
         let mut link = json!({ "board": board, "resent": resent, "lost_samples": lost });
         let mut addendum = Addendum::default();
@@ -118,7 +118,7 @@ impl Remote {
 /// However the run ends, the board gets its outputs back. If this is not heard, its timeout acts.
 impl Drop for Remote {
     fn drop(&mut self) {
-        if self.session.is_alive() {
+        if self.session.is_alive {
             let _ = self.session.command(Command::Release);
         }
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 /// As [`pendulo_link::Channel`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Channel {
     /// From a board or a file, so it may hold anything.
     pub name: String,
@@ -33,9 +32,7 @@ impl Channel {
     pub(crate) fn borrowed(&self) -> pendulo_link::Channel<'_> {
         pendulo_link::Channel::new(&self.name, &self.unit, self.role, self.encoding)
     }
-}
 
-impl Channel {
     /// The inputs of a controller in `fixed` or `f32`, and then its output.
     pub(crate) fn of(program: &Program, numeric: Numeric) -> Vec<Self> {
         let inputs = program.inputs.iter().map(|input| match input.name {

@@ -6,5 +6,5 @@ mod session;
 
 pub use channel::Channel;
 pub use port::Stream;
-pub(crate) use session::unexpected;
 pub use session::{Identity, Notice, Session};
+pub(crate) use session::{refused, unexpected};

@@ -62,17 +62,15 @@ impl Stream for Box<dyn SerialPort> {
 pub(super) fn open(port: &str) -> Result<Box<dyn Stream>, Error> {
     let cannot = |cause: String| Error::Failed(format!("cannot open {}: {cause}", quoted(port)));
     if let Some(address) = port.strip_prefix("tcp://") {
-        let has_port =
-            (address.rsplit_once(':')).is_some_and(|(_, number)| number.parse::<u16>().is_ok());
-        if !has_port {
+        let number = address.rsplit_once(':').map(|(_, it)| it.parse::<u16>());
+        let Some(Ok(_)) = number else {
+            let port = quoted(port);
             return Err(Error::Input(format!(
-                "{} is not of the form tcp://HOST:PORT",
-                quoted(port)
+                "{port} is not of the form tcp://HOST:PORT"
             )));
-        }
-        return Ok(Box::new(
-            connect(address).map_err(|cause| cannot(cause.to_string()))?,
-        ));
+        };
+        let stream = connect(address).map_err(|cause| cannot(cause.to_string()))?;
+        return Ok(Box::new(stream));
     }
     let opened = serialport::new(port, BAUD).dtr_on_open(true).open();
     let opened = opened.map_err(|cause| {
@@ -100,10 +98,8 @@ fn connect(address: &str) -> io::Result<TcpStream> {
 
 /// The port of the one board that is plugged in. It goes by USB names, and opens nothing.
 pub(super) fn find() -> Result<String, Error> {
-    let ports = serialport::available_ports()
-        .unwrap_or_default()
-        .into_iter();
-    let ports = ports.map(|port| match port.port_type {
+    let ports = serialport::available_ports().unwrap_or_default();
+    let ports = ports.into_iter().map(|port| match port.port_type {
         SerialPortType::UsbPort(usb) => (port.port_name, Some((usb.vid, usb.pid))),
         _ => (port.port_name, None),
     });
@@ -117,10 +113,8 @@ fn choose(mut ports: Vec<(String, Option<(u16, u16)>)>) -> Result<String, Error>
         let wanted = ports.iter().filter(|(_, id)| id.is_some_and(is_wanted));
         wanted.map(|(name, _)| name.as_str()).collect()
     };
-    match (
-        &names(|id| [PICO, MICROBIT].contains(&id))[..],
-        &names(|_| true)[..],
-    ) {
+    let boards = names(|id| [PICO, MICROBIT].contains(&id));
+    match (&boards[..], &names(|_| true)[..]) {
         ([board], _) => Ok((*board).into()),
         ([], []) => Err(Error::Failed(
             "no board was found. Plug one in, or give --port, which for a virtual board is the \

@@ -3,7 +3,7 @@
 use super::{Channel, Stream, port};
 use pendulo_link::frame::{self, Decoder, Frame};
 use pendulo_link::{
-    Checkpoint, Command, Report, Request, Sample, Status, VERSION, WORDS_PER_WRITE,
+    Checkpoint, Command, Refusal, Report, Request, Sample, Status, VERSION, WORDS_PER_WRITE,
 };
 use pendulo_message::text::quoted;
 use pendulo_sim::Error;
@@ -21,7 +21,6 @@ const MOST_TEXT: usize = 1 << 20;
 
 /// What a board said of itself in the handshake.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Identity {
     /// Such as `pico`.
     pub board: String,
@@ -37,7 +36,6 @@ pub struct Identity {
 
 /// What a board sent unasked.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Notice {
     /// How it is.
     Status(Status),
@@ -62,9 +60,10 @@ pub struct Session {
     next_notice: Option<u8>,
     /// A running mean of the time that an answer takes.
     round_trip: Duration,
-    resent: u64,
+    /// How many times a request has been sent again.
+    pub(crate) resent: u64,
     /// Whether the last request was answered.
-    is_alive: bool,
+    pub(crate) is_alive: bool,
 }
 
 /// What some bytes held.
@@ -137,15 +136,6 @@ impl Session {
         &self.identity
     }
 
-    /// How many times a request has been sent again.
-    pub fn resent(&self) -> u64 {
-        self.resent
-    }
-
-    pub(crate) fn is_alive(&self) -> bool {
-        self.is_alive
-    }
-
     /// Sends a request until it is answered. The board carries it out once. A refusal is not an error.
     pub fn try_ask(&mut self, request: &Request<'_>) -> Result<Report<'_>, Error> {
         self.exchange(request)?;
@@ -155,15 +145,21 @@ impl Session {
     /// As [`Self::try_ask`], with a refusal as an error.
     pub fn ask(&mut self, request: &Request<'_>) -> Result<Report<'_>, Error> {
         match self.try_ask(request)? {
-            Report::Refused(cause) => Err(Error::Failed(format!("the board refused: {cause}"))),
+            Report::Refused(cause) => Err(refused(cause)),
             reply => Ok(reply),
         }
     }
 
     /// Returns the first tick that it acts on.
     pub fn command(&mut self, command: Command<'_>) -> Result<u32, Error> {
-        match self.ask(&Request::Command(command))? {
-            Report::Done { tick } => Ok(tick),
+        self.try_command(command)?.map_err(refused)
+    }
+
+    /// As [`Self::command`], with a refusal as the inner error.
+    pub fn try_command(&mut self, command: Command<'_>) -> Result<Result<u32, Refusal>, Error> {
+        match self.try_ask(&Request::Command(command))? {
+            Report::Done { tick } => Ok(Ok(tick)),
+            Report::Refused(cause) => Ok(Err(cause)),
             _ => Err(unexpected()),
         }
     }
@@ -213,10 +209,8 @@ impl Session {
 
     /// Sends a prepared controller's words, for a request that follows.
     pub fn upload(&mut self, words: &[u64]) -> Result<(), Error> {
-        for (part, offset) in words
-            .chunks(WORDS_PER_WRITE)
-            .zip((0..).step_by(WORDS_PER_WRITE))
-        {
+        let offsets = (0..).step_by(WORDS_PER_WRITE);
+        for (part, offset) in words.chunks(WORDS_PER_WRITE).zip(offsets) {
             let words = part.iter().copied().collect();
             self.ask(&Request::Write { offset, words })?;
         }
@@ -332,6 +326,10 @@ fn owned(notice: Report<'_>) -> Option<Notice> {
 
 fn lost(cause: std::io::Error) -> Error {
     Error::Failed(format!("the link is lost: {cause}"))
+}
+
+pub(crate) fn refused(cause: Refusal) -> Error {
+    Error::Failed(format!("the board refused: {cause}"))
 }
 
 pub(crate) fn unexpected() -> Error {

@@ -96,10 +96,11 @@ impl Watch {
                 samples: &self.samples,
             })?;
             if !self.is_over && self.status_time.elapsed() > QUIET {
-                let Ok(Report::Status(status)) = ask(&mut self.session, &Request::Status)? else {
-                    return Err(unexpected());
-                };
-                self.take_status(status, frontend)?;
+                match self.session.try_ask(&Request::Status)? {
+                    Report::Status(status) => self.take_status(status, frontend)?,
+                    Report::Refused(Refusal::NoHello) => return Err(session_lost()),
+                    _ => return Err(unexpected()),
+                }
             }
             if !self.is_over
                 && let Some(line) = frontend.line()?
@@ -249,13 +250,13 @@ impl Watch {
         what: &str,
         frontend: &mut dyn Frontend,
     ) -> Result<u32, Error> {
-        match ask(&mut self.session, &Request::Command(command))? {
-            Ok(Report::Done { tick }) => {
+        match self.session.try_command(command)? {
+            Ok(tick) => {
                 let time = brief(self.samples.time_of(tick));
                 frontend.say(&format!("ok: {what} from tick {tick}, t = {time} s"));
                 Ok(tick)
             }
-            Ok(_) => Err(unexpected()),
+            Err(Refusal::NoHello) => Err(session_lost()),
             Err(Refusal::UnknownController) => {
                 Err(needs_flashing("that is another kind of controller"))
             }
@@ -264,16 +265,7 @@ impl Watch {
     }
 }
 
-/// A board that has forgotten the session is lost. Any other refusal is the inner error.
-fn ask<'a>(
-    session: &'a mut Session,
-    request: &Request<'_>,
-) -> Result<Result<Report<'a>, Refusal>, Error> {
-    match session.try_ask(request)? {
-        Report::Refused(Refusal::NoHello) => Err(Error::Failed(
-            "the link is lost: the board was reset, or another program has opened it".into(),
-        )),
-        Report::Refused(cause) => Ok(Err(cause)),
-        reply => Ok(Ok(reply)),
-    }
+/// For a board that has forgotten the handshake.
+fn session_lost() -> Error {
+    Error::Failed("the link is lost: the board was reset, or another program has opened it".into())
 }
