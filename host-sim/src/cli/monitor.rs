@@ -2,7 +2,7 @@
 
 use super::port::Port;
 use pendulo_device::monitor::{Plan, assignments};
-use pendulo_io::destination::{check_apart, check_writable, is_stdout, replace};
+use pendulo_io::destination::{check_apart, check_writable, is_stdout};
 use pendulo_io::log::Log;
 use pendulo_io::terminal::Screen;
 use pendulo_sim::Error;
@@ -68,18 +68,15 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let plan = Plan {
         csv,
         recording,
+        save,
         log: elf.map(read_log).transpose()?,
         every: arguments.every,
         duration: duration.transpose()?.unwrap_or(f64::INFINITY),
         assignments: assignments(&arguments.set)?,
         clears: arguments.clear,
-        saves: save.is_some(),
         draws: Screen::is_available() && !csv.is_some_and(is_stdout),
     };
-
-    let ending = plan.follow(arguments.port.open()?, scenarios)?;
-    let saved = save.map_or(Ok(()), |path| replace(path, ending.settings?.to_toml()));
-    ending.outcome.and(saved)
+    plan.follow(arguments.port.open()?, scenarios)
 }
 
 fn read_log(path: &Path) -> Result<Log, Error> {

@@ -64,11 +64,7 @@ impl Plan {
         session.ask(&Request::Begin { kind, actuator })?;
 
         let channels = Channel::of(program, settings.numeric());
-        let header = Header::of_loop(
-            session.identity(),
-            channels.clone(),
-            settings.to_bare_toml(),
-        );
+        let header = Header::new(session.identity(), &channels, settings.to_bare_toml(), None);
         let recorder = recording
             .map(|path| Recorder::create(path, &header))
             .transpose();

@@ -16,13 +16,13 @@ pub(super) enum UserCommand {
     Stop,
     Help,
     Quit,
+    Blank,
 }
 
 impl UserCommand {
-    /// `None` for a blank line.
-    pub(super) fn parse(line: &str) -> Result<Option<Self>, Error> {
-        Ok(Some(match line.trim().to_lowercase().as_str() {
-            "" => return Ok(None),
+    pub(super) fn parse(line: &str) -> Result<Self, Error> {
+        Ok(match line.trim().to_lowercase().as_str() {
+            "" => Self::Blank,
             "clear" | "start" => Self::Clear,
             "stop" => Self::Stop,
             "help" | "?" => Self::Help,
@@ -33,7 +33,7 @@ impl UserCommand {
                 let word = quoted(line.trim());
                 return Err(Error::Input(format!("{word} is not a command; {hint}")));
             }
-        }))
+        })
     }
 }
 

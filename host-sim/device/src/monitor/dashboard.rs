@@ -6,8 +6,7 @@ use super::files::bare_names;
 use super::samples::{Samples, nearest_turn};
 use crate::link::Channel;
 use pendulo_io::terminal::{Prompt, Strip, Trace, cut_bottom, cut_top, wrapped};
-use pendulo_link::Status;
-use pendulo_link::{Encoding, Mode, Role};
+use pendulo_link::{Encoding, Mode, Role, Status};
 use pendulo_message::text::printable;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyEvent;
@@ -21,18 +20,6 @@ const LEAST_SAMPLES_ACROSS: f64 = 50.0;
 /// The most lines of the log, and of messages, that are kept.
 const MOST_LINES: usize = 8;
 
-/// How things stand.
-pub(super) struct State<'a> {
-    pub(super) status: Status,
-    pub(super) samples: &'a Samples,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Tone {
-    Plain,
-    Warning,
-}
-
 pub(super) struct Dashboard {
     title: String,
     gains: String,
@@ -40,7 +27,7 @@ pub(super) struct Dashboard {
     /// `None` with no ELF file.
     log: Option<VecDeque<String>>,
     /// Since the last line was entered.
-    messages: VecDeque<(Tone, String)>,
+    messages: VecDeque<(Style, String)>,
     prompt: Prompt,
 }
 
@@ -69,8 +56,8 @@ impl Dashboard {
         self.gains = printable(gains);
     }
 
-    pub(super) fn add_message(&mut self, tone: Tone, text: &str) {
-        keep(&mut self.messages, (tone, printable(text)));
+    pub(super) fn add_message(&mut self, style: Style, text: &str) {
+        keep(&mut self.messages, (style, printable(text)));
     }
 
     pub(super) fn add_log(&mut self, line: &str) {
@@ -100,25 +87,22 @@ impl Dashboard {
     }
 
     /// In a small terminal the charts give way first, and the prompt last.
-    pub(super) fn draw(&self, state: &State<'_>, frame: &mut Frame<'_>) {
+    pub(super) fn draw(&self, status: &Status, samples: &Samples, frame: &mut Frame<'_>) {
         let mut rest = frame.area();
         let (width, height) = (rest.width, rest.height);
         self.prompt.draw(frame, cut_bottom(&mut rest, 1));
 
-        let mut head = vec![self.heading(state), counts(state)];
-        let style = match state.status.fault {
+        let mut head = vec![self.heading(status), counts(status, samples)];
+        let style = match status.fault {
             Some(_) => Style::new().red().bold(),
             None => Style::new().yellow(),
         };
-        head.extend((advice(&state.status).iter()).flat_map(|text| wrapped(text, style, width)));
+        head.extend((advice(status).iter()).flat_map(|text| wrapped(text, style, width)));
         let head = Text::from(head);
         frame.render_widget(&head, cut_top(&mut rest, head.height()));
 
-        let messages = self.messages.iter().flat_map(|(tone, text)| match tone {
-            Tone::Plain => wrapped(text, Style::new(), width),
-            Tone::Warning => wrapped(text, Style::new().yellow(), width),
-        });
-        let messages = Text::from_iter(messages);
+        let messages = self.messages.iter();
+        let messages = Text::from_iter(messages.flat_map(|(style, it)| wrapped(it, *style, width)));
         frame.render_widget(&messages, cut_bottom(&mut rest, messages.height().max(1)));
         let gains = Text::from(wrapped(&self.gains, Style::new().bold(), width));
         frame.render_widget(&gains, cut_bottom(&mut rest, gains.height()));
@@ -130,9 +114,9 @@ impl Dashboard {
         frame.render_widget(&self.strip, rest);
     }
 
-    fn heading(&self, state: &State<'_>) -> Line<'_> {
-        let mode = Span::from(state.status.mode.to_string()).bold();
-        let mode = match (state.status.fault, state.status.mode) {
+    fn heading(&self, status: &Status) -> Line<'_> {
+        let mode = Span::from(status.mode.to_string()).bold();
+        let mode = match (status.fault, status.mode) {
             (Some(_), _) => mode.red(),
             (None, Mode::Running) => mode.green(),
             (None, _) => mode.yellow(),
@@ -141,7 +125,7 @@ impl Dashboard {
     }
 }
 
-fn counts(State { status, samples }: &State<'_>) -> Line<'static> {
+fn counts(status: &Status, samples: &Samples) -> Line<'static> {
     let troubles = [
         ("dropped", samples.dropped),
         ("late ticks", status.late_ticks.into()),
@@ -170,7 +154,7 @@ fn keep<T>(lines: &mut VecDeque<T>, line: T) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use pendulo_link::{Fault, Sample, Status};
+    use pendulo_link::{Fault, Sample};
     use ratatui::Terminal;
     use ratatui::backend::TestBackend;
 
@@ -195,11 +179,11 @@ mod tests {
             dashboard.add_log(&format!("line {tick}\x07"));
         }
         dashboard.set_gains("kp=35");
-        dashboard.add_message(Tone::Plain, "ok: stop");
-        let status = Status::new(pendulo_link::Mode::Stopped, Some(Fault::NoMagnet));
+        dashboard.add_message(Style::new(), "ok: stop");
+        let status = Status::new(Mode::Stopped, Some(Fault::NoMagnet));
         let (samples, backend) = (&samples, TestBackend::new(width, height));
         let mut terminal = Terminal::new(backend).unwrap();
-        (terminal.draw(|frame| dashboard.draw(&State { status, samples }, frame))).unwrap();
+        (terminal.draw(|frame| dashboard.draw(&status, samples, frame))).unwrap();
         let rows = terminal.backend().buffer().content();
         (rows.chunks(usize::from(width).max(1)))
             .map(|row| row.iter().map(|cell| cell.symbol()).collect())

@@ -1,8 +1,7 @@
 //! The two ways in which the monitor meets its user: a screen, or plain lines.
 
 use super::condition::advice;
-use super::dashboard::State;
-use super::dashboard::{Dashboard, Tone};
+use super::dashboard::Dashboard;
 use super::samples::Samples;
 use pendulo_io::tell;
 use pendulo_io::terminal::{Screen, typed_lines};
@@ -10,34 +9,36 @@ use pendulo_link::Status;
 use pendulo_message::text::{brief, counted, printable};
 use pendulo_sim::Error;
 use ratatui::crossterm::event::Event;
+use ratatui::style::Style;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 const REDRAW_PERIOD: Duration = Duration::from_millis(50);
+const WARNING: Style = Style::new().yellow();
 
 /// Any text may have come from a board, so each frontend makes it printable.
 pub(super) trait Frontend {
-    fn message(&mut self, tone: Tone, text: &str);
+    fn message(&mut self, style: Style, text: &str);
     fn log(&mut self, line: &str);
     /// Takes a new mode or fault, at a time in s.
     fn status(&mut self, _: &Status, _: f64) {}
     fn gains(&mut self, _: &str) {}
     fn sample(&mut self, _: &Samples) {}
     /// Called many times a second.
-    fn show(&mut self, state: &State<'_>) -> Result<(), Error>;
+    fn show(&mut self, status: &Status, samples: &Samples) -> Result<(), Error>;
     /// The next that the user has typed. It does not wait.
     fn line(&mut self) -> Result<Option<String>, Error>;
 
     fn say(&mut self, text: &str) {
-        self.message(Tone::Plain, text);
+        self.message(Style::new(), text);
     }
 
     fn warn(&mut self, text: &str) {
-        self.message(Tone::Warning, &format!("warning: {text}"));
+        self.message(WARNING, &format!("warning: {text}"));
     }
 
     fn refuse(&mut self, cause: &str) {
-        self.message(Tone::Warning, &format!("refused: {cause}"));
+        self.message(WARNING, &format!("refused: {cause}"));
     }
 }
 
@@ -58,7 +59,7 @@ impl Plain {
 }
 
 impl Frontend for Plain {
-    fn message(&mut self, _: Tone, text: &str) {
+    fn message(&mut self, _: Style, text: &str) {
         tell(&printable(text));
     }
 
@@ -71,8 +72,8 @@ impl Frontend for Plain {
         self.say(&format!("t = {} s: {}{advice}", brief(time), status.mode));
     }
 
-    fn show(&mut self, state: &State<'_>) -> Result<(), Error> {
-        let (dropped, time) = (state.samples.dropped, state.samples.time());
+    fn show(&mut self, _: &Status, samples: &Samples) -> Result<(), Error> {
+        let (dropped, time) = (samples.dropped, samples.time());
         let is_news = |(count, then)| dropped > count && time >= then + 1.0;
         if self.told.map_or(dropped > 0, is_news) {
             self.told = Some((dropped, time));
@@ -105,8 +106,8 @@ impl Live {
 }
 
 impl Frontend for Live {
-    fn message(&mut self, tone: Tone, text: &str) {
-        self.dashboard.add_message(tone, text);
+    fn message(&mut self, style: Style, text: &str) {
+        self.dashboard.add_message(style, text);
     }
 
     fn log(&mut self, line: &str) {
@@ -121,9 +122,9 @@ impl Frontend for Live {
         self.dashboard.add_sample(samples);
     }
 
-    fn show(&mut self, state: &State<'_>) -> Result<(), Error> {
+    fn show(&mut self, status: &Status, samples: &Samples) -> Result<(), Error> {
         if (self.drawn).is_none_or(|then| then.elapsed() >= REDRAW_PERIOD) {
-            (self.screen).draw(|frame| self.dashboard.draw(state, frame))?;
+            (self.screen).draw(|frame| self.dashboard.draw(status, samples, frame))?;
             // Counted from the end, so that a slow terminal leaves time for the link.
             self.drawn = Some(Instant::now());
         }

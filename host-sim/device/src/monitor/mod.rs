@@ -20,11 +20,9 @@ use files::Files;
 use frontend::{Frontend, Live, Plain};
 use pendulo_io::log::Log;
 use pendulo_io::signals::Interrupt;
-use pendulo_io::tell;
 use pendulo_link::{Command, Report, Request};
-use pendulo_message::text::{brief, counted, printable};
-use pendulo_sim::scenario;
-use pendulo_sim::{Error, Settings};
+use pendulo_message::text::printable;
+use pendulo_sim::{Error, scenario};
 use samples::Samples;
 use std::path::Path;
 use tuning::Tuning;
@@ -34,21 +32,15 @@ use watch::Watch;
 pub struct Plan<'a> {
     pub csv: Option<&'a Path>,
     pub recording: Option<&'a Path>,
+    /// For the scenario, with the gains and the target arrived at.
+    pub save: Option<&'a Path>,
     pub log: Option<Log>,
     pub every: Option<u32>,
     /// In s of the board's time.
     pub duration: f64,
     pub assignments: Vec<Assignment>,
     pub clears: bool,
-    pub saves: bool,
     pub draws: bool,
-}
-
-/// How it ended.
-pub struct Ending {
-    /// The scenario with the gains and the target arrived at, which a lost link does not spoil.
-    pub settings: Result<Settings, Error>,
-    pub outcome: Result<(), Error>,
 }
 
 /// From the texts of `--set`.
@@ -58,12 +50,8 @@ pub fn assignments(texts: &[String]) -> Result<Vec<Assignment>, Error> {
 }
 
 impl Plan<'_> {
-    /// Runs until the user, the duration or the link ends it. An error means that it never began.
-    pub fn follow(
-        self,
-        mut session: Session,
-        scenarios: &[scenario::Entry],
-    ) -> Result<Ending, Error> {
+    /// Runs until the user, the duration or the link ends it.
+    pub fn follow(self, mut session: Session, scenarios: &[scenario::Entry]) -> Result<(), Error> {
         let (board, channels) = (session.identity().clone(), session.channels()?);
         let status = session.status()?;
         if channels.is_empty() || board.period_micros == 0 {
@@ -75,22 +63,20 @@ impl Plan<'_> {
         let (scenario, changes) = (session.scenario()?, session.changes()?);
         let tuning = Tuning::new(&board, &channels, [&scenario, &changes], scenarios);
         tuning.check(&self.assignments)?;
-        if self.saves {
+        if self.save.is_some() {
             (tuning.settings()).map_err(|error| error.at("there is nothing for --save"))?;
         }
         let suitable = suitable_every(&board, channels.len());
         let every = self.every.unwrap_or(suitable);
-        let tick = match session.try_ask(&Request::Command(Command::Stream { every }))? {
-            Report::Done { tick } => tick,
-            _ => {
-                return Err(Error::Failed(
-                    "the board's firmware sends no telemetry".into(),
-                ));
-            }
+        let stream = Request::Command(Command::Stream { every });
+        let Report::Done { tick } = session.try_ask(&stream)? else {
+            return Err(Error::Failed(
+                "the board's firmware sends no telemetry".into(),
+            ));
         };
 
         let interrupt = Interrupt::catch();
-        let header = Header::of_stream(&board, channels.clone(), scenario, every);
+        let header = Header::new(&board, &channels, scenario, Some(every));
         let recording = self.recording.map(|path| (path, header));
         let mut files = Files::create(self.csv, recording, &channels)?;
         if !changes.is_empty() {
@@ -116,27 +102,10 @@ impl Plan<'_> {
             ));
         }
 
-        let mut watch = Watch::new(session, tuning, samples, files, self.log, self.duration);
-        let outcome = watch
-            .begin(status, &self.assignments, self.clears, &mut *frontend)
-            .and_then(|()| watch.run(&mut *frontend, &interrupt));
-        // The terminal must be given back before anything more is said.
-        drop(frontend);
-        let outcome = watch.end(outcome);
-        summarise(&watch.samples, &watch.tuning);
-        let settings = watch.tuning.settings();
-        Ok(Ending { settings, outcome })
-    }
-}
-
-fn summarise(samples: &Samples, tuning: &Tuning) {
-    let (received, time) = (counted(samples.received, "sample"), brief(samples.time()));
-    tell(&format!(
-        "{received} in {time} s, {} dropped",
-        samples.dropped
-    ));
-    if !tuning.changes().is_empty() {
-        let changes = printable(tuning.changes());
-        tell(&format!("The board keeps {changes} until it is reset"));
+        let (log, duration) = (self.log, self.duration);
+        let mut watch = Watch::new(session, frontend, tuning, samples, files, log, duration);
+        let begun = watch.begin(status, &self.assignments, self.clears);
+        let outcome = begun.and_then(|()| watch.run(&interrupt));
+        watch.end(outcome, self.save)
     }
 }

@@ -16,10 +16,10 @@ pub(super) struct Tuning {
     /// The scenario in the image, or why gains cannot be changed.
     image: Result<Settings, Error>,
     /// How the gains differ from it: `key=value`, with spaces between.
-    changes: String,
-    target_channel: Option<Channel>,
+    pub(super) changes: String,
+    pub(super) target_channel: Option<Channel>,
     /// The last that was set from here, in SI units.
-    target: Option<f64>,
+    pub(super) target: Option<f64>,
 }
 
 /// A change that has been checked.
@@ -51,25 +51,12 @@ impl Tuning {
             let misfit = "the board's channels or period are not those of its scenario";
             fits.then_some(image).ok_or(Error::Input(misfit.into()))
         });
-        let mut channels = channels.iter();
         Self {
             image: image.map_err(|error| error.at("its gains cannot be changed")),
             changes: changes.into(),
-            target_channel: channels.find(|it| it.role == Role::Target).cloned(),
+            target_channel: channels.iter().find(|it| it.role == Role::Target).cloned(),
             target: None,
         }
-    }
-
-    pub(super) fn changes(&self) -> &str {
-        &self.changes
-    }
-
-    pub(super) fn note_gains(&mut self, changes: String) {
-        self.changes = changes;
-    }
-
-    pub(super) fn note_target(&mut self, target: f64) {
-        self.target = Some(target);
     }
 
     /// The scenario as the board now runs it.
@@ -93,10 +80,6 @@ impl Tuning {
         let others = others.filter(|change| !usual.contains(&key_of(change)));
         let all: Vec<_> = usual_ones.chain(others.map(String::from)).collect();
         Ok(all.join(" "))
-    }
-
-    pub(super) fn has_target(&self) -> bool {
-        self.target_channel.is_some()
     }
 
     pub(super) fn check(&self, assignments: &[Assignment]) -> Result<Change, Error> {
@@ -169,15 +152,17 @@ impl Tuning {
         }
 
         let (program, changes) = (program(&settings)?, changes.join(" "));
-        let mut pairs = Channel::of(&program, image.numeric())
-            .into_iter()
-            .zip(channels);
-        if let Some((moved, _)) = pairs.find(|(new, old)| new != old) {
+        let new_channels = Channel::of(&program, image.numeric());
+        if let Some((moved, _)) = new_channels
+            .iter()
+            .zip(&channels)
+            .find(|(new, old)| new != old)
+        {
             let remedy = match settings.capabilities().torque_limit {
                 true => ", which only a torque_limit that is reached holds fixed",
                 false => "",
             };
-            let name = moved.name;
+            let name = &moved.name;
             return Err(needs_flashing(&format!(
                 "that would change the range of {name}{remedy}"
             )));

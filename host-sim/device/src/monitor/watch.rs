@@ -1,18 +1,20 @@
 //! The loop that takes in a board's notices and carries out a user's orders.
 
 use super::command::{Assignment, HINT, UserCommand};
-use super::dashboard::State;
 use super::files::Files;
 use super::frontend::Frontend;
 use super::samples::Samples;
 use super::tuning::{Tuning, needs_flashing};
 use crate::link::{Notice, Session, unexpected};
 use crate::recording::Entry;
+use pendulo_io::destination::replace;
 use pendulo_io::log::Log;
 use pendulo_io::signals::Interrupt;
+use pendulo_io::tell;
 use pendulo_link::{Command, Refusal, Report, Request, Sample, Status};
-use pendulo_message::text::brief;
+use pendulo_message::text::{brief, counted, printable};
 use pendulo_sim::Error;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// The longest that orders, the screen and the CSV wait for a turn.
@@ -22,8 +24,9 @@ const QUIET: Duration = Duration::from_secs(1);
 
 pub(super) struct Watch {
     session: Session,
-    pub(super) tuning: Tuning,
-    pub(super) samples: Samples,
+    frontend: Box<dyn Frontend>,
+    tuning: Tuning,
+    samples: Samples,
     files: Files,
     log: Option<Log>,
     /// Lines of the log so far, and those of them that could not be read.
@@ -38,6 +41,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn new(
         session: Session,
+        frontend: Box<dyn Frontend>,
         tuning: Tuning,
         samples: Samples,
         files: Files,
@@ -46,6 +50,7 @@ impl Watch {
     ) -> Self {
         Self {
             session,
+            frontend,
             tuning,
             samples,
             files,
@@ -66,50 +71,41 @@ impl Watch {
         status: Status,
         assignments: &[Assignment],
         clears: bool,
-        frontend: &mut dyn Frontend,
     ) -> Result<(), Error> {
-        frontend.gains(&self.tuning.gains().unwrap_or_default());
-        self.take_status(status, frontend)?;
-        self.set(assignments, frontend)?;
-        match clears {
-            true => self.obey(UserCommand::Clear, frontend),
-            false => Ok(()),
+        self.frontend
+            .gains(&self.tuning.gains().unwrap_or_default());
+        self.take_status(status)?;
+        self.set(assignments)?;
+        if clears {
+            self.command(Command::Clear, "clear")?;
         }
+        Ok(())
     }
 
-    pub(super) fn run(
-        &mut self,
-        frontend: &mut dyn Frontend,
-        stop: &Interrupt,
-    ) -> Result<(), Error> {
+    pub(super) fn run(&mut self, stop: &Interrupt) -> Result<(), Error> {
         while !(self.is_over || stop.is_raised() || self.files.are_unwanted()) {
             let end = Instant::now() + ROUND;
             while !self.is_over
                 && let Some(left) = end.checked_duration_since(Instant::now())
                 && let Some(notice) = self.session.notice(left)?
             {
-                self.take(notice, frontend)?;
+                self.take(notice)?;
             }
             self.files.flush()?;
-            frontend.show(&State {
-                status: self.status.unwrap_or_default(),
-                samples: &self.samples,
-            })?;
+            self.frontend
+                .show(&self.status.unwrap_or_default(), &self.samples)?;
             if !self.is_over && self.status_time.elapsed() > QUIET {
                 match self.session.try_ask(&Request::Status)? {
-                    Report::Status(status) => self.take_status(status, frontend)?,
+                    Report::Status(status) => self.take_status(status)?,
                     Report::Refused(Refusal::NoHello) => return Err(session_lost()),
                     _ => return Err(unexpected()),
                 }
             }
             if !self.is_over
-                && let Some(line) = frontend.line()?
+                && let Some(line) = self.frontend.line()?
             {
-                let command = UserCommand::parse(&line);
-                match command
-                    .and_then(|command| command.map_or(Ok(()), |it| self.obey(it, frontend)))
-                {
-                    Err(refusal @ Error::Input(_)) => frontend.refuse(&refusal.to_string()),
+                match UserCommand::parse(&line).and_then(|command| self.obey(command)) {
+                    Err(refusal @ Error::Input(_)) => self.frontend.refuse(&refusal.to_string()),
                     outcome => outcome?,
                 }
             }
@@ -117,8 +113,14 @@ impl Watch {
         Ok(())
     }
 
-    /// Closes the files, and leaves the board running as it is.
-    pub(super) fn end(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
+    /// Closes the files and saves the scenario, even if the link is lost. The board runs on as it is.
+    pub(super) fn end(
+        mut self,
+        outcome: Result<(), Error>,
+        save: Option<&Path>,
+    ) -> Result<(), Error> {
+        // The terminal must be given back before anything more is said.
+        drop(self.frontend);
         let last = match &outcome {
             Ok(()) => {
                 // If it fails, the board only goes on talking to nobody.
@@ -127,33 +129,47 @@ impl Watch {
             }
             Err(error) => Entry::Note(error.to_string()),
         };
-        outcome
-            .and(self.files.record(&last))
-            .and(self.files.flush())
+        let closed = self.files.record(&last).and(self.files.flush());
+        drop((self.session, self.files));
+
+        let (received, dropped) = (
+            counted(self.samples.received, "sample"),
+            self.samples.dropped,
+        );
+        let time = brief(self.samples.time());
+        tell(&format!("{received} in {time} s, {dropped} dropped"));
+        if !self.tuning.changes.is_empty() {
+            let changes = printable(&self.tuning.changes);
+            tell(&format!("The board keeps {changes} until it is reset"));
+        }
+        let saved = save.map_or(Ok(()), |path| {
+            replace(path, self.tuning.settings()?.to_toml())
+        });
+        outcome.and(closed).and(saved)
     }
 
-    fn take(&mut self, notice: Notice, frontend: &mut dyn Frontend) -> Result<(), Error> {
+    fn take(&mut self, notice: Notice) -> Result<(), Error> {
         match notice {
-            Notice::Sample(sample) => self.take_sample(&sample, frontend)?,
-            Notice::Status(status) => self.take_status(status, frontend)?,
+            Notice::Sample(sample) => self.take_sample(&sample)?,
+            Notice::Status(status) => self.take_status(status)?,
             Notice::Checkpoint(checkpoint) => self.files.record(&Entry::Checkpoint {
                 tick: checkpoint.tick,
                 memory: checkpoint.memory.to_vec(),
             })?,
-            Notice::Log(bytes) => self.take_log(&bytes, frontend),
+            Notice::Log(bytes) => self.take_log(&bytes),
             Notice::Gap => self.log.iter_mut().for_each(Log::skip_line),
         }
         Ok(())
     }
 
-    fn take_sample(&mut self, sample: &Sample, frontend: &mut dyn Frontend) -> Result<(), Error> {
+    fn take_sample(&mut self, sample: &Sample) -> Result<(), Error> {
         let time = self.samples.time_of(sample.tick);
         self.is_over = time >= self.duration;
         if time > self.duration {
             return Ok(());
         }
         self.samples.take(sample)?;
-        frontend.sample(&self.samples);
+        self.frontend.sample(&self.samples);
         self.files.write_row(&self.samples)?;
         self.files.record(&Entry::Sample {
             tick: sample.tick,
@@ -163,31 +179,31 @@ impl Watch {
         })
     }
 
-    fn take_status(&mut self, status: Status, frontend: &mut dyn Frontend) -> Result<(), Error> {
+    fn take_status(&mut self, status: Status) -> Result<(), Error> {
         self.status_time = Instant::now();
         let before = self.status.replace(status);
         if before.is_some_and(|old| (old.mode, old.fault) == (status.mode, status.fault)) {
             return Ok(());
         }
-        frontend.status(&status, self.samples.time());
+        self.frontend.status(&status, self.samples.time());
         self.files.record(&Entry::Note(match status.fault {
             Some(fault) => format!("{}: {fault}", status.mode),
             None => status.mode.to_string(),
         }))
     }
 
-    fn take_log(&mut self, bytes: &[u8], frontend: &mut dyn Frontend) {
+    fn take_log(&mut self, bytes: &[u8]) {
         for line in self.log.iter_mut().flat_map(|log| log.decode(bytes)) {
             self.lines += 1;
             match line {
-                Some(line) => frontend.log(&line),
+                Some(line) => self.frontend.log(&line),
                 // An earlier program may have taken the start of it.
                 None if self.lines == 1 => {}
                 None => {
                     self.unread_lines += 1;
-                    frontend.log("(a line that cannot be read)");
+                    self.frontend.log("(a line that cannot be read)");
                     if self.unread_lines == 1 {
-                        frontend
+                        self.frontend
                             .warn("the ELF file does not fit the log. Is it the board's image?");
                     }
                 }
@@ -196,29 +212,28 @@ impl Watch {
     }
 
     /// An [`Error::Input`] is a refusal, after which the board is as it was.
-    fn obey(&mut self, command: UserCommand, frontend: &mut dyn Frontend) -> Result<(), Error> {
+    fn obey(&mut self, command: UserCommand) -> Result<(), Error> {
         match command {
-            UserCommand::Set(assignments) => self.set(&assignments, frontend)?,
-            UserCommand::Clear => drop(self.command(Command::Clear, "clear", frontend)?),
-            UserCommand::Stop => drop(self.command(Command::Stop, "stop", frontend)?),
+            UserCommand::Set(assignments) => self.set(&assignments)?,
+            UserCommand::Clear => drop(self.command(Command::Clear, "clear")?),
+            UserCommand::Stop => drop(self.command(Command::Stop, "stop")?),
+            UserCommand::Blank => {}
             UserCommand::Quit => self.is_over = true,
             UserCommand::Help => {
-                let target = self.tuning.has_target().then(|| "target=0".into());
+                let target = (self.tuning.target_channel.as_ref()).map(|_| "target=0".into());
                 let keys: Vec<_> = target.into_iter().chain(self.tuning.gains()).collect();
-                frontend.say(&format!("Type {HINT}. Quitting leaves the board running."));
+                self.frontend
+                    .say(&format!("Type {HINT}. Quitting leaves the board running."));
                 if !keys.is_empty() {
-                    frontend.say(&format!("For example: {}", keys.join(" ")));
+                    self.frontend
+                        .say(&format!("For example: {}", keys.join(" ")));
                 }
             }
         }
         Ok(())
     }
 
-    fn set(
-        &mut self,
-        assignments: &[Assignment],
-        frontend: &mut dyn Frontend,
-    ) -> Result<(), Error> {
+    fn set(&mut self, assignments: &[Assignment]) -> Result<(), Error> {
         let change = self.tuning.check(assignments)?;
         if let Some((program, changes)) = change.gains {
             self.session.upload(&program.words)?;
@@ -230,30 +245,26 @@ impl Watch {
                 "" => "the image's own gains",
                 changes => changes,
             };
-            let tick = self.command(retune, what, frontend)?;
-            self.tuning.note_gains(changes.clone());
+            let tick = self.command(retune, what)?;
+            self.tuning.changes.clone_from(&changes);
             // Samples that came meanwhile are still queued, so this goes before them.
             self.files.record(&Entry::Changes { tick, changes })?;
-            frontend.gains(&self.tuning.gains()?);
+            self.frontend.gains(&self.tuning.gains()?);
         }
         if let Some((target, value, shown)) = change.target {
-            self.command(Command::Target { value }, &shown, frontend)?;
-            self.tuning.note_target(target);
+            self.command(Command::Target { value }, &shown)?;
+            self.tuning.target = Some(target);
         }
         Ok(())
     }
 
     /// Shows the acknowledgement, and returns its tick.
-    fn command(
-        &mut self,
-        command: Command<'_>,
-        what: &str,
-        frontend: &mut dyn Frontend,
-    ) -> Result<u32, Error> {
+    fn command(&mut self, command: Command<'_>, what: &str) -> Result<u32, Error> {
         match self.session.try_command(command)? {
             Ok(tick) => {
                 let time = brief(self.samples.time_of(tick));
-                frontend.say(&format!("ok: {what} from tick {tick}, t = {time} s"));
+                self.frontend
+                    .say(&format!("ok: {what} from tick {tick}, t = {time} s"));
                 Ok(tick)
             }
             Err(Refusal::NoHello) => Err(session_lost()),

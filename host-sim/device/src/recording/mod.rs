@@ -31,30 +31,22 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// For a controller that the desktop steps from its start.
-    pub(crate) fn of_loop(board: &Identity, channels: Vec<Channel>, scenario: String) -> Self {
+    /// `every` is for the telemetry of a board that is already running. With `None`, the desktop
+    /// steps the controller from its start.
+    pub(crate) fn new(
+        board: &Identity,
+        channels: &[Channel],
+        scenario: String,
+        every: Option<u32>,
+    ) -> Self {
         Self {
             pendulo_recording: VERSION,
             board: board.board.clone(),
             firmware: board.firmware.clone(),
-            from_start: true,
-            every: 1,
-            channels,
+            from_start: every.is_none(),
+            every: every.unwrap_or(1),
+            channels: channels.into(),
             scenario,
-        }
-    }
-
-    /// For the telemetry of a board that is already running.
-    pub(crate) fn of_stream(
-        board: &Identity,
-        channels: Vec<Channel>,
-        scenario: String,
-        every: u32,
-    ) -> Self {
-        Self {
-            from_start: false,
-            every,
-            ..Self::of_loop(board, channels, scenario)
         }
     }
 }
