@@ -61,18 +61,14 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
     let spoiling = [&arguments.delay, &arguments.loss, &arguments.noise].map(String::as_str);
     let disturbance = Disturbance::new(spoiling, arguments.seed, &settings)?;
-    let plan = Plan::new(
-        &settings,
-        disturbance,
-        arguments.realtime,
-        arguments.actuator,
-    )?;
+    let (realtime, drives) = (arguments.realtime, arguments.actuator);
+    let plan = Plan::new(&settings, disturbance, realtime, drives)?;
     let recording = arguments.record.as_deref();
     if recording.is_some_and(is_stdout) {
         return Err(Error::Input("--record needs a file".into()));
     }
-    let outputs = arguments.outputs.open(settings.file(), recording)?;
-
-    let (mut run, board) = plan.start(arguments.port.open()?, recording)?;
-    outputs.write(&mut run, || board.conclude())
+    arguments.outputs.write(settings.file(), recording, || {
+        let (run, board) = plan.start(arguments.port.open()?, recording)?;
+        Ok((run, Some(board)))
+    })
 }

@@ -1,12 +1,12 @@
 //! The outputs of a run: a summary and a chart, CSV, a plot and JSON.
 
 use super::progress::Progress;
-use crate::output::report;
-use crate::output::{chart, csv};
+use crate::output::{chart, report};
 use pendulo_analysis::plot::envelope::Envelope;
 use pendulo_analysis::plot::history;
 use pendulo_analysis::plot::picture::Picture;
-use pendulo_device::hil::Addendum;
+use pendulo_device::hil::{Addendum, Loop};
+use pendulo_io::csv::write_numbers;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::tell;
 use pendulo_sim::{Error, Run};
@@ -35,37 +35,50 @@ fn at_least_one(text: &str) -> Result<u64, &'static str> {
     count.ok_or("it must be a whole number of steps, from 1")
 }
 
-/// Outputs that are ready to be written.
-pub(super) struct Opened<'a> {
-    outputs: &'a Outputs,
-    plot: Option<(Destination, Picture)>,
-    rows: Option<Destination>,
-}
+impl Outputs {
+    fn csv_is_stdout(&self) -> bool {
+        self.csv.as_deref().is_some_and(is_stdout)
+    }
 
-impl Opened<'_> {
-    /// Takes `run` to its end, and writes everything. `conclude` is called once it is there.
+    /// Takes the run from `start` to its end, and writes everything. Before it calls `start`, it
+    /// refuses outputs that would overwrite each other, the scenario or a recording.
     pub(super) fn write(
-        mut self,
-        run: &mut Run,
-        conclude: impl FnOnce() -> Result<Addendum, Error>,
+        &self,
+        scenario: Option<&Path>,
+        recording: Option<&Path>,
+        start: impl FnOnce() -> Result<(Run, Option<Loop>), Error>,
     ) -> Result<(), Error> {
-        let outputs = self.outputs;
-        let envelope = outputs.record(run, self.rows.as_mut())?;
-        let addendum = conclude()?;
+        let (csv, plot) = (self.csv.as_deref(), self.plot.as_deref());
+        let picture = plot.map(Picture::for_path).transpose()?;
+        if self.json && self.csv_is_stdout() {
+            let message = "--json and --csv - both need standard output; give --csv a file";
+            return Err(Error::Input(message.into()));
+        }
+        check_apart(&[
+            ("the scenario", scenario),
+            ("--csv", csv),
+            ("--plot", plot),
+            ("--record", recording),
+        ])?;
+        let mut plot = plot.map(Destination::open).transpose()?;
+        let mut rows = csv.map(Destination::open).transpose()?;
+
+        let (mut run, board) = start()?;
+        let envelope = self.record(&mut run, rows.as_mut())?;
+        let addendum = (board.as_ref()).map_or(Ok(Addendum::default()), Loop::conclude)?;
         let Some(envelope) = envelope else {
             return Ok(());
         };
-        if let Some((plot, picture)) = &mut self.plot {
-            let bytes = picture.render(&history::figure(run, &envelope))?;
+        if let Some((plot, picture)) = plot.as_mut().zip(picture) {
+            let bytes = picture.render(&history::figure(&run, &envelope))?;
             plot.write(|out| out.write_all(&bytes))?;
         }
-        let plot = self.plot.map(|(plot, _)| plot);
-        Destination::commit(self.rows.into_iter().chain(plot).collect())?;
+        Destination::commit(rows.into_iter().chain(plot).collect())?;
 
-        if outputs.json {
-            print(&report::json(run, &addendum))?;
-        } else if outputs.csv.is_none() && outputs.plot.is_none() {
-            print(&screenful(run, &envelope, &addendum))?;
+        if self.json {
+            print(&report::json(&run, &addendum))?;
+        } else if self.csv.is_none() && self.plot.is_none() {
+            print(&screenful(&run, &envelope, &addendum))?;
         } else {
             addendum.lines.iter().for_each(|line| tell(line));
         }
@@ -73,38 +86,6 @@ impl Opened<'_> {
             tell(&format!("warning: {warning}"));
         }
         Ok(())
-    }
-}
-
-impl Outputs {
-    fn csv_is_stdout(&self) -> bool {
-        self.csv.as_deref().is_some_and(is_stdout)
-    }
-
-    /// Refuses outputs that would overwrite each other, the scenario or a recording. It leaves
-    /// earlier files as they are.
-    pub(super) fn open(
-        &self,
-        scenario: Option<&Path>,
-        recording: Option<&Path>,
-    ) -> Result<Opened<'_>, Error> {
-        let picture = self.plot.as_deref().map(Picture::for_path).transpose()?;
-        if self.json && self.csv_is_stdout() {
-            let message = "--json and --csv - both need standard output; give --csv a file";
-            return Err(Error::Input(message.into()));
-        }
-        check_apart(&[
-            ("the scenario", scenario),
-            ("--csv", self.csv.as_deref()),
-            ("--plot", self.plot.as_deref()),
-            ("--record", recording),
-        ])?;
-        let plot = self.plot.as_deref().map(Destination::open).transpose()?;
-        Ok(Opened {
-            outputs: self,
-            plot: plot.zip(picture),
-            rows: self.csv.as_deref().map(Destination::open).transpose()?,
-        })
     }
 
     /// Runs to the end. `None` if the only output was a pipe, and it closed first.
@@ -117,14 +98,16 @@ impl Outputs {
         let mut progress = Progress::new(run, !rows_on_screen);
         let mut envelope = Envelope::new(run);
         if let Some(rows) = &mut rows {
-            rows.write(|out| csv::write_header(out, run))?;
+            // The names are bare, so nothing needs quoting.
+            let names: Vec<_> = run.columns().iter().map(|column| column.name()).collect();
+            rows.write(|out| writeln!(out, "t,{}", names.join(",")))?;
         }
         loop {
             envelope.record(run);
             progress.update(run);
             if let Some(rows) = &mut rows {
                 if run.steps().is_multiple_of(self.every) || run.steps() == run.total_steps() {
-                    rows.write(|out| csv::write_row(out, run))?;
+                    rows.write(|out| write_numbers(out, run.time(), run.row()))?;
                 }
                 if rows.is_closed() && self.plot.is_none() && !self.json {
                     return Ok(None);
@@ -148,8 +131,6 @@ fn screenful(run: &Run, envelope: &Envelope, addendum: &Addendum) -> String {
     let free_lines = lines.saturating_sub(SPARE_LINES + summary.lines().count() as u16);
     // An even height gives the curve an odd number of lines, and so the middle label a line.
     let height = free_lines.clamp(8, 20) & !1;
-    format!(
-        "{summary}\n{}",
-        chart::draw(run, envelope, width.clamp(30, 160) - 1, height)
-    )
+    let chart = chart::draw(run, envelope, width.clamp(30, 160) - 1, height);
+    format!("{summary}\n{chart}")
 }

@@ -8,6 +8,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Reading the clock costs about as much as a step.
 const STEPS_PER_UPDATE: u64 = 256;
 
+/// The bar clears itself when it is dropped.
 pub(super) struct Progress {
     bar: ProgressBar,
     waiting_to_show: bool,
@@ -34,11 +35,5 @@ impl Progress {
             }
             self.bar.set_position(run.steps());
         }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
     }
 }

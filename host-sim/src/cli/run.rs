@@ -2,7 +2,6 @@
 
 use super::outputs::Outputs;
 use pendulo_device::Overrides;
-use pendulo_device::hil::Addendum;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Run};
 use std::path::PathBuf;
@@ -19,7 +18,6 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
-    let mut run = Run::start(&settings)?;
-    let outputs = arguments.outputs.open(settings.file(), None)?;
-    outputs.write(&mut run, || Ok(Addendum::default()))
+    let run = Run::start(&settings)?;
+    (arguments.outputs).write(settings.file(), None, || Ok((run, None)))
 }

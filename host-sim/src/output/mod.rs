@@ -1,5 +1,4 @@
 //! The forms that a run's result takes as text.
 
 pub(crate) mod chart;
-pub(crate) mod csv;
 pub(crate) mod report;

@@ -18,11 +18,8 @@ pub(crate) fn summary(run: &Run, envelope: &Envelope) -> String {
         let label = figure_label(&figure);
         table.push([label, brief(figure.value), String::new(), String::new()]);
     }
-    let width = table
-        .iter()
-        .map(|[label, ..]| label.chars().count())
-        .max()
-        .unwrap_or(0);
+    let widths = table.iter().map(|[label, ..]| label.chars().count());
+    let width = widths.max().unwrap_or(0);
     let mut text = title(run) + "\n";
     for [label, last, lowest, highest] in table {
         text += format!("{label:width$} {last:>14} {lowest:>14} {highest:>14}").trim_end();
@@ -53,8 +50,8 @@ pub(crate) fn json(run: &Run, addendum: &Addendum) -> String {
         "hash": format!("{:016x}", run.hash()),
         "warnings": warnings,
     });
-    for (name, value) in &addendum.fields {
-        report[name] = value.clone();
+    if !addendum.link.is_null() {
+        report["link"] = addendum.link.clone();
     }
     format!("{report:#}\n")
 }

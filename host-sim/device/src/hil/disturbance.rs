@@ -1,9 +1,8 @@
 //! Spoils the sensors' samples on purpose, as an experiment. The target is left alone.
 
 use pendulo_message::text::brief;
-use pendulo_sim::rig;
 use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Settings, rig};
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
@@ -21,7 +20,7 @@ pub struct Disturbance {
     on_the_way: VecDeque<Vec<f64>>,
     /// The last sample to arrive.
     held: Option<Vec<f64>>,
-    lost: u64,
+    pub(super) lost: u64,
 }
 
 impl Disturbance {
@@ -39,10 +38,8 @@ impl Disturbance {
             )));
         }
         let dt = settings.number("dt");
-        let own_seed = settings
-            .capabilities()
-            .seed
-            .then(|| settings.number("seed") as u64);
+        let has_seed = settings.capabilities().seed;
+        let own_seed = has_seed.then(|| settings.number("seed") as u64);
         Ok(Self {
             delay: rig::steps_of_delay("--delay", DELAY.parse_number(delay)?, dt, settings)?,
             loss,
@@ -57,9 +54,9 @@ impl Disturbance {
     /// Replaces each value of one sample with what reaches the controller.
     pub(super) fn apply(&mut self, mut sample: Vec<&mut f64>) {
         if self.noise > 0.0 {
-            sample
-                .iter_mut()
-                .for_each(|value| **value += self.noise * self.gaussian());
+            for value in &mut sample {
+                **value += self.noise * self.gaussian();
+            }
         }
         self.on_the_way
             .push_back(sample.iter().map(|value| **value).collect());
@@ -81,10 +78,6 @@ impl Disturbance {
     fn gaussian(&mut self) -> f64 {
         let radius = (-2.0 * libm::log(1.0 - self.random.f64())).sqrt();
         radius * libm::cos(TAU * self.random.f64())
-    }
-
-    pub(super) fn lost(&self) -> u64 {
-        self.lost
     }
 }
 

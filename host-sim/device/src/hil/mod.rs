@@ -9,8 +9,7 @@ pub use addendum::Addendum;
 pub use disturbance::Disturbance;
 pub use remote::Loop;
 
-use crate::link::Channel;
-use crate::link::Session;
+use crate::link::{Channel, Session};
 use crate::recording::{Header, Recorder};
 use pace::Pace;
 use pendulo_app::{HOST_TIMEOUT_TICKS, TICK_MICROS};
@@ -65,12 +64,10 @@ impl Plan {
 
         let channels = Channel::of(program, settings.numeric());
         let header = Header::new(session.identity(), &channels, settings.to_bare_toml(), None);
-        let recorder = recording
-            .map(|path| Recorder::create(path, &header))
-            .transpose();
         let pace = Pace::new(settings.number("dt"), self.realtime);
         let mut remote = Remote::new(session, program, channels, self.disturbance, pace);
-        remote.recorder = recorder?;
+        // Only now, so that a failure drops `remote`, which releases the board.
+        remote.recorder = (recording.map(|path| Recorder::create(path, &header))).transpose()?;
 
         let shared = Loop(Rc::new(RefCell::new(remote)));
         let law = law.run_by(Box::new(shared.clone()));

@@ -2,9 +2,10 @@
 
 use super::Addendum;
 use pendulo_message::text::significant;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::time::{Duration, Instant};
 
+#[derive(Default)]
 pub(super) struct Pace {
     /// The control period, or `None` in lockstep.
     period: Option<Duration>,
@@ -20,11 +21,7 @@ impl Pace {
         Self {
             // No clock can count the longest steps, and nobody will wait a day for one.
             period: realtime.then(|| Duration::from_secs_f64(dt.min(86_400.0))),
-            due: None,
-            steps: 0,
-            total_latency: Duration::ZERO,
-            worst_latency: Duration::ZERO,
-            missed: 0,
+            ..Self::default()
         }
     }
 
@@ -50,15 +47,15 @@ impl Pace {
         self.due = Some(deadline.max(answered));
     }
 
-    pub(super) fn report(&self, link: &mut Value, addendum: &mut Addendum) {
+    pub(super) fn report(&self, addendum: &mut Addendum) {
         if self.period.is_none() {
             return;
         }
         let (steps, missed) = (self.steps, self.missed);
         let mean = self.total_latency.as_secs_f64() / steps.max(1) as f64;
         let worst = self.worst_latency.as_secs_f64();
-        link["latency"] = json!({ "mean": mean, "worst": worst });
-        link["missed_deadlines"] = missed.into();
+        addendum.link["latency"] = json!({ "mean": mean, "worst": worst });
+        addendum.link["missed_deadlines"] = missed.into();
         let [mean, worst] = [mean, worst].map(|latency| significant(latency * 1e3, 3));
         addendum.lines.push(format!(
             "latency {mean} ms on average and {worst} ms at worst; {missed} of {steps} deadlines missed"
@@ -83,10 +80,10 @@ mod tests {
             pace.record(due, due + ms(latency), due + ms(10));
             due = pace.due.unwrap();
         }
-        let mut link = json!({});
-        pace.report(&mut link, &mut Addendum::default());
+        let mut addendum = Addendum::default();
+        pace.report(&mut addendum);
         assert_eq!(
-            link,
+            addendum.link,
             json!({ "latency": { "mean": 0.015, "worst": 0.045 }, "missed_deadlines": 1 })
         );
     }

@@ -1,7 +1,7 @@
 //! A controller whose updates a board works out.
 
-use super::Addendum;
-use super::Disturbance;
+use super::addendum::Addendum;
+use super::disturbance::Disturbance;
 use super::pace::Pace;
 use crate::link::{Channel, Session, unexpected};
 use crate::recording::{Entry, Recorder};
@@ -91,28 +91,6 @@ impl Remote {
         };
         Ok((self.channels[inputs.len()].encoding.decode(output), tally))
     }
-
-    pub(super) fn conclude(&mut self) -> Result<Addendum, Error> {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.write(&Entry::End)?;
-        }
-        let (board, resent) = (&self.session.identity().board, self.session.resent);
-        let lost = self.disturbance.lost();
-        let mut link = json!({ "board": board, "resent": resent, "lost_samples": lost });
-        let mut addendum = Addendum::default();
-        let mut line = format!(
-            "controller on {}: {} sent again",
-            printable(board),
-            counted(resent, "frame")
-        );
-        if lost > 0 {
-            line += &format!(", and {} lost on purpose", counted(lost, "sample"));
-        }
-        addendum.lines.push(line);
-        self.pace.report(&mut link, &mut addendum);
-        addendum.fields.insert("link".into(), link);
-        Ok(addendum)
-    }
 }
 
 /// However the run ends, the board gets its outputs back. If this is not heard, its timeout acts.
@@ -131,7 +109,23 @@ pub struct Loop(pub(super) Rc<RefCell<Remote>>);
 impl Loop {
     /// Ends the recording, and says how the link did.
     pub fn conclude(&self) -> Result<Addendum, Error> {
-        self.0.borrow_mut().conclude()
+        let mut remote = self.0.borrow_mut();
+        if let Some(recorder) = &mut remote.recorder {
+            recorder.write(&Entry::End)?;
+        }
+        let (board, resent) = (&remote.session.identity().board, remote.session.resent);
+        let (frames, lost) = (counted(resent, "frame"), remote.disturbance.lost);
+        let mut line = format!("controller on {}: {frames} sent again", printable(board));
+        if lost > 0 {
+            line += &format!(", and {} lost on purpose", counted(lost, "sample"));
+        }
+        let mut addendum = Addendum {
+            lines: vec![line],
+            link: json!({ "board": board, "resent": resent, "lost_samples": lost }),
+            warnings: Vec::new(),
+        };
+        remote.pace.report(&mut addendum);
+        Ok(addendum)
     }
 }
 
