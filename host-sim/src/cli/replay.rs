@@ -3,7 +3,7 @@
 use pendulo_device::recording::replay;
 use pendulo_io::destination::print;
 use pendulo_io::tell;
-use pendulo_message::text::{brief, counted, printable};
+use pendulo_message::text::{counted, printable};
 use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;
 use serde_json::json;
@@ -20,8 +20,8 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let verdict = replay(&arguments.file, scenarios)?;
+    let samples = counted(verdict.samples, "sample");
     if verdict.is_cut_short {
-        let samples = counted(verdict.samples, "sample");
         tell(&format!(
             "warning: the recording was cut short, after {samples}"
         ));
@@ -33,42 +33,16 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
             "samples": verdict.samples,
             "checked": verdict.checked,
             "cut_short": verdict.is_cut_short,
-            "first_difference": verdict.difference.as_ref().map(|difference| difference.tick),
+            "first_difference": verdict.difference.as_ref().map(|(tick, _)| tick),
         });
         print(&format!("{report:#}\n"))?;
     }
-    if let Some(difference) = &verdict.difference {
-        let output = &difference.output;
-        let value = |raw| {
-            format!(
-                "{} {} (bits {raw})",
-                brief(output.encoding.decode(raw)),
-                output.unit
-            )
-        };
-        let what = match (difference.on_board, difference.on_desktop) {
-            (board, desktop) if board == desktop => {
-                "the output is the same, but not the controller's memory".into()
-            }
-            (board, desktop) => format!(
-                "{} is {} on the board, and {} on the desktop",
-                output.name,
-                value(board),
-                value(desktop)
-            ),
-        };
-        let (tick, time) = (
-            difference.tick,
-            brief(f64::from(difference.tick) * verdict.dt),
-        );
-        return Err(Error::Failed(format!(
-            "the first difference is at tick {tick}, t = {time} s: {what}"
-        )));
+    if let Some((_, message)) = verdict.difference {
+        return Err(Error::Failed(message));
     }
     if verdict.checked == 0 {
         return Err(Error::Failed(format!(
-            "there is nothing to check: it has {}, and none with the controller running",
-            counted(verdict.samples, "sample")
+            "there is nothing to check: it has {samples}, and none with the controller running"
         )));
     }
     if arguments.json {

@@ -64,11 +64,11 @@ impl Reader {
         loop {
             self.line.clear();
             self.number += 1;
-            let length = (&mut self.source)
-                .take(LONGEST_LINE)
-                .read_until(b'\n', &mut self.line);
-            match length
-                .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", self.name)))?
+            let mut source = (&mut self.source).take(LONGEST_LINE);
+            let unreadable = |cause| Error::Input(format!("cannot read {}: {cause}", self.name));
+            match source
+                .read_until(b'\n', &mut self.line)
+                .map_err(unreadable)?
             {
                 length if length as u64 == LONGEST_LINE => {
                     return Err(self.complain("it is over 4 MiB long"));

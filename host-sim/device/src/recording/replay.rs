@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::{Entry, Header};
 use crate::link::Channel;
+use pendulo_message::text::brief;
 use pendulo_sim::rig::Law;
-use pendulo_sim::scenario;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Settings, scenario};
 use std::collections::VecDeque;
 use std::path::Path;
 
@@ -14,32 +14,22 @@ use std::path::Path;
 pub struct Verdict {
     pub board: String,
     pub scenario: &'static str,
-    pub dt: f64,
     /// Those read, which ends at any difference.
     pub samples: u64,
     /// The rest had the controller off, or followed a gap.
     pub checked: u64,
-    pub difference: Option<Difference>,
+    /// The first tick that differs, and a message that says how.
+    pub difference: Option<(u32, String)>,
     /// Whether the file ends before the recording did.
     pub is_cut_short: bool,
-}
-
-#[derive(Debug)]
-pub struct Difference {
-    pub tick: u32,
-    pub output: Channel,
-    /// These are equal if only the memory differs.
-    pub on_board: i32,
-    pub on_desktop: i32,
 }
 
 pub fn replay(path: &Path, scenarios: &[scenario::Entry]) -> Result<Verdict, Error> {
     let (mut reader, header) = Reader::open(path)?;
     let mut replay = Replay::new(&header, scenarios).map_err(|error| error.at(path.display()))?;
-    while replay.verdict.difference.is_none() {
-        let Some(entry) = reader.next()? else {
-            break;
-        };
+    while replay.verdict.difference.is_none()
+        && let Some(entry) = reader.next()?
+    {
         replay.verdict.is_cut_short = !matches!(entry, Entry::End);
         (replay.take(entry)).map_err(|error| reader.complain(&error.to_string()))?;
     }
@@ -68,10 +58,8 @@ impl Replay {
         }
         let settings = Settings::parse(&header.scenario, "its scenario", scenarios)?;
         let law = settings.law()?;
-        if !header
-            .channels
-            .starts_with(&Channel::of(law.program(), settings.numeric()))
-        {
+        let expected = Channel::of(law.program(), settings.numeric());
+        if !header.channels.starts_with(&expected) {
             return Err(Error::Input(
                 "its channels are not those of its scenario's controller".into(),
             ));
@@ -80,7 +68,6 @@ impl Replay {
             verdict: Verdict {
                 board: header.board.clone(),
                 scenario: settings.scenario().name,
-                dt: settings.number("dt"),
                 is_cut_short: true,
                 ..Verdict::default()
             },
@@ -149,14 +136,17 @@ impl Replay {
         if on_desktop == on_board && digest.is_none_or(|digest| digest == self.law.tally().digest) {
             self.verdict.checked += 1;
             self.next_tick = Some(tick.wrapping_add(1));
-        } else {
-            let output = output.clone();
-            self.verdict.difference = Some(Difference {
-                tick,
-                output,
-                on_board,
-                on_desktop,
-            });
+            return;
         }
+        let (name, unit) = (&output.name, &output.unit);
+        let show = |raw| format!("{} {unit} (bits {raw})", brief(output.encoding.decode(raw)));
+        let (board, desktop) = (show(on_board), show(on_desktop));
+        let what = match on_board == on_desktop {
+            true => "the output is the same, but not the controller's memory".into(),
+            false => format!("{name} is {board} on the board, and {desktop} on the desktop"),
+        };
+        let time = brief(f64::from(tick) * self.settings.number("dt"));
+        let message = format!("the first difference is at tick {tick}, t = {time} s: {what}");
+        self.verdict.difference = Some((tick, message));
     }
 }
