@@ -46,11 +46,8 @@ impl VirtualRig {
             return Ok(None);
         };
         let mounting = Mounting::new(settings)?;
-        let law = settings
-            .scenario()
-            .control
-            .map(|_| settings.law())
-            .transpose()?;
+        let has_controller = settings.scenario().control.is_some();
+        let law = has_controller.then(|| settings.law()).transpose()?;
         let mut settings = settings.clone();
         settings.set_number("dt", TICK)?;
         // The real sensor's counts take the place of these.
@@ -145,10 +142,9 @@ impl VirtualRig {
         self.command = self.command_of(drive);
         for _ in 0..self.substeps {
             self.on_the_way.push_back(self.command);
+            let command = self.on_the_way.pop_front().unwrap_or(self.command);
             // A substep that falls short of its tolerance is still a whole substep.
-            let _ = self
-                .rig
-                .advance(self.on_the_way.pop_front().unwrap_or(self.command));
+            let _ = self.rig.advance(command);
         }
         self.rig.read(0.0, self.command, &mut self.row);
     }

@@ -16,11 +16,8 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let Some(scenario) = &arguments.scenario else {
-        let width = scenarios
-            .iter()
-            .map(|entry| entry.name().len())
-            .max()
-            .unwrap_or(0);
+        let widths = scenarios.iter().map(|entry| entry.name().len());
+        let width = widths.max().unwrap_or(0);
         let line =
             |entry: &Entry| format!("{:width$}  {}\n", entry.name(), entry.definition().about);
         return print(&scenarios.iter().map(line).collect::<String>());

@@ -27,10 +27,8 @@ pub struct Plan {
 impl Plan {
     pub fn new(settings: Settings, scenarios: &[Entry]) -> Result<Self, Error> {
         if settings.scenario().hardware().is_none() {
-            let rigs = scenarios
-                .iter()
-                .filter(|entry| entry.definition().hardware().is_some());
-            let names: Vec<_> = rigs.map(|entry| entry.name()).collect();
+            let is_rig = |entry: &&Entry| entry.definition().hardware().is_some();
+            let names = Vec::from_iter(scenarios.iter().filter(is_rig).map(Entry::name));
             return Err(Error::Input(format!(
                 "{} has no sensor on a board to calibrate; choose from {}",
                 settings.scenario().name,

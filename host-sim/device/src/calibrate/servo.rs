@@ -9,8 +9,7 @@ use pendulo_app::{PULSE_LIMITS, TICK_MICROS};
 use pendulo_core::actuator::Pulses;
 use pendulo_io::tell;
 use pendulo_link::Drive;
-use pendulo_sim::board;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Settings, board};
 
 /// In µs: one of the user's steps, and the most that the pulse changes in a round.
 const STEP: i32 = 25;
@@ -27,11 +26,8 @@ pub(super) fn find_pulses(
     found: &mut Findings,
 ) -> Result<(), Error> {
     // Before the servo is on, since this may take longer than a jog lasts.
-    let has_arm = found
-        .settings
-        .capabilities()
-        .pendulum
-        .is_some_and(|it| it.servo_arm);
+    let pendulum = found.settings.capabilities().pendulum;
+    let has_arm = pendulum.is_some_and(|it| it.servo_arm);
     let expected = has_arm.then(|| model_swing(&found.settings, scale.period / 2.0));
     let expected = expected.transpose()?;
     let [low, high] = board::pulse_ends(&found.settings)?;

@@ -10,20 +10,17 @@ use pendulo_core::model::{Model, Ranges, Viscous};
 use pendulo_core::number::Fixed;
 use pendulo_link::{Actuator, Encoding, Role};
 use pendulo_message::text::brief;
-use pendulo_sim::board::OnBoard;
-use pendulo_sim::board::{Fit, Screen};
-use pendulo_sim::pendulum;
+use pendulo_sim::board::{Fit, OnBoard, Screen};
 use pendulo_sim::rig::{self, Program};
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::settings::Numeric;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Settings, pendulum};
 
 /// Room for a few kicks, in rad/s.
 const SPARE_SPEED: f64 = 20.0;
 
 /// A scenario that has been checked on the desktop, ready to be put into an image.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ImageConfig {
     /// For the image's slot.
     pub bytes: Box<[u8; SLOT_BYTES]>,
@@ -68,11 +65,8 @@ impl ImageConfig {
 
     fn of_pendulum(settings: &Settings) -> Result<Self, Error> {
         let period_ticks = period_ticks(settings)?;
-        let law = settings
-            .scenario()
-            .control
-            .map(|_| settings.law())
-            .transpose()?;
+        let has_controller = settings.scenario().control.is_some();
+        let law = has_controller.then(|| settings.law()).transpose()?;
         let program = law.as_ref().map(|law| law.program());
         let mut trial = Trial::run(settings)?;
 
@@ -95,11 +89,7 @@ impl ImageConfig {
             (plant, Setup::show().actuator)
         };
 
-        let words = bytes(
-            program
-                .iter()
-                .flat_map(|program| program.words.iter().copied()),
-        );
+        let words = program.map_or(Vec::new(), |it| bytes(it.words.iter().copied()));
         let reach = match actuator {
             Some(Actuator::Servo { travel, .. }) if is_rig => {
                 Encoding::Angle.encode(travel / 2.0) as u32
@@ -138,20 +128,16 @@ impl ImageConfig {
 fn on_board(settings: &Settings, scenarios: &[Entry]) -> Result<Settings, Error> {
     let (scenario, mut settings) = (settings.scenario(), settings.for_board()?);
     if scenario.on_board.is_none() {
-        let others = scenarios
-            .iter()
-            .filter(|entry| entry.definition().on_board.is_some());
+        let is_runnable = |entry: &&Entry| entry.definition().on_board.is_some();
+        let names = Vec::from_iter(scenarios.iter().filter(is_runnable).map(Entry::name));
         return Err(Error::Input(format!(
             "a board cannot run {} alone; choose from {}",
             scenario.name,
-            others
-                .map(|entry| entry.name())
-                .collect::<Vec<_>>()
-                .join(", ")
+            names.join(", ")
         )));
     }
-    if settings.numeric() != Numeric::Fixed {
-        let numeric = settings.numeric();
+    let numeric = settings.numeric();
+    if numeric != Numeric::Fixed {
         return Err(Error::Input(format!(
             "a board runs alone in fixed, but numeric is {numeric}. Try --numeric fixed"
         )));
@@ -258,11 +244,7 @@ fn script(settings: &Settings) -> Result<Script, Error> {
         Some(_) => settings.target().map_or(Scene::Control, hold),
     };
     let mut scenes = vec![(0, first)];
-    for event in settings
-        .events()
-        .iter()
-        .filter(|event| event.key == "target")
-    {
+    for event in settings.events().iter().filter(|it| it.key == "target") {
         let start = (event.time / settings.number("dt")).round() as u32;
         scenes.pop_if(|(last, _)| *last == start);
         scenes.push((start, hold(event.value)));
@@ -273,11 +255,7 @@ fn script(settings: &Settings) -> Result<Script, Error> {
             MOST_CUES - 1
         )));
     }
-    let ends = scenes
-        .iter()
-        .skip(1)
-        .map(|&(start, _)| start)
-        .chain([u32::MAX]);
+    let ends = scenes[1..].iter().map(|it| it.0).chain([u32::MAX]);
     let cues = (scenes.iter().zip(ends)).map(|(&(start, scene), end)| Cue {
         scene,
         periods: end - start,
