@@ -6,7 +6,7 @@ use pendulo_message::Error;
 /// In bytes. A longer line is cut, and so cannot be read.
 const LONGEST_LINE: usize = 4096;
 
-/// Turns the bytes of [`Notice::Log`](pendulo_device::link::Notice::Log), or of an RTT buffer, into lines.
+/// Turns the bytes of a board's log notices, or of an RTT buffer, into lines.
 pub struct Log {
     table: Table,
     /// `None` while the rest of a line is being left out.

@@ -8,7 +8,7 @@ use pendulo_sim::Error;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span, Text};
+use ratatui::text::{Line, Text};
 use std::time::{Duration, Instant};
 
 /// Steps may take this much of a frame. A heavier scenario falls behind the clock.
@@ -43,14 +43,14 @@ pub(super) struct App {
 impl App {
     /// With no `speed`, it runs in real time, unless that would take under 2 s or over a minute.
     pub(super) fn new(session: Session, speed: Option<f64>) -> Self {
-        let duration = session.settings().number("duration");
+        let duration = session.settings.number("duration");
         let usual_speed = match duration {
             ..2.0 => duration / 4.0,
             2.0..=60.0 => 1.0,
             _ => duration / 20.0,
         };
         let mut app = Self {
-            parameter: session.settings().parameters().first().copied(),
+            parameter: session.settings.parameters().first().copied(),
             session,
             canvas: Canvas::default(),
             strip: Strip::new(1.0, Vec::new()),
@@ -68,12 +68,12 @@ impl App {
 
     /// Forgets what has been drawn.
     pub(super) fn clear(&mut self) {
-        let runs = self.session.runs();
+        let runs = &self.session.runs;
         let columns = runs[0].columns().iter().take(MOST_CHARTED);
         let mut traces: Vec<_> = columns
             .map(|it| Trace::new(it.name().into(), it.unit().symbol()))
             .collect();
-        if let (Some(overlay), Some(first)) = (self.session.overlay(), runs[0].columns().first()) {
+        if let (Some(overlay), Some(first)) = (self.session.overlay, runs[0].columns().first()) {
             traces.insert(1, Trace::new(overlay.to_string(), first.unit().symbol()));
         }
         self.strip = Strip::new(CHART_SPAN * self.usual_speed, traces);
@@ -83,7 +83,7 @@ impl App {
     }
 
     pub(super) fn chart(&mut self) {
-        let runs = self.session.runs();
+        let runs = &self.session.runs;
         let firsts = runs.iter().filter_map(|run| run.row().first());
         let values = firsts.chain(runs[0].row().iter().skip(1));
         self.strip.push(self.session.time(), values.copied());
@@ -105,10 +105,10 @@ impl App {
 
     /// Catches up with `elapsed` real time.
     pub(super) fn advance(&mut self, elapsed: Duration) {
-        let (dt, start) = (self.session.settings().number("dt"), Instant::now());
+        let (dt, start) = (self.session.settings.number("dt"), Instant::now());
         self.owed += elapsed.as_secs_f64() * self.speed;
         while self.owed >= dt {
-            if self.is_paused || self.session.is_posed() || start.elapsed() > MOST_WORK {
+            if self.is_paused || self.session.is_posed || start.elapsed() > MOST_WORK {
                 self.owed = 0.0;
             } else {
                 self.owed -= dt;
@@ -131,18 +131,12 @@ impl App {
             (None, None) => {}
         }
         // Two lines are always kept, so that the canvas does not move under the mouse.
-        let notice = wrapped(
-            &printable(&self.notice()),
-            Style::new().yellow(),
-            rest.width,
-        );
+        let notice = printable(&self.notice());
+        let notice = wrapped(&notice, Style::new().yellow(), rest.width);
         frame.render_widget(Text::from(notice), cut_bottom(&mut rest, 2));
 
-        let charts = if rest.width < LEAST_WIDTH_FOR_CHARTS {
-            0
-        } else {
-            55
-        };
+        let has_room = rest.width >= LEAST_WIDTH_FOR_CHARTS;
+        let charts = if has_room { 55 } else { 0 };
         let [canvas, charts] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Percentage(charts)])
                 .spacing(1)
@@ -152,22 +146,18 @@ impl App {
     }
 
     fn heading(&self) -> Line<'static> {
-        let (settings, runs) = (self.session.settings(), self.session.runs());
+        let (settings, runs) = (&self.session.settings, &self.session.runs);
         let state = match self.is_paused {
             true => "paused".into(),
             false => format!("×{}", significant(self.speed, 3)),
         };
+        let (time, method) = (self.session.time(), settings.stepped_by());
         let mut line = Line::from(vec![
             settings.scenario().name.bold(),
-            format!(
-                "  t = {:.3} s  {state}  {} in ",
-                self.session.time(),
-                settings.stepped_by()
-            )
-            .into(),
+            format!("  t = {time:.3} s  {state}  {method} in ").into(),
             settings.numeric().to_string().yellow(),
         ]);
-        if let (Some(overlay), [main, second]) = (self.session.overlay(), runs) {
+        if let (Some(overlay), [main, second]) = (self.session.overlay, &runs[..]) {
             line.push_span(format!(" and {overlay}").cyan());
             if let (Some(ours), Some(theirs)) = (main.row().first(), second.row().first()) {
                 let unit = main.columns()[0].unit().symbol();
@@ -178,31 +168,22 @@ impl App {
     }
 
     fn parameter_line(&self, key: &str) -> Line<'static> {
-        let settings = self.session.settings();
-        let value = format!(
-            "{key} = {} {}",
-            brief(settings.number(key)),
-            settings.unit(key).symbol()
-        );
+        let settings = &self.session.settings;
+        let (value, unit) = (brief(settings.number(key)), settings.unit(key).symbol());
         Line::from(vec![
-            Span::from(value).bold(),
+            format!("{key} = {value} {unit}").bold(),
             format!("   {PARAMETER_KEYS}").dim(),
         ])
     }
 
     /// The answer to the last key, or else the first trouble with either run.
     fn notice(&self) -> String {
-        let troubles = self.session.runs().iter().flat_map(|run| {
-            let diverged = run
-                .divergence()
-                .map(|cause| format!("in {}, {cause}", run.settings().numeric()));
+        let mut troubles = self.session.runs.iter().flat_map(|run| {
+            let numeric = run.settings().numeric();
+            let diverged = run.divergence().map(|it| format!("in {numeric}, {it}"));
             diverged.into_iter().chain(run.warnings())
         });
-        self.message
-            .clone()
-            .into_iter()
-            .chain(troubles)
-            .next()
-            .unwrap_or_default()
+        let notice = self.message.clone().or_else(|| troubles.next());
+        notice.unwrap_or_default()
     }
 }

@@ -46,12 +46,9 @@ impl Canvas {
         for place in places.filter(|place| may_zoom && place.iter().all(|part| part.abs() < 1e150))
         {
             let seen = self.seen.get_or_insert(place.map(|part| [part; 2]));
-            *seen = [0, 1].map(|axis| {
-                [
-                    seen[axis][0].min(place[axis]),
-                    seen[axis][1].max(place[axis]),
-                ]
-            });
+            for ([low, high], part) in seen.iter_mut().zip(place) {
+                (*low, *high) = (low.min(part), high.max(part));
+            }
         }
         if main.masses.len() <= FEW_MASSES
             && let Some(&([x, y], _)) = main.masses.last()
@@ -74,14 +71,11 @@ impl Canvas {
     /// The size of a dot on each axis, in m.
     fn dot(&self) -> [f64; 2] {
         let (seen, dots) = (self.seen.unwrap_or_default(), self.dots());
-        let sizes =
+        let mut sizes =
             [0, 1].map(|axis| (seen[axis][1] - seen[axis][0]) * (1.0 + 2.0 * MARGIN) / dots[axis]);
-        let is_graph = self.sketches.first().is_some_and(|sketch| sketch.is_graph);
-        let sizes = if is_graph {
-            sizes
-        } else {
-            [sizes[0].max(sizes[1]); 2]
-        };
+        if !self.sketches.first().is_some_and(|sketch| sketch.is_graph) {
+            sizes = [sizes[0].max(sizes[1]); 2];
+        }
         sizes.map(|size| if size.is_normal() { size } else { 1.0 })
     }
 
@@ -109,15 +103,9 @@ impl Canvas {
     pub(super) fn mass_near(&self, position: Position) -> Option<usize> {
         let ([x, y], [wide, tall]) = (self.place(position), self.dot());
         let distance = |place: Place| ((place[0] - x) / wide).hypot((place[1] - y) / tall);
-        let masses = self
-            .sketches
-            .first()
-            .filter(|_| self.area.contains(position))?
-            .masses
-            .iter();
-        let nearest = masses
-            .enumerate()
-            .min_by(|a, b| distance(a.1.0).total_cmp(&distance(b.1.0)));
+        let main = (self.sketches.first()).filter(|_| self.area.contains(position))?;
+        let distances = main.masses.iter().map(|&(place, _)| distance(place));
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.map(|(index, _)| index)
     }
 
@@ -128,55 +116,32 @@ impl Canvas {
             (x - xs[0]).abs() < 100.0 * (xs[1] - xs[0])
                 && (y - ys[0]).abs() < 100.0 * (ys[1] - ys[0])
         };
-        let line = |context: &mut Context<'_>, [from, to]: [Place; 2], color| {
-            if is_near(&from) && is_near(&to) {
+        let draw_lines = |context: &mut Context<'_>, lines: &[[Place; 2]], color| {
+            for [from, to] in lines.iter().filter(|ends| ends.iter().all(is_near)) {
                 context.draw(&Line::new(from[0], from[1], to[0], to[1], color));
             }
         };
         let trail = Vec::from_iter(self.trail.iter().copied());
-        context.draw(&Points {
-            coords: &trail,
-            color: Color::DarkGray,
-        });
+        context.draw(&Points::new(&trail, Color::DarkGray));
         if let Some(main) = self.sketches.first() {
-            main.scenery
-                .iter()
-                .for_each(|&ends| line(context, ends, Color::Gray));
+            draw_lines(context, &main.scenery, Color::Gray);
             for &[x, y] in &main.marks {
-                line(
-                    context,
-                    [[x - 2.0 * wide, y], [x + 2.0 * wide, y]],
-                    Color::Green,
-                );
-                line(
-                    context,
-                    [[x, y - 2.0 * tall], [x, y + 2.0 * tall]],
-                    Color::Green,
-                );
+                let across = [[x - 2.0 * wide, y], [x + 2.0 * wide, y]];
+                let up = [[x, y - 2.0 * tall], [x, y + 2.0 * tall]];
+                draw_lines(context, &[across, up], Color::Green);
             }
         }
         for (sketch, color) in self.sketches.iter().zip(COLOURS).rev() {
-            sketch
-                .lines
-                .iter()
-                .for_each(|&ends| line(context, ends, color));
+            draw_lines(context, &sketch.lines, color);
             for &([x, y], radius) in &sketch.masses {
                 if radius > BOB * wide || sketch.masses.len() > FEW_MASSES {
-                    context.draw(&Circle {
-                        x,
-                        y,
-                        radius,
-                        color,
-                    });
+                    context.draw(&Circle::new(x, y, radius, color));
                 } else {
                     let square =
                         (-2..=2).flat_map(|i| (-2..=2).map(move |j| (f64::from(i), f64::from(j))));
                     let disc = square.filter(|(i, j)| i.hypot(*j) <= BOB);
                     let coords: Vec<_> = disc.map(|(i, j)| (x + i * wide, y + j * tall)).collect();
-                    context.draw(&Points {
-                        coords: &coords,
-                        color,
-                    });
+                    context.draw(&Points::new(&coords, color));
                 }
             }
         }
@@ -187,11 +152,10 @@ impl Widget for &mut Canvas {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         self.area = area;
         let [xs, ys] = self.bounds();
-        let canvas = canvas::Canvas::default()
+        canvas::Canvas::default()
             .marker(Marker::Braille)
             .x_bounds(xs)
-            .y_bounds(ys);
-        canvas
+            .y_bounds(ys)
             .paint(|context| self.paint(context))
             .render(area, buffer);
     }

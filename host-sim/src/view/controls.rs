@@ -5,9 +5,8 @@ use pendulo_io::terminal::Prompt;
 use pendulo_message::text::{quoted, significant};
 use pendulo_sim::Error;
 use pendulo_sim::settings::Numeric;
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind,
-};
+use ratatui::crossterm::event::MouseEventKind::{Down, Drag, Up};
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use ratatui::layout::Position;
 use std::ops::ControlFlow;
 
@@ -88,30 +87,22 @@ impl App {
         let Some(line) = line else {
             return Ok(());
         };
-        match line
-            .split_once('=')
-            .map(|(key, text)| (key.trim(), text.trim()))
-        {
-            Some(("overlay", "none")) => self.overlay(None),
-            Some(("overlay", text)) => self.overlay(Some(self.numeric(text)?)),
-            Some((key, text)) => self.change(key, text),
-            None => Err(Error::Input(format!(
-                "type KEY=VALUE, not {}",
-                quoted(&line)
-            ))),
+        let Some((key, text)) = line.split_once('=') else {
+            let line = quoted(&line);
+            return Err(Error::Input(format!("type KEY=VALUE, not {line}")));
+        };
+        match (key.trim(), text.trim()) {
+            ("overlay", "none") => self.overlay(None),
+            ("overlay", text) => self.overlay(Some(self.numeric(text)?)),
+            (key, text) => self.change(key, text),
         }
     }
 
     fn change(&mut self, key: &str, text: &str) -> Result<(), Error> {
         self.session.change(key, text)?;
-        let parameters = self.session.settings().parameters();
-        let shown = |wanted| {
-            parameters
-                .iter()
-                .copied()
-                .find(|&known| Some(known) == wanted)
-        };
-        self.parameter = shown(Some(key)).or(shown(self.parameter));
+        let parameters = self.session.settings.parameters();
+        let listed = |wanted: &str| parameters.iter().copied().find(|&it| it == wanted);
+        self.parameter = listed(key).or(self.parameter.and_then(listed));
         if self.session.time() == 0.0 {
             self.clear();
         }
@@ -119,11 +110,9 @@ impl App {
     }
 
     fn next_parameter(&mut self, by: isize) {
-        let parameters = self.session.settings().parameters();
-        let place = parameters
-            .iter()
-            .position(|&key| Some(key) == self.parameter)
-            .unwrap_or(0);
+        let parameters = self.session.settings.parameters();
+        let is_shown = |&key: &&str| Some(key) == self.parameter;
+        let place = parameters.iter().position(is_shown).unwrap_or(0);
         let next = (place as isize + by).checked_rem_euclid(parameters.len() as isize);
         self.parameter = next.map(|next| parameters[next as usize]);
     }
@@ -132,7 +121,7 @@ impl App {
         let Some(key) = self.parameter else {
             return Ok(());
         };
-        let value = self.session.settings().number(key);
+        let value = self.session.settings.number(key);
         if value == 0.0 {
             return Err(Error::Input(format!(
                 "{key} is zero, so press Enter and type {key}=VALUE"
@@ -148,7 +137,7 @@ impl App {
     }
 
     fn numeric(&self, text: &str) -> Result<Numeric, Error> {
-        Ok(self.session.settings().with("numeric", text)?.numeric())
+        Ok(self.session.settings.with("numeric", text)?.numeric())
     }
 
     fn overlay(&mut self, overlay: Option<Numeric>) -> Result<(), Error> {
@@ -157,13 +146,13 @@ impl App {
 
     /// It passes over the main run's own number type, and any that refuses the scenario.
     fn next_overlay(&mut self) -> Result<(), Error> {
-        let present = self.session.overlay().map(|numeric| numeric.to_string());
+        let present = self.session.overlay.map(|numeric| numeric.to_string());
         let place = OVERLAYS
             .iter()
             .position(|&name| Some(name) == present.as_deref());
         for name in &OVERLAYS[place.map_or(0, |place| place + 1)..] {
             let numeric = self.numeric(name)?;
-            if numeric != self.session.settings().numeric() && self.overlay(Some(numeric)).is_ok() {
+            if numeric != self.session.settings.numeric() && self.overlay(Some(numeric)).is_ok() {
                 return Ok(());
             }
         }
@@ -172,20 +161,18 @@ impl App {
 
     fn point(&mut self, mouse: MouseEvent) -> Result<(), Error> {
         let position = Position::new(mouse.column, mouse.row);
-        if matches!(mouse.kind, MouseEventKind::Down(_) | MouseEventKind::Up(_))
+        if matches!(mouse.kind, Down(_) | Up(_))
             && let Some(mass) = self.held.take()
         {
             self.session.release(mass);
         }
-        if let MouseEventKind::Down(_) = mouse.kind {
+        if let Down(_) = mouse.kind {
             (self.held, self.message) = (self.canvas.mass_near(position), None);
         }
-        match (self.held, mouse.kind) {
-            (Some(mass), MouseEventKind::Down(_) | MouseEventKind::Drag(_)) => self
-                .session
-                .hold(mass, self.canvas.place(position))
-                .map(|()| self.chart()),
-            _ => Ok(()),
+        if let (Some(mass), Down(_) | Drag(_)) = (self.held, mouse.kind) {
+            self.session.hold(mass, self.canvas.place(position))?;
+            self.chart();
         }
+        Ok(())
     }
 }

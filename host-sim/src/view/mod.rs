@@ -119,7 +119,7 @@ mod tests {
                 assert!(app.obey(&event).is_continue());
                 app.step();
             }
-            assert_eq!(app.session.runs()[0].divergence(), None, "{}", entry.name());
+            assert_eq!(app.session.runs[0].divergence(), None, "{}", entry.name());
         }
     }
 
@@ -131,7 +131,7 @@ mod tests {
         (0..200).for_each(|_| app.step());
         let place = app.canvas.place((24, 14).into());
         let gap = |app: &App| {
-            let row = app.session.runs()[0].row();
+            let row = app.session.runs[0].row();
             (row[0] - place[0]).hypot(row[1] - place[1])
         };
         assert!(gap(&app) < 1e-9, "{}", gap(&app));
@@ -145,12 +145,12 @@ mod tests {
         let mut app = app("pendulum");
         (0..1000).for_each(|_| app.step());
         let session = &mut app.session;
-        let motion = |session: &Session| (session.time(), session.runs()[0].row()[..2].to_vec());
+        let motion = |session: &Session| (session.time(), session.runs[0].row()[..2].to_vec());
         let before = motion(session);
         assert!(session.change("length", "-1").is_err());
         session.change("length", "1").unwrap();
         assert_eq!(
-            (motion(session), session.settings().number("length")),
+            (motion(session), session.settings.number("length")),
             (before, 1.0)
         );
     }

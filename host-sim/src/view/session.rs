@@ -11,16 +11,17 @@ const KICK_SHARE: f64 = 0.3;
 /// A run, and perhaps the same again in a second number type.
 pub(super) struct Session {
     /// With the user's changes, and the scenario's own start.
-    settings: Settings,
-    overlay: Option<Numeric>,
-    runs: Vec<Run>,
+    pub(super) settings: Settings,
+    pub(super) overlay: Option<Numeric>,
+    /// The first is the main one.
+    pub(super) runs: Vec<Run>,
     /// The time that earlier runs, which these carry on from, had reached.
     earlier: f64,
     top_speed: f64,
     /// Whether it goes on past its duration.
     is_endless: bool,
     /// Whether a hand holds it still at its start.
-    is_posed: bool,
+    pub(super) is_posed: bool,
 }
 
 impl Session {
@@ -36,19 +37,6 @@ impl Session {
         })
     }
 
-    pub(super) fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    pub(super) fn overlay(&self) -> Option<Numeric> {
-        self.overlay
-    }
-
-    /// The first is the main one.
-    pub(super) fn runs(&self) -> &[Run] {
-        &self.runs
-    }
-
     /// In s. It goes back only to zero.
     pub(super) fn time(&self) -> f64 {
         self.earlier + self.runs[0].time()
@@ -60,10 +48,6 @@ impl Session {
 
     pub(super) fn has_ended(&self) -> bool {
         !self.is_endless && self.runs[0].steps() >= self.runs[0].total_steps()
-    }
-
-    pub(super) fn is_posed(&self) -> bool {
-        self.is_posed
     }
 
     pub(super) fn go_on_for_ever(&mut self) {

@@ -1,5 +1,6 @@
 //! A live chart of the last few seconds, in a fixed amount of memory and with no peak lost.
 
+use super::layout::cut_top;
 use pendulo_message::text::significant;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -146,11 +147,6 @@ impl Widget for &Strip {
         let spare = area.height.saturating_sub(panels.len() as u16 + FOOT);
         let charted = (spare / (LEAST_PANEL_HEIGHT - 1)).min(panels.len() as u16);
         let mut rest = area;
-        let mut take = |height: u16| {
-            let part = rest.intersection(Rect { height, ..rest });
-            (rest.y, rest.height) = (part.bottom(), rest.height - part.height);
-            part
-        };
         for (panel, place) in panels.iter().zip(0..) {
             let legend =
                 (panel.iter()).map(|(trace, colour)| Span::from(trace.legend()).fg(*colour));
@@ -160,12 +156,12 @@ impl Widget for &Strip {
                 let rest = room.checked_sub(entry.width());
                 rest.inspect(|&rest| room = rest).is_some()
             });
-            Line::from_iter(whole).render(take(1), buffer);
+            Line::from_iter(whole).render(cut_top(&mut rest, 1), buffer);
             if place < charted {
                 let is_last = place + 1 == charted;
                 let odd_lines = if place == 0 { spare % charted } else { 0 };
                 let height = spare / charted + odd_lines + if is_last { FOOT } else { 0 };
-                self.draw_curves(panel, is_last, take(height), buffer);
+                self.draw_curves(panel, is_last, cut_top(&mut rest, height.into()), buffer);
             }
         }
     }
