@@ -13,10 +13,10 @@ use xtask::target::{Board, parse_board};
 
 /// The options that `flash` and `emulate` share.
 #[derive(clap::Args)]
-pub struct Target {
+pub(crate) struct Target {
     /// The board to build for: pico, microbit-v1 or microbit-v2
     #[arg(long, value_parser = parse_board)]
-    pub board: Board,
+    pub(crate) board: Board,
     /// A scenario's name or a TOML file [default: a show with a simulated pendulum]
     scenario: Option<PathBuf>,
     #[command(flatten)]
@@ -25,20 +25,20 @@ pub struct Target {
 
 impl Target {
     /// `None` for the show.
-    pub fn settings(&self) -> Result<Option<Settings>> {
+    pub(crate) fn settings(&self) -> Result<Option<Settings>> {
         let load = |scenario: &PathBuf| self.overrides.load(scenario, BUILT_IN);
         Ok(self.scenario.as_ref().map(load).transpose()?)
     }
 
     /// Checks the scenario on the desktop, and then builds a Pico's image with it in.
-    pub fn image(&self, settings: Option<&Settings>) -> Result<Image> {
+    pub(crate) fn image(&self, settings: Option<&Settings>) -> Result<Image> {
         let slot = self.slot(settings)?;
         let image = Image::firmware()?;
         slot.map_or(Ok(image.clone()), |slot| image.with_slot(&*slot.bytes))
     }
 
     /// The same for a micro:bit.
-    pub fn hex_image(&self, settings: Option<&Settings>) -> Result<HexImage> {
+    pub(crate) fn hex_image(&self, settings: Option<&Settings>) -> Result<HexImage> {
         let slot = self.slot(settings)?;
         let image = HexImage::firmware(self.board)?;
         slot.map_or(Ok(image.clone()), |slot| image.with_slot(&*slot.bytes))

@@ -1,6 +1,7 @@
 //! What someone at the bench could do, as typed words.
 
 use anyhow::{Result, bail};
+use pendulo_app::drivers::LONG_PRESS_TICKS;
 use xtask::board::Trouble;
 
 pub(super) const HELP: &str = "press, long-press, hold DEGREES, release, kick DEGREES_PER_SECOND, \
@@ -24,23 +25,20 @@ pub(super) fn parse(line: &str) -> Result<Option<Action>> {
         Ok(degrees @ -3600.0..=3600.0) => Ok(degrees.to_radians()),
         _ => bail!("give a number from -3600 to 3600"),
     };
-    Ok(Some(
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [] => return Ok(None),
-            ["press"] => Action::Press(100),
-            ["long-press"] => {
-                Action::Press(u32::from(pendulo_app::drivers::LONG_PRESS_TICKS) + 100)
-            }
-            ["hold", angle] => Action::Hold(radians(angle)?),
-            ["release"] => Action::Release,
-            ["kick", speed] => Action::Kick(radians(speed)?),
-            ["no-magnet"] => Action::Trouble(Some(Trouble::NoMagnet)),
-            ["unplug-sensor"] => Action::Trouble(Some(Trouble::Unplugged)),
-            ["stick-bus"] => Action::Trouble(Some(Trouble::StuckBus)),
-            ["mend"] => Action::Trouble(None),
-            _ => bail!("type one of: {HELP}"),
-        },
-    ))
+    let words: Vec<_> = line.split_whitespace().collect();
+    Ok(Some(match words[..] {
+        [] => return Ok(None),
+        ["press"] => Action::Press(100),
+        ["long-press"] => Action::Press(u32::from(LONG_PRESS_TICKS) + 100),
+        ["hold", angle] => Action::Hold(radians(angle)?),
+        ["release"] => Action::Release,
+        ["kick", speed] => Action::Kick(radians(speed)?),
+        ["no-magnet"] => Action::Trouble(Some(Trouble::NoMagnet)),
+        ["unplug-sensor"] => Action::Trouble(Some(Trouble::Unplugged)),
+        ["stick-bus"] => Action::Trouble(Some(Trouble::StuckBus)),
+        ["mend"] => Action::Trouble(None),
+        _ => bail!("type one of: {HELP}"),
+    }))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use xtask::microbit::{Board, Button, Event};
 pub(super) const HELP: &str = "press, long-press, reset";
 
 /// A micro:bit that is plugged in.
-pub struct Microbit {
+pub(super) struct Microbit {
     board: Board,
     /// Ticks until the button is let go.
     press_left: u32,
@@ -17,7 +17,7 @@ pub struct Microbit {
 
 impl Microbit {
     /// Starts QEMU.
-    pub fn boot(image: &HexImage) -> Result<Self> {
+    pub(super) fn boot(image: &HexImage) -> Result<Self> {
         let mut board = Board::boot(image)?;
         // So that an image which does not start is reported before its port is.
         board.tick(&[])?;
@@ -34,14 +34,11 @@ impl Machine for Microbit {
             self.board.set_button(Button::A, false)?;
         }
         self.press_left = self.press_left.saturating_sub(1);
-        let sent = self
-            .board
-            .tick(&input)?
-            .into_iter()
-            .flat_map(|event| match event {
-                Event::Serial(bytes) => bytes,
-                _ => Vec::new(),
-            });
+        let events = self.board.tick(&input)?;
+        let sent = events.into_iter().flat_map(|event| match event {
+            Event::Serial(bytes) => bytes,
+            _ => Vec::new(),
+        });
         Ok(sent.collect())
     }
 

@@ -8,8 +8,6 @@ mod pico;
 mod socket;
 
 pub use machine::Machine;
-#[cfg(unix)]
-pub use microbit::Microbit;
 pub use pico::Pico;
 pub use socket::Socket;
 
@@ -24,7 +22,7 @@ use xtask::target::Board;
 
 /// Which board and scenario, and where it listens.
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     #[command(flatten)]
     pub(crate) target: Target,
     /// The TCP port to listen on, for this computer only [default: any that is free]
@@ -33,7 +31,7 @@ pub struct Options {
 }
 
 /// Builds the image and runs it, until the process is ended.
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     let settings = options.target.settings()?;
     let mut socket = Socket::listen(options.listen)?;
     let (mut machine, elf, help): (Box<dyn Machine>, _, _) = match options.target.board {
@@ -46,7 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
         #[cfg(unix)]
         Board::MicrobitV1 => {
             let image = options.target.hex_image(settings.as_ref())?;
-            let microbit = Microbit::boot(&image)?;
+            let microbit = microbit::Microbit::boot(&image)?;
             (Box::new(microbit), image.linked, microbit::HELP)
         }
         #[cfg(not(unix))]

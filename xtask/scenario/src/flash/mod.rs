@@ -6,13 +6,13 @@ mod pico;
 
 use crate::target::Target;
 use anyhow::{Context, Result};
-use std::fs::{self};
+use std::fs;
 use std::path::PathBuf;
 use xtask::target::Board;
 
 /// Which board, and where the image goes.
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     #[command(flatten)]
     pub(crate) target: Target,
     /// Only write the image, to this file
@@ -24,7 +24,7 @@ pub struct Options {
 }
 
 /// Builds the image, and copies it to the board or to a file.
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     let (target, board) = (&options.target, options.target.board);
     let settings = target.settings()?;
     match (&options.drive, board) {
@@ -48,7 +48,7 @@ pub fn run(options: &Options) -> Result<()> {
         None => drive::mounted_drives()?,
     };
     let (drive, name) = match board {
-        Board::Pico => (pico::copy_to_pico(&bytes, &drives)?, "Pico"),
+        Board::Pico => (pico::copy(&bytes, &drives)?, "Pico"),
         _ => (microbit::copy(&bytes, board, &drives)?, "micro:bit"),
     };
     println!(

@@ -25,21 +25,13 @@ fn board_id(drive: &Path) -> Option<String> {
 }
 
 /// Writes `uf2` to the one Pico among `drives`, and returns which that was.
-pub(super) fn copy_to_pico<'a>(uf2: &[u8], drives: &'a [PathBuf]) -> Result<&'a Path> {
-    let drive = find_pico(drives)?;
-    super::drive::write(&drive.join("pendulo.uf2"), uf2, || {
-        board_id(drive).is_none()
-    })?;
-    Ok(drive)
-}
-
-fn find_pico(drives: &[PathBuf]) -> Result<&Path> {
+pub(super) fn copy<'a>(uf2: &[u8], drives: &'a [PathBuf]) -> Result<&'a Path> {
     let boards = drives
         .iter()
         .filter_map(|drive| Some((drive, board_id(drive)?)));
     let (picos, others): (Vec<_>, Vec<_>) = boards.partition(|(_, id)| id == "RPI-RP2");
-    match (picos.as_slice(), others.first()) {
-        ([(drive, _)], _) => Ok(drive),
+    let drive = match (picos.as_slice(), others.first()) {
+        ([(drive, _)], _) => *drive,
         ([(first, _), (second, _), ..], _) => bail!(
             "there is a Pico at {} and another at {}: choose one with --drive",
             first.display(),
@@ -54,7 +46,10 @@ fn find_pico(drives: &[PathBuf]) -> Result<&Path> {
              If no drive appears, try another cable: some only charge. If it appears but is not \
              found, mount it and name its folder with --drive, or copy the image to it yourself."
         ),
-    }
+    };
+    let path = drive.join("pendulo.uf2");
+    super::drive::write(&path, uf2, || board_id(drive).is_none())?;
+    Ok(drive)
 }
 
 #[cfg(test)]
@@ -78,7 +73,7 @@ mod tests {
                 fs::write(drives[index].join("INFO_UF2.TXT"), info).unwrap();
             }
         }
-        let outcome = copy_to_pico(b"image", &drives).map(drop);
+        let outcome = copy(b"image", &drives).map(drop);
         let written = (0..drives.len()).filter(|&index| {
             fs::read(drives[index].join("pendulo.uf2")).is_ok_and(|file| file == b"image")
         });
