@@ -5,9 +5,8 @@ use super::layout::{Layout, kind};
 use super::lines::{Line, lines};
 use super::measure::symbol;
 use super::name::Name;
-use super::remarks::refuse;
+use super::remarks::{Remarks, left_out, refuse};
 use super::split::Splitter;
-use super::{Remarks, list_lines};
 use pendulo_message::text::quoted;
 use pendulo_sim::Error;
 use std::collections::{HashSet, VecDeque};
@@ -58,7 +57,7 @@ impl Header {
             let names = names.map_or(Vec::new(), |names| names.cells);
             header.settings = names.into_iter().zip(first.cells.clone()).collect();
             header.first_line += 1;
-            (remarks.notes).push(format!(
+            remarks.note(format!(
                 "line {} is taken as settings, not data",
                 first.line
             ));
@@ -161,12 +160,10 @@ fn opening(
     if let (Some(first), true) = (rows_before_words.first(), rows.is_empty()) {
         headings.retain(|heading| heading.line < first.line);
         rows = rows_before_words;
-    } else if !rows_before_words.is_empty() {
+    } else {
         let lines: Vec<_> = rows_before_words.iter().map(|row| row.line).collect();
-        (remarks.notes).push(format!(
-            "left out {}: numbers above the header",
-            list_lines(&lines)
-        ));
+        let note = left_out(&lines, "numbers above the header");
+        remarks.notes.extend(note);
     }
     (headings, rows)
 }

@@ -21,7 +21,7 @@ mod time;
 pub use choice::Wanted;
 pub use measure::{Kind, Measure};
 pub use options::Options;
-pub(crate) use remarks::{Remarks, list_lines};
+pub(crate) use remarks::{Remarks, left_out, list_lines};
 pub(crate) use series::Series;
 
 use pendulo_sim::Error;

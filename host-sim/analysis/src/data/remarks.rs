@@ -12,6 +12,14 @@ pub struct Remarks {
 }
 
 impl Remarks {
+    pub(crate) fn note(&mut self, text: impl Into<String>) {
+        self.notes.push(text.into());
+    }
+
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
+        self.warnings.push(text.into());
+    }
+
     /// On standard error.
     pub fn tell_notes(&self) {
         (self.notes.iter()).for_each(|note| tell(&format!("note: {}", printable(note))));
@@ -24,6 +32,11 @@ impl Remarks {
 
 pub(super) fn refuse<T>(message: impl Into<String>) -> Result<T, Error> {
     Err(Error::Input(message.into()))
+}
+
+/// A remark on these lines, if there are any.
+pub(crate) fn left_out(lines: &[u32], cause: &str) -> Option<String> {
+    (!lines.is_empty()).then(|| format!("left out {}: {cause}", list_lines(lines)))
 }
 
 /// Such as "line 7" or "lines 7, 9, 12 and 40 more".

@@ -3,9 +3,9 @@
 use super::choice::{self, Wanted};
 use super::measure::{Kind, Measure};
 use super::options::Request;
-use super::remarks::refuse;
+use super::remarks::{Remarks, left_out, refuse};
 use super::table::Table;
-use super::{Remarks, list_lines, time};
+use super::time;
 use pendulo_message::text::{brief, printable, quoted};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
@@ -70,9 +70,7 @@ impl Series {
             times = numbers(index, &rows);
             time::to_seconds(&mut times, table, index, request, &mut remarks)?;
         } else if let Some(rate) = request.rate {
-            remarks
-                .notes
-                .push(format!("the rows are evenly spaced, at {} Hz", brief(rate)));
+            remarks.note(format!("the rows are evenly spaced, at {} Hz", brief(rate)));
             times.extend(rows.iter().map(|&row| row as f64 / rate));
         } else if wanted != Wanted::Path || request.span.is_some() {
             return Err(time::missing(table));
@@ -146,13 +144,11 @@ fn complete_rows(
                 None => format!("{source} has no numbers"),
             });
         }
-        if !lines.is_empty() {
-            remarks.warnings.push(format!(
-                "left out {}: {source} has {}, which is not a number like the others",
-                list_lines(lines),
-                quoted(text)
-            ));
-        }
+        let cause = format!(
+            "{source} has {}, which is not a number like the others",
+            quoted(text)
+        );
+        remarks.warnings.extend(left_out(lines, &cause));
         // Where a run is merely shorter than those beside it, nothing is lost.
         let is_lost = |&row: &usize| {
             let is_within = rows.first() < Some(&row) && Some(&row) < rows.last();
@@ -168,12 +164,8 @@ fn complete_rows(
             .filter(is_lost)
             .map(|row| table.lines[row])
             .collect();
-        if !lost.is_empty() {
-            remarks.notes.push(format!(
-                "left out {}: {source} has no value",
-                list_lines(&lost)
-            ));
-        }
+        let cause = format!("{source} has no value");
+        remarks.notes.extend(left_out(&lost, &cause));
     }
     match rows.is_empty() {
         true => refuse(format!(
@@ -214,12 +206,10 @@ fn common_unit(
             && own.kind != Kind::Other
             && own != *stated
         {
-            remarks
-                .warnings
-                .push(format!("--unit overrides the {} of {source}", own.symbol));
+            remarks.warn(format!("--unit overrides the {} of {source}", own.symbol));
         }
         let unit = column_unit.map_or(String::new(), |unit| format!(", in {}", unit.symbol));
-        remarks.notes.push(format!("values are {source}{unit}"));
+        remarks.note(format!("values are {source}{unit}"));
     }
     Ok((unit, factors))
 }

@@ -7,8 +7,8 @@ use super::lines::{Line, lines, sample};
 use super::measure::Measure;
 use super::name::Name;
 use super::options::Request;
-use super::remarks::refuse;
-use super::{Remarks, list_lines, pairs};
+use super::pairs;
+use super::remarks::{Remarks, left_out, refuse};
 use pendulo_message::text::quoted;
 use pendulo_sim::Error;
 
@@ -112,12 +112,8 @@ impl Table {
             true => table.read_pairs(text, &sample, request)?,
             false => table.read_rows(text, &sample, request)?,
         }
-        if !table.skipped.is_empty() {
-            table.remarks.warnings.push(format!(
-                "left out {}: not in the form of the other rows",
-                list_lines(&table.skipped)
-            ));
-        }
+        let skipped = left_out(&table.skipped, "not in the form of the other rows");
+        table.remarks.warnings.extend(skipped);
         if !table.stamps.values.is_empty() {
             table.stamps.label = "time stamp".into();
             table.stamps.is_stamp = true;
@@ -238,7 +234,7 @@ impl Table {
 
     fn note_mark(&mut self, marks: &Marks) {
         if marks.usual == Mark::Comma {
-            self.remarks.notes.push("commas are decimal marks".into());
+            self.remarks.note("commas are decimal marks");
         }
     }
 
@@ -273,7 +269,7 @@ impl Table {
         };
         let is_cut = extent(text.rsplit('\n').next().unwrap_or("")) < least;
         if is_cut {
-            self.remarks.warnings.push(format!(
+            self.remarks.warn(format!(
                 "left out the last line, {}, which seems to be cut short",
                 quoted(last.text)
             ));

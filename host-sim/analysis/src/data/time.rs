@@ -2,9 +2,8 @@
 
 use super::measure::{Kind, Measure};
 use super::options::Request;
-use super::remarks::refuse;
+use super::remarks::{Remarks, left_out, list_lines, refuse};
 use super::table::{Column, Table};
-use super::{Remarks, list_lines};
 use pendulo_message::text::{brief, printable, quoted, significant};
 use pendulo_sim::Error;
 
@@ -99,9 +98,7 @@ pub(super) fn to_seconds(
 ) -> Result<(), Error> {
     let (column, source) = (&table.columns[index], table.describe(index));
     if column.is_clock {
-        remarks
-            .notes
-            .push(format!("time is {source}, in s from the first row"));
+        remarks.note(format!("time is {source}, in s from the first row"));
         from_clock(times);
         if column.is_stamp {
             even_out(times, remarks);
@@ -109,9 +106,7 @@ pub(super) fn to_seconds(
         return Ok(());
     }
     if let Some(rate) = request.rate {
-        remarks
-            .notes
-            .push(format!("time is {source}, counted at {} Hz", brief(rate)));
+        remarks.note(format!("time is {source}, counted at {} Hz", brief(rate)));
         times.iter_mut().for_each(|time| *time /= rate);
         return Ok(());
     }
@@ -135,14 +130,14 @@ pub(super) fn to_seconds(
             if step >= 1.0 && times.len() > MOST_TYPED_ROWS {
                 return refuse(format!("{cause}; {ask}"));
             } else if step >= 1.0 {
-                remarks.warnings.push(format!(
+                remarks.warn(format!(
                     "{cause}, which are taken as seconds; if not, {ask}"
                 ));
             }
             (Measure::named("s"), " (assumed; see --time-unit)")
         }
     };
-    remarks.notes.push(format!(
+    remarks.note(format!(
         "time is {source}, in {}{assumed}",
         printable(&unit.symbol)
     ));
@@ -180,14 +175,14 @@ fn even_out(times: &mut [f64], remarks: &mut Remarks) {
         .map(|(place, time)| time - mean - place * step);
     if step > 0.0 && errors.all(|error| error.abs() < LONGEST_BURST) {
         (times.iter_mut().zip(0u32..)).for_each(|(time, row)| *time = f64::from(row) * step);
-        remarks.notes.push(format!(
+        remarks.note(format!(
             "the rows are taken as evenly spaced, at the stamps' mean rate of {} Hz; see --rate",
             significant(step.recip(), 5)
         ));
     } else {
         let warning = "the time stamps are uneven, and only say when each line arrived; \
                        if the samples were even, give --rate";
-        remarks.warnings.push(warning.into());
+        remarks.warn(warning);
     }
 }
 
@@ -203,9 +198,7 @@ pub(super) fn in_order(
     }
     let count = |test: fn(&[f64]) -> bool| times.windows(2).filter(|pair| test(pair)).count();
     if count(|pair| pair[1] < pair[0]) > 4 * count(|pair| pair[1] > pair[0]) {
-        remarks
-            .notes
-            .push("the rows run from the latest to the earliest".into());
+        remarks.note("the rows run from the latest to the earliest");
         order.reverse();
     }
     // A stray time is out of order between two that are in order.
@@ -246,17 +239,13 @@ pub(super) fn in_order(
         ));
     }
     if runs.len() > 1 {
-        remarks.warnings.push(format!(
+        remarks.warn(format!(
             "time goes back at line {}, as after a reset, so only lines {} are read; see --lines",
             lines[runs[1][0]],
             span(longest)
         ));
     }
-    if !strays.is_empty() {
-        (remarks.warnings).push(format!(
-            "left out {}: the time is out of order",
-            list_lines(&strays)
-        ));
-    }
+    let warning = left_out(&strays, "the time is out of order");
+    remarks.warnings.extend(warning);
     Ok(longest.to_vec())
 }

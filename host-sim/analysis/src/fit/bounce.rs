@@ -102,10 +102,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
         Error::Failed("no fit: the data show no drop and rebound; see --value".into())
     })?;
     if up < 0.0 {
-        job.series
-            .remarks
-            .notes
-            .push("the values grow downwards".into());
+        job.series.remarks.note("the values grow downwards");
     }
 
     let (unit, p) = (job.si_symbol(), &found.fit.parameters);

@@ -72,10 +72,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let samples = job.samples(6)?;
     let (fall, seed, down) = seed(&samples, job.gravity).ok_or_else(no_fit)?;
     if down < 0.0 {
-        job.series
-            .remarks
-            .notes
-            .push("the values grow downwards".into());
+        job.series.remarks.note("the values grow downwards");
     }
     let models = [Law::Linear, Law::Quadratic].map(|law| Fall { law, ..fall });
     let find = |model| {
@@ -151,15 +148,13 @@ fn report(job: &mut Job, [linear, quadratic]: &[Assessed; 2], down: f64) -> Resu
     let remarks = &mut job.series.remarks;
     let verdict = if speed.is_none() {
         let warning = "terminal_speed is not determined: the data show no drag. Log a longer fall";
-        remarks.warnings.push(warning.into());
+        remarks.warn(warning);
         "none"
     } else if lead.abs() > DECISIVE {
-        remarks
-            .notes
-            .push(format!("the data favour {} drag ({errors})", law.name()));
+        remarks.note(format!("the data favour {} drag ({errors})", law.name()));
         law.name()
     } else {
-        remarks.warnings.push(format!(
+        remarks.warn(format!(
             "the data cannot tell linear from quadratic drag ({errors}). Log a longer fall, or \
              give --gravity"
         ));

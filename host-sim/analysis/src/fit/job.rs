@@ -78,7 +78,7 @@ impl Job {
     ) -> Self {
         let stride = series.lines.len().div_ceil(MOST_ROWS);
         if stride > 1 {
-            series.remarks.notes.push(format!(
+            series.remarks.note(format!(
                 "one in {stride} of the {} rows is used; to use more, narrow --from and --to",
                 series.lines.len()
             ));
@@ -172,7 +172,7 @@ impl Job {
                     "the angle is unwrapped at {}",
                     counted(wraps as u64, "jump")
                 );
-                self.series.remarks.notes.push(note);
+                self.series.remarks.note(note);
             }
         }
     }
@@ -189,7 +189,7 @@ impl Job {
             self.is_assumed_metres = true;
             self.series.unit = Some(Measure::named("m"));
             let note = "the values have no unit, and are taken to be in m; see --unit";
-            self.series.remarks.notes.push(note.into());
+            self.series.remarks.note(note);
         }
         Ok(())
     }
@@ -207,7 +207,7 @@ impl Job {
     /// Warns if a fitted `gravity` hints that an assumed unit is wrong.
     pub(super) fn check_gravity(&mut self, gravity: f64) {
         if self.is_assumed_metres && self.gravity.is_none() && !(7.0..13.0).contains(&gravity) {
-            self.series.remarks.warnings.push(format!(
+            self.series.remarks.warn(format!(
                 "a gravity of {} m/s² is not the Earth's; see --unit and --time-unit",
                 significant(gravity, 3)
             ));

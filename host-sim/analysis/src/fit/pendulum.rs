@@ -156,7 +156,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
         let mut job = job.clone();
         job.series.unit = Some(Measure::named(symbol));
         let note = format!("`{label}` has no unit, and is taken to be in {symbol}; see --unit");
-        job.series.remarks.notes.push(note);
+        job.series.remarks.note(note);
         fit_in_unit(&mut job, true)
     };
     if !may_be_radians {
@@ -184,7 +184,7 @@ fn likelier(radians: Report, degrees: Report, range: f64) -> Report {
     };
     let [period, other_period] = [&best, &other].map(|report| report.estimates[0].value);
     if (0.95..=1.2).contains(&advantage) && (other_period / period - 1.0).abs() > 1e-3 {
-        best.remarks.warnings.push(format!(
+        best.remarks.warn(format!(
             "the data fit about as well in {}, with a period of {} s; give --unit",
             other.unit,
             significant(other_period, 5)
@@ -239,7 +239,7 @@ fn fit_in_unit(job: &mut Job, is_assumed: bool) -> Result<Report, Error> {
         estimate("angle", "rad", &|p| p[ANGLE] - p[OFFSET] + turns),
         estimate("velocity", "rad/s", &|p| p[VELOCITY]),
     ];
-    job.series.remarks.notes.push(format!(
+    job.series.remarks.note(format!(
         "length is that of a point mass with this period, in a gravity of {gravity} m/s²"
     ));
     let physics = Physics::Pendulum(Swing {
@@ -309,10 +309,7 @@ fn doubt_unit(job: &mut Job, found: &Assessed) {
         None => return,
     };
     let advice = "Give --unit, or use `pendulo fit spring` if it is not an angle";
-    job.series
-        .remarks
-        .warnings
-        .push(format!("{doubt}. {advice}"));
+    job.series.remarks.warn(format!("{doubt}. {advice}"));
 }
 
 /// A gain far from 1,, if that fits clearly better.

@@ -186,7 +186,7 @@ fn fit_path(job: &mut Job) -> Result<Report, Error> {
         let note = format!(
             "there are no times, so gravity is taken as {USUAL_GRAVITY} m/s²; see --gravity"
         );
-        job.series.remarks.notes.push(note);
+        job.series.remarks.note(note);
     }
     let gravity = job.gravity.unwrap_or(USUAL_GRAVITY);
     let heading = job.order_by_distance();
@@ -224,8 +224,7 @@ fn report(job: &mut Job, found: &Assessed, start: fn(&[f64]) -> State) -> Result
     if up < 0.0 {
         job.series
             .remarks
-            .notes
-            .push("the second coordinate grows downwards".into());
+            .note("the second coordinate grows downwards");
     }
     let speed = |p: &[f64]| start(p)[1].hypot(start(p)[3]);
     let angle = |p: &[f64]| (up * start(p)[3]).atan2(start(p)[1].abs());
@@ -249,10 +248,7 @@ fn report(job: &mut Job, found: &Assessed, start: fn(&[f64]) -> State) -> Result
         );
     }
     if terminal.is_none() {
-        job.series
-            .remarks
-            .notes
-            .push("the data show no drag".into());
+        job.series.remarks.note("the data show no drag");
     }
     let physics = Physics::Throw {
         speed: speed(p),

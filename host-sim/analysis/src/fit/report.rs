@@ -45,7 +45,7 @@ impl Report {
             .iter()
             .filter(|estimate| estimate.uncertainty > estimate.tolerated)
         {
-            remarks.warnings.push(format!(
+            remarks.warn(format!(
                 "{} is not determined: it is {}. Log more of the motion",
                 estimate.name,
                 estimate.text()

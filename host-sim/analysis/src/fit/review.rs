@@ -32,19 +32,19 @@ pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
         .collect();
     // This is a correlation over 0.9 between neighbours.
     let is_smooth = root_mean_square(&changes) < 0.45 * root_mean_square(&found.residuals);
-    let warnings = &mut job.series.remarks.warnings;
+    let remarks = &mut job.series.remarks;
     if is_smooth && share > POOR_IF_SMOOTH {
-        warnings.push(format!(
+        remarks.warn(format!(
             "the fit is poor: {cause}, and the residuals have a pattern that the model lacks. Look at --plot"
         ));
     } else if share > POOR {
-        warnings.push(format!(
+        remarks.warn(format!(
             "the fit is poor, or the data noisy: {cause}. Look at --plot"
         ));
     }
     let (rows, parameters) = (found.residuals.len(), found.fit.free.len());
     if rows < 3 * parameters {
-        warnings.push(format!(
+        remarks.warn(format!(
             "{rows} values are few for {parameters} parameters, so the uncertainties are rough"
         ));
     }
@@ -86,10 +86,8 @@ fn explain_rows(job: &mut Job, found: &Assessed) {
             lines[rows.end - 1]
         );
         match !is_still && 2 * rows.len() > fit.window.len() {
-            true => remarks
-                .warnings
-                .push(format!("{text}. See --plot, --from, --to and --all-rows")),
-            false => remarks.notes.push(text),
+            true => remarks.warn(format!("{text}. See --plot, --from, --to and --all-rows")),
+            false => remarks.note(text),
         }
     }
     let glitches: Vec<_> = fit
@@ -101,10 +99,8 @@ fn explain_rows(job: &mut Job, found: &Assessed) {
     if !glitches.is_empty() {
         let text = format!("left out as glitches: {}", list_lines(&glitches));
         match glitches.len() * 20 > fit.window.len() {
-            true => remarks
-                .warnings
-                .push(format!("{text}. That is many; see --plot and --all-rows")),
-            false => remarks.notes.push(text),
+            true => remarks.warn(format!("{text}. That is many; see --plot and --all-rows")),
+            false => remarks.note(text),
         }
     }
 }

@@ -64,7 +64,7 @@ impl Target {
     /// The scenario's file, with the fit in it.
     pub fn fill(self, report: &mut Report) -> Result<String, Error> {
         if self.doubts_mass && self.needs_mass(report.subject) {
-            report.remarks.warnings.push(format!(
+            report.remarks.warn(format!(
                 "a swing cannot reveal mass, and the file has the default, {} kg; if that is a guess, give --mass",
                 brief(self.settings.number("mass"))
             ));
@@ -90,7 +90,7 @@ impl Target {
                 start,
             } => {
                 let mass = settings.number("mass");
-                remarks.notes.push(format!(
+                remarks.note(format!(
                     "the saved spring rests on a mass of {} kg",
                     brief(mass)
                 ));
@@ -149,15 +149,13 @@ impl Target {
                 .map_err(|error| Error::Failed(format!("nothing was saved: {error}")))?;
             changes.push(format!("{key}={text}"));
         }
-        remarks.notes.push(format!(
+        remarks.note(format!(
             "saved {} with {}",
             settings.scenario().name,
             changes.join(" ")
         ));
         if let Err(error) = Run::start(&settings) {
-            remarks
-                .warnings
-                .push(format!("edit the saved file before running it: {error}"));
+            remarks.warn(format!("edit the saved file before running it: {error}"));
         }
         Ok(settings.to_toml())
     }
@@ -208,9 +206,8 @@ fn pendulum_keys(
         // Stretching it by a factor s needs s × total = s² × own + rotor.
         let mut discriminant = total * total - 4.0 * own * rotor;
         if discriminant < 0.0 {
-            remarks.warnings.push(
-                "it swings too quickly for the scenario's motor_inertia, which is saved as 0"
-                    .into(),
+            remarks.warn(
+                "it swings too quickly for the scenario's motor_inertia, which is saved as 0",
             );
             keys.push(("motor_inertia", 0.0));
             discriminant = total * total;
@@ -222,9 +219,8 @@ fn pendulum_keys(
 
     let [viscous, dry, quadratic] = swing.frictions;
     if !model.all_friction {
-        remarks.notes.push(
-            "the scenario has only viscous friction, so damping stands for all three kinds".into(),
-        );
+        remarks
+            .note("the scenario has only viscous friction, so damping stands for all three kinds");
         keys.push(("damping", swing.as_viscous));
         return Ok(keys);
     }

@@ -2,7 +2,7 @@
 
 mod diagram;
 
-use crate::data::{Kind, Measure, Series, list_lines};
+use crate::data::{Kind, Measure, Series, left_out, list_lines};
 use crate::statistics::{parabola, quantile, unwrap};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
@@ -44,14 +44,10 @@ impl Motion {
     ) -> Result<Self, Error> {
         let is_repeat = |&row: &usize| row > 0 && series.times[row] == series.times[row - 1];
         let (repeats, rows): (Vec<_>, Vec<_>) = (0..series.times.len()).partition(is_repeat);
-        if !repeats.is_empty() {
-            let lines: Vec<_> = repeats.iter().map(|&row| series.lines[row]).collect();
-            series.remarks.warnings.push(format!(
-                "left out {}: the time repeats. If it has too few digits, give --rate",
-                list_lines(&lines)
-            ));
-            series.keep(&rows);
-        }
+        let lines: Vec<_> = repeats.iter().map(|&row| series.lines[row]).collect();
+        let cause = "the time repeats. If it has too few digits, give --rate";
+        series.remarks.warnings.extend(left_out(&lines, cause));
+        series.keep(&rows);
         if rows.len() < smoothing {
             let cause = if smoothing > 3 {
                 "--smooth"
@@ -72,7 +68,7 @@ impl Motion {
                 .for_each(|position| *position *= unit.map_or(1.0, |unit| unit.size));
             if unit.is_some_and(|unit| unit.kind == Kind::Angle) && unwrap(&mut positions, TAU) > 0
             {
-                series.remarks.notes.push("the angle is unwrapped".into());
+                series.remarks.note("the angle is unwrapped");
             }
             let coordinate = Coordinate::new(&times, positions, difference, smoothing);
             coordinates.push(coordinate.filter(Coordinate::is_finite).ok_or_else(|| {
@@ -82,7 +78,7 @@ impl Motion {
             })?);
         }
         let unit = unit.map_or("", Measure::si_symbol).to_owned();
-        series.remarks.notes.push(match unit.as_str() {
+        series.remarks.note(match unit.as_str() {
             "" => "the results are in the values' own unit, and s".into(),
             unit => format!("the results are in {unit} and s"),
         });
@@ -137,7 +133,7 @@ fn warn_of_gaps(series: &mut Series) {
         .filter(|(step, _)| *step > 10.0 * usual);
     let lines: Vec<_> = after.map(|(_, &line)| line).collect();
     if !lines.is_empty() {
-        series.remarks.warnings.push(format!(
+        series.remarks.warn(format!(
             "the times have a long gap before {}, so the derivatives there are rough",
             list_lines(&lines)
         ));
