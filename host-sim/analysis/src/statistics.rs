@@ -17,6 +17,18 @@ pub(crate) fn extremes(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     })
 }
 
+/// The greatest distance from lowest to highest in any of the lists.
+pub(crate) fn widest_range<'a>(lists: impl IntoIterator<Item = &'a Vec<f64>>) -> f64 {
+    let ranges = lists.into_iter().map(|list| extremes(list.iter().copied()));
+    ranges.map(|(low, high)| high - low).fold(0.0, f64::max)
+}
+
+/// How far each value is from the one before it.
+pub(crate) fn step_sizes(values: &[f64]) -> Vec<f64> {
+    let pairs = values.array_windows();
+    pairs.map(|[from, to]| (to - from).abs()).collect()
+}
+
 pub(crate) fn root_mean_square(values: &[f64]) -> f64 {
     (values.iter().map(|value| value * value).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }
@@ -41,10 +53,8 @@ pub(crate) fn regression(rows: impl Iterator<Item = ([f64; 3], f64)>) -> Option<
         moments += terms * value;
     }
     let weights: [f64; 3] = (products.try_inverse()? * moments).into();
-    weights
-        .iter()
-        .all(|weight| weight.is_finite())
-        .then_some(weights)
+    let is_finite = weights.iter().all(|weight| weight.is_finite());
+    is_finite.then_some(weights)
 }
 
 /// The value, slope and second derivative at `at` of the parabola nearest to some ordered points.

@@ -4,6 +4,7 @@ use super::measure::{Kind, Measure};
 use super::options::Request;
 use super::remarks::{Remarks, left_out, list_lines, refuse};
 use super::table::{Column, Table};
+use crate::statistics::{quantile, step_sizes};
 use pendulo_message::text::{brief, printable, quoted, significant};
 use pendulo_sim::Error;
 
@@ -117,12 +118,9 @@ pub(super) fn to_seconds(
         None => {
             /// A table that is typed by hand may well go by whole seconds. A logger's does not.
             const MOST_TYPED_ROWS: usize = 30;
-            let mut steps: Vec<_> = times
-                .windows(2)
-                .map(|pair| (pair[1] - pair[0]).abs())
-                .collect();
+            let mut steps = step_sizes(times);
             steps.retain(|&step| step > 0.0);
-            let step = crate::statistics::quantile(&mut steps, 0.5);
+            let step = quantile(&mut steps, 0.5);
             let cause = format!(
                 "{source} has no unit, and goes in steps of {}",
                 significant(step, 3)

@@ -1,7 +1,8 @@
 //! A finished fit, and what can be measured from it.
 
+use super::estimate::{Estimate, Measured};
 use super::follow::Fit;
-use super::solve::{jacobian, residuals};
+use super::solve::Problem;
 use super::uncertainty::Uncertainty;
 use crate::statistics::root_mean_square;
 use nalgebra::DVector;
@@ -16,17 +17,20 @@ pub(super) struct Assessed<'a> {
 
 impl<'a> Fit<'a> {
     pub(super) fn assess(self) -> Option<Assessed<'a>> {
-        let data = self.used();
-        let residuals = residuals(self.model, &self.parameters, &data)?;
-        let jacobian = jacobian(self.model, &self.parameters, &self.free, &data)?;
+        let problem = Problem::new(self.model, self.used());
+        let residuals = problem.residuals(&self.parameters)?;
+        let jacobian = problem.jacobian(&self.parameters, &self.free)?;
         (residuals.len() >= self.free.len() + 2).then(|| Assessed {
             uncertainty: Uncertainty::new(jacobian, &residuals),
-            scales: self.model.scales(data.span()),
+            scales: problem.scales,
             residuals: residuals.data.into(),
             fit: self,
         })
     }
 }
+
+/// A function of the parameters.
+pub(super) type Quantity<'a> = &'a dyn Fn(&[f64]) -> f64;
 
 /// A share of a parameter's usual size.
 const NUDGE: f64 = 1e-6;
@@ -37,8 +41,11 @@ impl Assessed<'_> {
         self.fit.parameters[at].abs() < NUDGE * self.scales[at]
     }
 
-    /// A function of the parameters, and its standard error.
-    pub(super) fn measure(&self, quantity: impl Fn(&[f64]) -> f64) -> (f64, f64) {
+    pub(super) fn estimate(&self, name: &'static str, unit: &str, quantity: Quantity) -> Estimate {
+        Estimate::new(name, unit, self.measure(quantity))
+    }
+
+    pub(super) fn measure(&self, quantity: Quantity) -> Measured {
         let (parameters, free) = (&self.fit.parameters, &self.fit.free);
         let value = quantity(parameters);
         let slopes = free.iter().map(|&at| {
@@ -46,10 +53,8 @@ impl Assessed<'_> {
             nudged[at] += NUDGE * self.scales[at];
             (quantity(&nudged) - value) / NUDGE
         });
-        (
-            value,
-            self.uncertainty.of(&DVector::from_vec(slopes.collect())),
-        )
+        let gradient = DVector::from_vec(slopes.collect());
+        (value, self.uncertainty.of(&gradient))
     }
 
     /// The RMS error, as a share of the standard deviation of the rows used.

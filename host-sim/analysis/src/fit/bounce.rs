@@ -2,8 +2,7 @@
 
 use super::Job;
 use super::assessed::Assessed;
-use super::estimate::Estimate;
-use super::follow::{Fit, Seed};
+use super::follow::Seed;
 use super::legs::Outline;
 use super::model::{Model, Samples, State};
 use super::physics::Physics;
@@ -52,12 +51,8 @@ impl Model for Bouncing {
                 }
                 (ball, now) = (room.particles().get(0).ok()?, time);
             }
-            states.push([
-                self.up * ball.position[0] + p[FLOOR],
-                self.up * ball.velocity[0],
-                0.0,
-                0.0,
-            ]);
+            let (height, velocity) = (self.up * ball.position[0], self.up * ball.velocity[0]);
+            states.push([height + p[FLOOR], velocity, 0.0, 0.0]);
         }
         Some(states)
     }
@@ -91,10 +86,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
         .filter_map(|(up, width)| seed(&samples, up, width, job.gravity))
         .collect();
     let fits = seeds.iter().filter_map(|(model, seed)| {
-        Some((
-            model.up,
-            Fit::find(model, &samples, seed.clone(), job.rows)?.assess()?,
-        ))
+        Some((model.up, job.follow(model, &samples, seed.clone()).ok()?))
     });
     let merit = |found: &Assessed| found.residuals.len() as f64 / found.unexplained();
     let best = fits.max_by(|a, b| merit(&a.1).total_cmp(&merit(&b.1)));
@@ -108,23 +100,19 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let (unit, p) = (job.si_symbol(), &found.fit.parameters);
     let top = |p: &[f64]| up * (p[HEIGHT] - p[FLOOR]) + p[VELOCITY].powi(2) / (2.0 * p[GRAVITY]);
     let estimates = vec![
-        Estimate::new(
-            "gravity",
-            &job.per_second("s²"),
-            found.measure(|p| p[GRAVITY]),
-        )
-        .needed(),
-        Estimate::new("restitution", "", found.measure(|p| 1.0 - p[LOSS])).needed(),
-        Estimate::new("height", &unit, found.measure(top)),
-        Estimate::new("floor", &unit, found.measure(|p| p[FLOOR])),
+        found
+            .estimate("gravity", &job.per_second("s²"), &|p| p[GRAVITY])
+            .needed(),
+        found
+            .estimate("restitution", "", &|p| 1.0 - p[LOSS])
+            .needed(),
+        found.estimate("height", unit, &top),
+        found.estimate("floor", unit, &|p| p[FLOOR]),
     ];
     job.check_gravity(p[GRAVITY]);
-    let physics = Physics::Bounce {
-        height: top(p),
-        gravity: p[GRAVITY],
-        restitution: 1.0 - p[LOSS],
-    };
-    Report::new(job, &found, estimates, physics)
+    let keys = vec![("gravity", p[GRAVITY]), ("restitution", 1.0 - p[LOSS])];
+    let start = vec![("height", top(p))];
+    Report::new(job, &found, estimates, Physics::Bounce(keys), start)
 }
 
 /// From the first drop and the rebound after it.
@@ -142,17 +130,12 @@ fn seed(
     let end = outline.row_at(drop, 0.8);
     let start = outline.row_at(drop, 0.05).min(end.saturating_sub(4));
     let falling = start..end.max(3);
-    let [height, velocity, bend] = parabola(
-        &times[falling.clone()],
-        &outline.values[falling],
-        times[start],
-    )?;
+    let values = &outline.values[falling.clone()];
+    let [height, velocity, bend] = parabola(&times[falling], values, times[start])?;
 
     let (floor, _) = extremes(outline.values[start..].iter().copied());
-    let (size, gravity) = (
-        outline.values[drop.from] - floor,
-        stated_gravity.unwrap_or(-bend),
-    );
+    let size = outline.values[drop.from] - floor;
+    let gravity = stated_gravity.unwrap_or(-bend);
     let fall_time = Some((2.0 * size / gravity).sqrt()).filter(|time| time.is_normal())?;
     let impact = times[start]
         + (velocity + (velocity.powi(2) + 2.0 * gravity * (height - floor)).sqrt()) / gravity;

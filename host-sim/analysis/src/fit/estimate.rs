@@ -8,6 +8,9 @@ const LEAST_UNCERTAINTY: f64 = 3e-7;
 /// A loss of this share of the amplitude, over a whole log, is too slight to need measuring.
 pub(super) const SLIGHT_DECAY: f64 = 0.04;
 
+/// A value, and its standard error.
+pub(super) type Measured = (f64, f64);
+
 pub(super) struct Estimate {
     pub(super) name: &'static str,
     pub(super) value: f64,
@@ -19,7 +22,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn new(name: &'static str, unit: &str, (value, uncertainty): (f64, f64)) -> Self {
+    pub(super) fn new(name: &'static str, unit: &str, (value, uncertainty): Measured) -> Self {
         Self {
             name,
             value,
@@ -60,9 +63,6 @@ fn plus_minus(value: f64, uncertainty: f64) -> String {
         return format!("{value:.decimals$} ± {uncertainty:.decimals$}");
     }
     let digits = (value.abs().log10().floor() + decimals + 1.0).clamp(2.0, 9.0) as usize;
-    format!(
-        "{} ± {}",
-        significant(value, digits.max(2)),
-        significant(uncertainty, 2)
-    )
+    let value = significant(value, digits.max(2));
+    format!("{value} ± {}", significant(uncertainty, 2))
 }

@@ -1,11 +1,10 @@
 //! A fall through the air, under each law of drag.
 
-use super::Job;
 use super::assessed::Assessed;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Measured};
 use super::flight::{Flight, Law, STEPS, terminal_speed};
 use super::follow::{Fit, Rows, Seed};
-use super::job::no_fit;
+use super::job::{Job, no_fit};
 use super::legs::Outline;
 use super::model::{Model, Samples, State};
 use super::physics::Physics;
@@ -39,23 +38,15 @@ impl Model for Fall {
             drag: p[DRAG],
         };
         let states = flight.trace(self.short_time(), times)?;
-        Some(
-            states
-                .into_iter()
-                .map(|[.., height, up]| [height, up, 0.0, 0.0])
-                .collect(),
-        )
+        let vertical = |[.., height, up]: State| [height, up, 0.0, 0.0];
+        Some(states.into_iter().map(vertical).collect())
     }
 
     fn scales(&self, _: f64) -> Vec<f64> {
         let speed = self.drop / self.duration;
         let gravity = 4.0 * speed / self.duration;
-        vec![
-            self.drop,
-            speed,
-            gravity,
-            gravity / speed.powi(self.law.power()),
-        ]
+        let drag = gravity / speed.powi(self.law.power());
+        vec![self.drop, speed, gravity, drag]
     }
 
     fn losses(&self) -> &'static [usize] {
@@ -77,18 +68,14 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let models = [Law::Linear, Law::Quadratic].map(|law| Fall { law, ..fall });
     let find = |model| {
         let seed = with_drag(model, seed.clone());
-        let mut fit = Fit::find(model, &samples, seed, job.rows)?;
+        let mut fit = Fit::find(model, &samples, seed, job.rows).ok_or_else(no_fit)?;
         if job.rows == Rows::Following {
-            skip_hold(&mut fit, down)?;
+            skip_hold(&mut fit, down).ok_or_else(no_fit)?;
         }
-        Some(fit)
+        Ok::<_, Error>(fit)
     };
     // The laws can be compared only on the same rows, so both take those of the one with more.
-    let fits: Vec<_> = models
-        .iter()
-        .map(find)
-        .collect::<Option<_>>()
-        .ok_or_else(no_fit)?;
+    let fits = [find(&models[0])?, find(&models[1])?];
     let wider = usize::from(fits[1].used_rows().len() >= fits[0].used_rows().len());
     let on_same_rows = |index: usize| {
         let mut fit = fits[wider].clone();
@@ -102,45 +89,33 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
 
 fn report(job: &mut Job, [linear, quadratic]: &[Assessed; 2], down: f64) -> Result<Report, Error> {
     let lead = linear.uncertainty.deviance - quadratic.uncertainty.deviance;
-    let (law, best, other) = match lead < 0.0 {
-        true => (Law::Linear, linear, quadratic),
-        false => (Law::Quadratic, quadratic, linear),
-    };
     let speeds = [(Law::Linear, linear), (Law::Quadratic, quadratic)]
         .map(|(law, found)| law.measure_terminal_speed(found, GRAVITY, DRAG));
-    let (speed, other_speed) = match law {
-        Law::Linear => (speeds[0], speeds[1]),
-        Law::Quadratic => (speeds[1], speeds[0]),
+    let (law, best, other, speed, other_speed) = match lead < 0.0 {
+        true => (Law::Linear, linear, quadratic, speeds[0], speeds[1]),
+        false => (Law::Quadratic, quadratic, linear, speeds[1], speeds[0]),
     };
     // The chance that the other law is the true one widens each uncertainty.
     let doubt = Some(1.0 / (1.0 + (lead.abs() / 2.0).exp()))
         .filter(|doubt| doubt.is_finite())
         .unwrap_or(0.0);
-    let blend = |(value, error): (f64, f64), (other, other_error): (f64, f64)| {
+    let blend = |(value, error): Measured, (other, other_error): Measured| {
         let other_square = other_error.powi(2) + (other - value).powi(2);
-        (
-            value,
-            ((1.0 - doubt) * error * error + doubt * other_square).sqrt(),
-        )
+        let variance = (1.0 - doubt) * error * error + doubt * other_square;
+        (value, variance.sqrt())
     };
     let estimate = |name, unit: &str, at: usize, sign: f64| {
-        let quantity = |p: &[f64]| sign * p[at];
-        Estimate::new(
-            name,
-            unit,
-            blend(best.measure(quantity), other.measure(quantity)),
-        )
+        let [own, other] = [best, other].map(|found| found.measure(&|p| sign * p[at]));
+        Estimate::new(name, unit, blend(own, other))
     };
-    let (speed_unit, speed) = (
-        job.per_second("s"),
-        speed.map(|own| blend(own, other_speed.unwrap_or(own))),
-    );
+    let speed_unit = job.per_second("s");
+    let speed = speed.map(|own| blend(own, other_speed.unwrap_or(own)));
     let estimates = vec![
         terminal_speed("terminal_speed", &speed_unit, speed),
         terminal_speed("terminal_speed_linear", &speed_unit, speeds[0]),
         terminal_speed("terminal_speed_quadratic", &speed_unit, speeds[1]),
         estimate("gravity", &job.per_second("s²"), GRAVITY, down).needed(),
-        estimate("height", &job.si_symbol(), HEIGHT, 1.0),
+        estimate("height", job.si_symbol(), HEIGHT, 1.0),
         estimate("velocity", &speed_unit, VELOCITY, 1.0),
     ];
     let errors = [linear, quadratic].map(|found| significant(job.rms(found), 3));
@@ -162,16 +137,14 @@ fn report(job: &mut Job, [linear, quadratic]: &[Assessed; 2], down: f64) -> Resu
     };
     let p = &best.fit.parameters;
     let lowest = best.fit.samples.values[0][best.fit.window.end - 1];
-    let physics = Physics::Fall {
-        height: if down > 0.0 {
-            p[HEIGHT]
-        } else {
-            lowest - p[HEIGHT]
-        },
-        gravity: down * p[GRAVITY],
-        drag: speed.map(|(speed, _)| (law, speed)),
+    let height = if down > 0.0 {
+        p[HEIGHT]
+    } else {
+        lowest - p[HEIGHT]
     };
-    let mut report = Report::new(job, best, estimates, physics)?;
+    let drag = speed.map(|(speed, _)| (law, speed));
+    let physics = Physics::Flight(vec![("gravity", down * p[GRAVITY])], drag);
+    let mut report = Report::new(job, best, estimates, physics, vec![("height", height)])?;
     report.drag = Some(verdict);
     Ok(report)
 }
@@ -179,11 +152,7 @@ fn report(job: &mut Job, [linear, quadratic]: &[Assessed; 2], down: f64) -> Resu
 /// With no drag yet. The number is 1 if the values are heights, and −1 if they are depths.
 fn seed(samples: &Samples, gravity: Option<f64>) -> Option<(Fall, Seed, f64)> {
     const FEWEST_ROWS: usize = 12;
-    let outline = Outline::new(
-        &samples.times,
-        &samples.values[0],
-        Outline::width_for(samples.len()),
-    );
+    let outline = Outline::of(samples, 0);
     let mut leg = outline.legs[outline.release(|_| true)?];
     // What is tossed rises as quickly as it falls.
     let next = outline.legs.iter().find(|next| next.from == leg.to);

@@ -1,7 +1,7 @@
 //! A point that flies under gravity and drag, for a fall and for a throw.
 
 use super::assessed::Assessed;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Measured};
 use super::model::{State, hermite};
 use pendulo_core::Units;
 use pendulo_core::integrate::Rk4;
@@ -32,32 +32,23 @@ impl Law {
         }
     }
 
-    pub(super) fn terminal_speed(self, gravity: f64, coefficient: f64) -> f64 {
-        (gravity / coefficient)
-            .abs()
-            .powf(f64::from(self.power()).recip())
-    }
-
     /// From the parameters at these places. `None` if the data show no drag.
     pub(super) fn measure_terminal_speed(
         self,
         found: &Assessed,
         gravity: usize,
         drag: usize,
-    ) -> Option<(f64, f64)> {
+    ) -> Option<Measured> {
         // As a reciprocal, since that passes smoothly through no drag.
-        let (ratio, error) = found.measure(|p| (p[drag] / p[gravity]).abs());
+        let (ratio, error) = found.measure(&|p| (p[drag] / p[gravity]).abs());
+        let root = f64::from(self.power()).recip();
         (ratio > 2.0 * error && !found.is_negligible(drag))
-            .then(|| found.measure(|p| self.terminal_speed(p[gravity], p[drag])))
+            .then(|| found.measure(&|p| (p[gravity] / p[drag]).abs().powf(root)))
     }
 }
 
 /// What is reported when the data set no upper limit on the terminal speed.
-pub(super) fn terminal_speed(
-    name: &'static str,
-    unit: &str,
-    found: Option<(f64, f64)>,
-) -> Estimate {
+pub(super) fn terminal_speed(name: &'static str, unit: &str, found: Option<Measured>) -> Estimate {
     Estimate::new(name, unit, found.unwrap_or((f64::INFINITY, f64::INFINITY)))
 }
 

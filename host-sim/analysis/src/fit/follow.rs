@@ -2,7 +2,7 @@
 
 use super::glitches::{FAR, glitches, spikes};
 use super::model::{Model, Samples, State, rewind};
-use super::solve::solve;
+use super::solve::Problem;
 use crate::statistics::root_mean_square;
 use std::ops::Range;
 
@@ -45,6 +45,9 @@ pub(super) struct Fit<'a> {
     choice: Rows,
     range: f64,
 }
+
+/// Widens one end of the window, given the noise. Returns whether it took all that it tried.
+type Extend<'a> = fn(&mut Fit<'a>, f64) -> Option<bool>;
 
 impl<'a> Fit<'a> {
     pub(super) fn find(
@@ -98,10 +101,14 @@ impl<'a> Fit<'a> {
     }
 
     pub(super) fn used_rows(&self) -> Vec<usize> {
-        self.window
-            .clone()
-            .filter(|&row| !self.is_glitch[row])
-            .collect()
+        let rows = self.window.clone();
+        rows.filter(|&row| !self.is_glitch[row]).collect()
+    }
+
+    /// Given the file's line for every row.
+    pub(super) fn glitch_lines(&self, lines: &[u32]) -> Vec<u32> {
+        let glitches = self.window.clone().filter(|&row| self.is_glitch[row]);
+        glitches.map(|row| lines[row]).collect()
     }
 
     pub(super) fn used(&self) -> Samples {
@@ -109,25 +116,24 @@ impl<'a> Fit<'a> {
     }
 
     pub(super) fn states(&self, rows: Range<usize>) -> Option<Vec<State>> {
-        let times: Vec<_> = self.samples.times[rows]
-            .iter()
-            .map(|time| time - self.start())
-            .collect();
+        let times = &self.samples.times[rows];
+        let times: Vec<_> = times.iter().map(|time| time - self.start()).collect();
         self.model.trace(&self.parameters, &times)
     }
 
     fn distances(&self, rows: Range<usize>) -> Option<Vec<f64>> {
         let states = self.states(rows.clone())?;
-        Some(
-            rows.zip(&states)
-                .map(|(row, state)| self.samples.distance(row, state))
-                .collect(),
-        )
+        let distance = |(row, state)| self.samples.distance(row, state);
+        Some(rows.zip(&states).map(distance).collect())
     }
 
     /// Fits the rows as they are now chosen.
     pub(super) fn polish(&mut self) -> Option<()> {
-        self.parameters = solve(self.model, &self.parameters, &self.free, &self.used())?;
+        self.solve(self.used())
+    }
+
+    fn solve(&mut self, data: Samples) -> Option<()> {
+        self.parameters = Problem::new(self.model, data).solve(&self.parameters, &self.free)?;
         Some(())
     }
 
@@ -143,17 +149,11 @@ impl<'a> Fit<'a> {
             if rows.len() < self.free.len() + 2 {
                 rows = self.window.clone().collect();
             }
-            let rows: Vec<_> = rows
-                .iter()
-                .copied()
-                .step_by((rows.len() / most).max(1))
-                .collect();
-            let data = self.samples.pick(&rows, self.start());
-            self.parameters = solve(self.model, &self.parameters, &self.free, &data)?;
-            let found = glitches(
-                &self.distances(self.window.clone())?,
-                LEAST_NOISE * self.range,
-            );
+            let stride = (rows.len() / most).max(1);
+            let rows: Vec<_> = rows.into_iter().step_by(stride).collect();
+            self.solve(self.samples.pick(&rows, self.start()))?;
+            let distances = self.distances(self.window.clone())?;
+            let found = glitches(&distances, LEAST_NOISE * self.range);
             if round == MOST_ROUNDS || found == self.is_glitch[self.window.clone()] {
                 break;
             }
@@ -164,14 +164,9 @@ impl<'a> Fit<'a> {
 
     /// The residuals' standard deviation, in the whole window or in its first part if that is more.
     pub(super) fn noise(&self) -> Option<f64> {
-        let distances = self
-            .window
-            .clone()
-            .zip(self.distances(self.window.clone())?);
-        let distances: Vec<_> = distances
-            .filter(|(row, _)| !self.is_glitch[*row])
-            .map(|(_, gap)| gap)
-            .collect();
+        let all = self.distances(self.window.clone())?;
+        let distance = |row: usize| all[row - self.window.start];
+        let distances: Vec<f64> = self.used_rows().into_iter().map(distance).collect();
         let (count, early) = (distances.len(), distances.len() / 8);
         let spare = count.saturating_sub(self.free.len()).max(1);
         let whole = root_mean_square(&distances) * (count as f64 / spare as f64).sqrt();
@@ -192,7 +187,6 @@ impl<'a> Fit<'a> {
     /// Widens the window, by at most its own length at a time, until both of its ends are stopped.
     fn spread(&mut self) -> Option<()> {
         const MOST_ROUNDS: usize = 30;
-        type Extend<'a> = fn(&mut Fit<'a>, f64) -> Option<bool>;
         // An end may be stopped only because the fit was short, so it gets another try. More tries
         // would let the model bend, a little at a time, to rows that are not its own.
         let mut ends: [(Extend, u32); 2] = [(Self::extend_on, 2), (Self::extend_back, 2)];
@@ -220,12 +214,7 @@ impl<'a> Fit<'a> {
 
     /// A fit to more than `rows` rows, if it is about as close. Then it was the extrapolation that
     /// strayed, and not the data.
-    fn bolder(
-        &self,
-        extend: fn(&mut Self, f64) -> Option<bool>,
-        noise: f64,
-        rows: usize,
-    ) -> Option<Self> {
+    fn bolder(&self, extend: Extend<'a>, noise: f64, rows: usize) -> Option<Self> {
         let mut bolder = self.clone();
         let took_all = extend(&mut bolder, 20.0 * noise)?;
         (took_all && bolder.window.len() > rows).then(|| bolder.refit(SEARCH_ROWS))??;
@@ -235,10 +224,8 @@ impl<'a> Fit<'a> {
 
     /// Leaves out the rows before this one, and fits again.
     pub(super) fn start_at(&mut self, row: usize) -> Option<()> {
-        let (state, length) = (
-            *self.states(row..row + 1)?.first()?,
-            2 * self.samples.values.len(),
-        );
+        let state = *self.states(row..row + 1)?.first()?;
+        let length = 2 * self.samples.values.len();
         self.parameters[..length].copy_from_slice(&state[..length]);
         self.window.start = row;
         self.polish()
@@ -253,20 +240,16 @@ impl<'a> Fit<'a> {
             let far = next.iter().filter(|&&gap| gap > FAR * noise).count();
             next[0] > FAR * noise && (far >= FAR_ROWS || (far == next.len() && far > 1))
         };
-        match (0..distances.len())
-            .find(is_departure)
-            .filter(|_| self.choice == Rows::Following)
-        {
-            // It began where the rows were last close.
-            Some(at) => distances[..at]
-                .iter()
-                .rposition(|&gap| gap < noise)
-                .unwrap_or(0),
-            None => distances.len(),
+        match (0..distances.len()).find(is_departure) {
+            Some(at) if self.choice == Rows::Following => {
+                // It began where the rows were last close.
+                let last_close = distances[..at].iter().rposition(|&gap| gap < noise);
+                last_close.unwrap_or(0)
+            }
+            _ => distances.len(),
         }
     }
 
-    /// Returns whether it took all that it tried.
     fn extend_on(&mut self, noise: f64) -> Option<bool> {
         let Range { start, end } = self.window;
         let mut far_end = (end + self.window.len()).min(self.last_allowed()).max(end);
@@ -285,7 +268,6 @@ impl<'a> Fit<'a> {
         Some(self.window.end == far_end)
     }
 
-    /// Likewise.
     fn extend_back(&mut self, noise: f64) -> Option<bool> {
         let (start, length) = (self.window.start, 2 * self.samples.values.len());
         let times = &self.samples.times;
@@ -294,14 +276,8 @@ impl<'a> Fit<'a> {
         let (mut parameters, mut states, mut distances) =
             (self.parameters.clone(), Vec::new(), Vec::new());
         for row in tried.clone().take_while(|&row| times[row] >= earliest) {
-            if rewind(
-                self.model,
-                &mut parameters,
-                length,
-                times[row + 1] - times[row],
-            )
-            .is_none()
-            {
+            let time = times[row + 1] - times[row];
+            if rewind(self.model, &mut parameters, length, time).is_none() {
                 break;
             }
             let mut state = State::default();

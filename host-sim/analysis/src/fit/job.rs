@@ -1,8 +1,8 @@
 //! What is to be fitted, and to which data.
 
 use super::assessed::Assessed;
-use super::follow::Rows;
-use super::model::Samples;
+use super::follow::{Fit, Rows, Seed};
+use super::model::{Model, Samples};
 use crate::data::{Kind, Measure, Series, Wanted};
 use crate::statistics::{root_mean_square, unwrap};
 use pendulo_message::text::{counted, significant};
@@ -111,26 +111,30 @@ impl Job {
                 if count == 1 { "is" } else { "are" }
             )));
         }
-        if values
-            .iter()
-            .all(|values| values.iter().all(|&value| value == values[0]))
-        {
+        let is_constant = |values: &Vec<f64>| values.iter().all(|&value| value == values[0]);
+        if values.iter().all(is_constant) {
             return Err(Error::Failed(format!(
                 "no fit: `{}` is constant, at {}; see --value",
                 self.series.labels[0],
                 significant(values[0][0], 6)
             )));
         }
-        let to_si = |values: &Vec<f64>| {
-            values
-                .iter()
-                .map(|value| value * self.unit_size())
-                .collect()
-        };
+        let size = self.unit_size();
+        let to_si = |values: &Vec<f64>| values.iter().map(|value| value * size).collect();
         Ok(Samples {
             times: times.clone(),
             values: values.iter().map(to_si).collect(),
         })
+    }
+
+    pub(super) fn follow<'a>(
+        &self,
+        model: &'a dyn Model,
+        samples: &'a Samples,
+        seed: Seed,
+    ) -> Result<Assessed<'a>, Error> {
+        let fit = Fit::find(model, samples, seed, self.rows);
+        fit.and_then(Fit::assess).ok_or_else(no_fit)
     }
 
     pub(super) fn kind(&self) -> Option<Kind> {
@@ -141,18 +145,19 @@ impl Job {
         self.series.unit.as_ref().map_or(1.0, |unit| unit.size)
     }
 
-    /// Blank if the unit is not known.
-    pub(super) fn si_symbol(&self) -> String {
-        self.series
-            .unit
-            .as_ref()
-            .map_or("", Measure::si_symbol)
-            .into()
+    /// Of the data's unit. Blank if that is not known.
+    pub(super) fn symbol(&self) -> &str {
+        self.series.unit.as_ref().map_or("", |unit| &unit.symbol)
+    }
+
+    /// Likewise, of the samples' unit.
+    pub(super) fn si_symbol(&self) -> &str {
+        self.series.unit.as_ref().map_or("", Measure::si_symbol)
     }
 
     /// That unit over `s` or `s²`.
     pub(super) fn per_second(&self, seconds: &str) -> String {
-        match self.si_symbol().as_str() {
+        match self.si_symbol() {
             "" => format!("1/{seconds}"),
             unit => format!("{unit}/{seconds}"),
         }
@@ -168,10 +173,8 @@ impl Job {
             let turn = TAU / self.unit_size();
             let wraps = unwrap(&mut self.series.values[0], turn);
             if wraps > 0 {
-                let note = format!(
-                    "the angle is unwrapped at {}",
-                    counted(wraps as u64, "jump")
-                );
+                let jumps = counted(wraps as u64, "jump");
+                let note = format!("the angle is unwrapped at {jumps}");
                 self.series.remarks.note(note);
             }
         }
@@ -194,16 +197,6 @@ impl Job {
         Ok(())
     }
 
-    pub(super) fn expect_metres(&self, reason: &str, other_cure: &str) -> Result<(), Error> {
-        match self.kind() {
-            Some(Kind::Length) => Ok(()),
-            _ => Err(Error::Input(format!(
-                "{reason}, but the values are in {}; give {other_cure}the size of one with --unit, as in 0.4mm",
-                self.si_symbol()
-            ))),
-        }
-    }
-
     /// Warns if a fitted `gravity` hints that an assumed unit is wrong.
     pub(super) fn check_gravity(&mut self, gravity: f64) {
         if self.is_assumed_metres && self.gravity.is_none() && !(7.0..13.0).contains(&gravity) {
@@ -219,10 +212,7 @@ impl Job {
         let (size, series) = (self.unit_size(), &mut self.series);
         let across = series.values.remove(0);
         let heading = (across[across.len() - 1] - across[0]).signum();
-        series.times = across
-            .iter()
-            .map(|across| heading * across * size)
-            .collect();
+        series.times = across.iter().map(|x| heading * x * size).collect();
         let mut order: Vec<_> = (0..across.len()).collect();
         order.sort_by(|&a, &b| series.times[a].total_cmp(&series.times[b]));
         series.keep(&order);

@@ -1,5 +1,6 @@
 //! Cuts a motion into legs: the stretches from one turning point to the next.
 
+use super::model::Samples;
 use crate::statistics::{extremes, running_median};
 
 /// Of the whole range: the least reversal that counts as a turning point.
@@ -26,6 +27,7 @@ impl<'a> Outline<'a> {
         let values = running_median(values, width);
         let (low, high) = extremes(values.iter().copied());
         let (least, mut legs) = (LEAST_REVERSAL * (high - low), Vec::new());
+        let leg = |from, to| Leg { from, to };
         // Since the last turning point. Until there is one, either may be the first.
         let (mut lowest, mut highest, mut is_rising) = (0, 0, None);
         for (row, &value) in values.iter().enumerate() {
@@ -35,29 +37,26 @@ impl<'a> Outline<'a> {
                 highest = row;
             }
             if is_rising != Some(true) && value - values[lowest] > least {
-                legs.extend(is_rising.map(|_| Leg {
-                    from: highest,
-                    to: lowest,
-                }));
+                legs.extend(is_rising.map(|_| leg(highest, lowest)));
                 (highest, is_rising) = (row, Some(true));
             } else if is_rising != Some(false) && values[highest] - value > least {
-                legs.extend(is_rising.map(|_| Leg {
-                    from: lowest,
-                    to: highest,
-                }));
+                legs.extend(is_rising.map(|_| leg(lowest, highest)));
                 (lowest, is_rising) = (row, Some(false));
             }
         }
-        legs.extend(is_rising.map(|_| Leg {
-            from: lowest.min(highest),
-            to: lowest.max(highest),
-        }));
+        legs.extend(is_rising.map(|_| leg(lowest.min(highest), lowest.max(highest))));
         Self {
             times,
             values,
             range: high - low,
             legs,
         }
+    }
+
+    /// Of a coordinate that has one or a few legs.
+    pub(super) fn of(samples: &'a Samples, axis: usize) -> Self {
+        let width = Self::width_for(samples.len());
+        Self::new(&samples.times, &samples.values[axis], width)
     }
 
     /// A width of median that suits one or a few legs in `rows` rows.
@@ -105,10 +104,8 @@ impl<'a> Outline<'a> {
         let allowed = || self.legs.iter().copied().filter(|&leg| is_allowed(leg));
         let largest = allowed().map(size).fold(0.0, f64::max);
         let is_large = |leg| is_allowed(leg) && size(leg) >= 0.7 * largest;
-        let quickest = allowed()
-            .filter(|&leg| is_large(leg))
-            .map(speed)
-            .fold(0.0, f64::max);
+        let large = allowed().filter(|&leg| is_large(leg));
+        let quickest = large.map(speed).fold(0.0, f64::max);
         (self.legs.iter()).position(|&leg| is_large(leg) && speed(leg) >= 0.7 * quickest)
     }
 }

@@ -1,5 +1,8 @@
 //! What the fitter needs of a model, and of the data.
 
+use crate::statistics::running_median;
+use std::ops::Range;
+
 /// A position and its velocity, and then a second pair for a model with two coordinates.
 pub(super) type State = [f64; 4];
 
@@ -55,6 +58,12 @@ impl Samples {
         }
     }
 
+    /// These rows of each coordinate, without their spikes.
+    pub(super) fn smoothed(&self, rows: Range<usize>) -> Vec<Vec<f64>> {
+        let smooth = |values: &Vec<f64>| running_median(&values[rows.clone()], 5);
+        self.values.iter().map(smooth).collect()
+    }
+
     /// How far a row is from `state`, along the coordinate in which it is furthest.
     pub(super) fn distance(&self, row: usize, state: &State) -> f64 {
         let gaps = self.values.iter().zip(state.iter().step_by(2));
@@ -69,10 +78,8 @@ impl Samples {
 /// `width` apart.
 pub(super) fn hermite(from: [f64; 2], to: [f64; 2], width: f64, share: f64) -> [f64; 2] {
     let mean = (to[0] - from[0]) / width;
-    let (square, cube) = (
-        3.0 * mean - 2.0 * from[1] - to[1],
-        from[1] + to[1] - 2.0 * mean,
-    );
+    let square = 3.0 * mean - 2.0 * from[1] - to[1];
+    let cube = from[1] + to[1] - 2.0 * mean;
     [
         from[0] + width * share * (from[1] + share * (square + share * cube)),
         from[1] + share * (2.0 * square + 3.0 * share * cube),

@@ -33,10 +33,9 @@ impl Oscillation {
     pub(super) fn find(samples: &Samples) -> Option<Self> {
         let (times, values) = (&samples.times, &samples.values[0]);
         // A narrow median suits a coarse log, and a wide one a noisy log.
-        let widths = [1, 3, 9, 27]
+        let outlines: Vec<_> = [1, 3, 9, 27]
             .into_iter()
-            .filter(|&width| width == 1 || 4 * width <= times.len());
-        let outlines: Vec<_> = widths
+            .filter(|&width| width == 1 || 4 * width <= times.len())
             .map(|width| Outline::new(times, values, width))
             .collect();
         let runs = outlines
@@ -50,17 +49,11 @@ impl Oscillation {
                 let rows =
                     outline.row_at(legs[0], 0.1)..outline.row_at(legs[legs.len() - 1], 0.5) + 1;
                 let periods = (-8..=8).map(|step| period * 1.03f64.powi(step)).collect();
-                Self::scan(
-                    samples,
-                    outline,
-                    rows,
-                    1.5 * period,
-                    periods,
-                    outline.rise(legs[0]),
-                )
+                let swing = outline.rise(legs[0]);
+                Self::scan(samples, outline, rows, 1.5 * period, periods, swing)
             }
             None => {
-                let outline = Outline::new(times, values, Outline::width_for(times.len()));
+                let outline = Outline::of(samples, 0);
                 let leg = outline.legs[outline.release(|_| true)?];
                 let (start, last) = (outline.row_at(leg, 0.1), outline.values[times.len() - 1]);
                 let is_away = |value: &f64| (value - last).abs() > 0.1 * outline.range;
@@ -92,11 +85,8 @@ impl Oscillation {
         const RATIOS: [f64; 7] = [0.002, 0.02, 0.06, 0.15, 0.3, 0.7, 1.5];
         const POINTS: usize = 150;
         let start = samples.times[rows.start];
-        let near = rows.start
-            ..samples
-                .row_after(start + reach)
-                .max(rows.start + 6)
-                .min(samples.len());
+        let end = samples.row_after(start + reach).max(rows.start + 6);
+        let near = rows.start..end.min(samples.len());
         let near = near.clone().step_by((near.len() / POINTS).max(1));
         let points: Vec<_> = near
             .map(|row| (samples.times[row] - start, outline.values[row]))
@@ -106,17 +96,12 @@ impl Oscillation {
             .flat_map(|&period| RATIOS.map(|ratio| (period, 2.0 * ratio * TAU / period)));
         let fits = trials.filter_map(|(period, damping)| {
             let spring = spring(period, damping);
-            let terms = |time| {
-                [
-                    1.0,
-                    spring.exact(1.0, 0.0, time).0,
-                    spring.exact(0.0, 1.0, time).0,
-                ]
+            let row = |&(time, value): &(f64, f64)| {
+                let (displaced, pushed) =
+                    (spring.exact(1.0, 0.0, time), spring.exact(0.0, 1.0, time));
+                ([1.0, displaced.0, pushed.0], value)
             };
-            let table: Vec<_> = points
-                .iter()
-                .map(|&(time, value)| (terms(time), value))
-                .collect();
+            let table: Vec<_> = points.iter().map(row).collect();
             let [centre, offset, velocity] = regression(table.iter().copied())?;
             let errors = table
                 .iter()
@@ -140,16 +125,8 @@ impl Oscillation {
 
 /// The run of four or more legs, alike in duration and shrinking evenly, that travels furthest.
 fn regular_run(outline: &Outline) -> Option<(f64, Range<usize>)> {
-    let middles: Vec<_> = outline
-        .legs
-        .iter()
-        .map(|&leg| outline.time_at(leg, 0.5))
-        .collect();
-    let sizes: Vec<_> = outline
-        .legs
-        .iter()
-        .map(|&leg| outline.rise(leg).abs())
-        .collect();
+    let measure = |&leg| (outline.time_at(leg, 0.5), outline.rise(leg).abs());
+    let (middles, sizes): (Vec<_>, Vec<_>) = outline.legs.iter().map(measure).unzip();
     let is_regular = |at: usize| {
         let pace = (middles[at] - middles[at - 1]) / (middles[at - 1] - middles[at - 2]);
         let (shrink, last_shrink) = (sizes[at] / sizes[at - 1], sizes[at - 1] / sizes[at - 2]);

@@ -1,17 +1,16 @@
 //! A pendulum at any amplitude, with three kinds of friction.
 
-use super::Job;
-use super::assessed::Assessed;
-use super::estimate::{Estimate, SLIGHT_DECAY};
-use super::follow::{Fit, Seed};
-use super::job::no_fit;
+use super::assessed::{Assessed, Quantity};
+use super::estimate::SLIGHT_DECAY;
+use super::follow::Seed;
+use super::job::{Job, no_fit};
 use super::model::{Model, Samples, State, hermite};
 use super::oscillation::Oscillation;
 use super::physics::{Physics, Swing};
 use super::report::Report;
 use super::review::POOR;
 use crate::data::{Kind, Measure};
-use crate::statistics::{extremes, quantile, running_median};
+use crate::statistics::{extremes, quantile, running_median, step_sizes};
 use pendulo_core::integrate::Rk4;
 use pendulo_core::model::{Dry, GRAVITY, Model as _, Pendulum, Quadratic, Ranges, Viscous};
 use pendulo_message::text::significant;
@@ -46,19 +45,8 @@ fn length(period: f64, gravity: f64) -> f64 {
 
 impl Model for FreeSwing {
     fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
-        let &[
-            angle,
-            velocity,
-            offset,
-            period,
-            viscous,
-            dry,
-            quadratic,
-            gain,
-        ] = parameters
-        else {
-            return None;
-        };
+        let [angle, velocity, offset, period] = *parameters.first_chunk()?;
+        let [viscous, dry, quadratic, gain] = *parameters[VISCOUS..].first_chunk()?;
         let step = self.short_time();
         // Any quicker, and the step would not do.
         if period < self.period / 4.0 || times.last() > Some(&(2.0 * self.longest_span())) {
@@ -145,10 +133,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
             "`{label}` has no unit, and runs from {low} to {high}, like a sensor's counts. {advice}"
         )));
     }
-    let mut steps: Vec<_> = smooth
-        .windows(2)
-        .map(|pair| (pair[1] - pair[0]).abs())
-        .collect();
+    let mut steps = step_sizes(&smooth);
     let late = extremes(smooth[smooth.len() * 3 / 4..].iter().copied());
     // A pendulum may go over the top at first, but not by two radians in a sample.
     let may_be_radians = late.1 - late.0 < TAU && quantile(&mut steps, 0.9) < 2.0 && !is_whole;
@@ -197,31 +182,21 @@ fn fit_in_unit(job: &mut Job, is_assumed: bool) -> Result<Report, Error> {
     job.unwrap_angles();
     let samples = job.samples(9)?;
     let (model, seed) = seed(&samples).ok_or_else(no_fit)?;
-    let found = Fit::find(&model, &samples, seed, job.rows)
-        .and_then(Fit::assess)
-        .ok_or_else(no_fit)?;
+    let found = job.follow(&model, &samples, seed)?;
     if is_assumed {
         doubt_unit(job, &found);
     }
 
-    let (p, gravity) = (&found.fit.parameters, job.gravity.unwrap_or(GRAVITY));
+    let fit = &found.fit;
+    let (p, gravity) = (&fit.parameters, job.gravity.unwrap_or(GRAVITY));
     // Each friction, as the viscous one that would take as much energy from this motion.
-    let states = found
-        .fit
-        .states(found.fit.window.clone())
-        .ok_or_else(no_fit)?;
-    let moment = |power| {
-        states
-            .iter()
-            .map(|state| state[1].abs().powi(power))
-            .sum::<f64>()
-    };
+    let states = fit.states(fit.window.clone()).ok_or_else(no_fit)?;
+    let speeds = || states.iter().map(|state| state[1].abs());
+    let moment = |power| speeds().map(|speed| speed.powi(power)).sum::<f64>();
     let (per_dry, per_quadratic) = (moment(1) / moment(2), moment(3) / moment(2));
     let total = p[VISCOUS] + p[DRY] * per_dry + p[QUADRATIC] * per_quadratic;
-    let telling = total.max(2.0 * SLIGHT_DECAY / found.fit.span());
-    let estimate = |name, unit, quantity: &dyn Fn(&[f64]) -> f64| {
-        Estimate::new(name, unit, found.measure(quantity))
-    };
+    let telling = total.max(2.0 * SLIGHT_DECAY / fit.span());
+    let estimate = |name, unit, quantity: Quantity| found.estimate(name, unit, quantity);
     // Turns over the top are no part of the sensor's offset.
     let turns = if p[OFFSET].abs() > TAU {
         TAU * (p[OFFSET] / TAU).round()
@@ -246,9 +221,10 @@ fn fit_in_unit(job: &mut Job, is_assumed: bool) -> Result<Report, Error> {
         rate: TAU / p[PERIOD],
         frictions: [p[VISCOUS], p[DRY], p[QUADRATIC]],
         as_viscous: total,
-        start: [p[ANGLE] - p[OFFSET] + turns, p[VELOCITY]],
     });
-    Report::new(job, &found, estimates, physics)
+    let angle = p[ANGLE] - p[OFFSET] + turns;
+    let start = vec![("angle", angle), ("velocity", p[VELOCITY])];
+    Report::new(job, &found, estimates, physics, start)
 }
 
 fn seed(samples: &Samples) -> Option<(FreeSwing, Seed)> {
@@ -268,13 +244,9 @@ fn seed(samples: &Samples) -> Option<(FreeSwing, Seed)> {
     let angle = (start.position - start.centre).clamp(-amplitude, amplitude);
     let pendulum = Pendulum::point_mass(1.0, length(period, GRAVITY));
     let spare = pendulum.energy(amplitude, 0.0) - pendulum.energy(angle, 0.0);
+    let speed = (spare / pendulum.energy(0.0, 1.0)).sqrt();
     let (angle, velocity) = match amplitude > 1.5 {
-        true => (
-            angle,
-            (spare / pendulum.energy(0.0, 1.0))
-                .sqrt()
-                .copysign(start.velocity),
-        ),
+        true => (angle, speed.copysign(start.velocity)),
         false => (start.position - start.centre, start.velocity),
     };
     let seed = Seed {
@@ -312,13 +284,13 @@ fn doubt_unit(job: &mut Job, found: &Assessed) {
     job.series.remarks.warn(format!("{doubt}. {advice}"));
 }
 
-/// A gain far from 1,, if that fits clearly better.
+/// A gain far from 1, if that fits clearly better.
 fn other_gain(found: &Assessed) -> Option<f64> {
     let mut freed = found.fit.clone();
     freed.free.push(GAIN);
     freed.polish()?;
     let freed = freed.assess()?;
-    let (gain, error) = freed.measure(|p| p[GAIN].abs());
+    let (gain, error) = freed.measure(&|p| p[GAIN].abs());
     let is_clear = (gain - 1.0).abs() > (4.0 * error).max(0.15);
     (is_clear && freed.unexplained() < 0.8 * found.unexplained()).then_some(gain)
 }

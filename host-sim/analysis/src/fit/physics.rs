@@ -2,7 +2,9 @@
 
 use super::flight::Law;
 
-/// In SI units.
+/// A scenario's keys, and their values in SI units.
+pub(super) type Keys = Vec<(&'static str, f64)>;
+
 pub(super) enum Physics {
     Pendulum(Swing),
     Spring {
@@ -10,27 +12,10 @@ pub(super) enum Physics {
         rate: f64,
         /// For each kg.
         damping: f64,
-        /// The position and the velocity, if the data are lengths.
-        start: Option<[f64; 2]>,
     },
-    Fall {
-        height: f64,
-        gravity: f64,
-        /// With the terminal speed.
-        drag: Option<(Law, f64)>,
-    },
-    Bounce {
-        height: f64,
-        gravity: f64,
-        restitution: f64,
-    },
-    Throw {
-        speed: f64,
-        angle: f64,
-        height: f64,
-        gravity: f64,
-        drag: Option<(Law, f64)>,
-    },
+    /// With the law of any drag, and its terminal speed.
+    Flight(Keys, Option<(Law, f64)>),
+    Bounce(Keys),
 }
 
 pub(super) struct Swing {
@@ -40,5 +25,4 @@ pub(super) struct Swing {
     pub(super) frictions: [f64; 3],
     /// The viscous friction that would do the work of all three.
     pub(super) as_viscous: f64,
-    pub(super) start: [f64; 2],
 }

@@ -8,16 +8,12 @@ use crate::plot::{Axis, Figure, Ink, Panel, Series};
 const CURVE_POINTS: usize = 6000;
 
 pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
-    let (samples, size, states) = (
-        fit.samples,
-        job.unit_size(),
-        fit.states(fit.window.clone())?,
-    );
+    let (samples, size, unit) = (fit.samples, job.unit_size(), job.symbol());
+    let states = fit.states(fit.window.clone())?;
     let times: Vec<_> = (0..=CURVE_POINTS)
         .map(|at| fit.span() * at as f64 / CURVE_POINTS as f64)
         .collect();
     let curve = fit.model.trace(&fit.parameters, &times)?;
-    let unit = job.series.unit.as_ref().map_or("", |unit| &unit.symbol);
     // Labels of six digits could not tell the seconds of a calendar clock apart.
     let origin = if samples.times[0].abs() > 1e3 * samples.span() {
         samples.times[0]
@@ -25,12 +21,15 @@ pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
         0.0
     };
     let across = match &job.distance_label {
-        Some(label) => Axis::linear(label, &job.si_symbol()),
+        Some(label) => Axis::linear(label, job.si_symbol()),
         None if origin != 0.0 => Axis::linear(format!("t − {origin}"), "s"),
         None => Axis::linear("t", "s"),
     };
     let is_used = |row: &usize| fit.window.contains(row) && !fit.is_glitch[*row];
 
+    let panel = |label: &str, series, height| {
+        Panel::new([across.clone(), Axis::linear(label, unit)], series, height)
+    };
     let mut panels = Vec::new();
     for (axis, (values, label)) in samples.values.iter().zip(&job.series.labels).enumerate() {
         let point = |row: usize| (samples.times[row] - origin, values[row] / size);
@@ -41,32 +40,19 @@ pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
             .map(|(time, state)| (fit.start() - origin + time, state[2 * axis] / size));
         let residuals = used.iter().map(|&row| {
             let (time, value) = point(row);
-            (
-                time,
-                value - states[row - fit.window.start][2 * axis] / size,
-            )
+            let state = states[row - fit.window.start];
+            (time, value - state[2 * axis] / size)
         });
         let series = vec![
             Series::new("left out", Ink::Faint, unused.into_iter().map(point)),
             Series::new("data", Ink::Dots, used.iter().copied().map(point)),
             Series::new("fit", Ink::Line(1), fitted),
         ];
-        panels.push(Panel::new(
-            [across.clone(), Axis::linear(label, unit)],
-            series,
-            690,
-        ));
+        panels.push(panel(label, series, 690));
         let series = vec![Series::new("", Ink::Dots, residuals)];
-        panels.push(Panel::new(
-            [across.clone(), Axis::linear("residual", unit)],
-            series,
-            390,
-        ));
+        panels.push(panel("residual", series, 390));
     }
-    let title = format!(
-        "{} fitted to {} rows",
-        job.subject.name(),
-        fit.used_rows().len()
-    );
+    let rows = fit.used_rows().len();
+    let title = format!("{} fitted to {rows} rows", job.subject.name());
     Some(Figure::new(&title, panels).aligned())
 }

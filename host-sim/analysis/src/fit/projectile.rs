@@ -1,16 +1,15 @@
 //! A throw with quadratic drag, from two coordinates with or without their times.
 
-use super::Job;
 use super::assessed::Assessed;
-use super::estimate::Estimate;
 use super::flight::{Flight, Law, STEPS, terminal_speed};
-use super::follow::{Fit, Seed};
-use super::job::no_fit;
+use super::follow::Seed;
+use super::job::{Job, no_fit};
 use super::legs::Outline;
 use super::model::{Model, Samples, State, hermite};
 use super::physics::Physics;
 use super::report::Report;
-use crate::statistics::{parabola, running_median};
+use crate::data::Kind;
+use crate::statistics::parabola;
 use pendulo_core::model::GRAVITY as USUAL_GRAVITY;
 use pendulo_sim::Error;
 
@@ -65,25 +64,18 @@ impl Model for Untimed {
     fn trace(&self, p: &[f64], distances: &[f64]) -> Option<Vec<State>> {
         let mut before = [0.0, p[2], p[0], p[1] * p[2]];
         let throw = flight(before, p);
+        let steps = throw.steps(self.0.duration / STEPS)?;
         // With too much drag, it never gets there.
-        let mut steps = throw
-            .steps(self.0.duration / STEPS)?
-            .take(20 * STEPS as usize);
+        let mut steps = steps.take(20 * STEPS as usize);
         let (mut after, mut states) = (steps.next()?, Vec::new());
         for &distance in distances {
             while after[0] < distance {
                 (before, after) = (after, steps.next()?);
             }
-            let (pair, width) = (
-                |state: State| [state[2], state[3] / state[1]],
-                after[0] - before[0],
-            );
-            let [height, slope] = hermite(
-                pair(before),
-                pair(after),
-                width,
-                (distance - before[0]) / width,
-            );
+            let pair = |state: State| [state[2], state[3] / state[1]];
+            let width = after[0] - before[0];
+            let share = (distance - before[0]) / width;
+            let [height, slope] = hermite(pair(before), pair(after), width, share);
             states.push([height, slope, 0.0, 0.0]);
         }
         Some(states)
@@ -122,9 +114,7 @@ fn fit_in_time(job: &mut Job) -> Result<Report, Error> {
     let samples = job.samples(5)?;
     let (size, seed) = seed_in_time(&samples, job.gravity).ok_or_else(no_fit)?;
     let model = Timed(size);
-    let found = Fit::find(&model, &samples, seed, job.rows)
-        .and_then(Fit::assess)
-        .ok_or_else(no_fit)?;
+    let found = job.follow(&model, &samples, seed)?;
     job.check_gravity(found.fit.parameters[GRAVITY].abs());
     report(job, &found, |p| [p[0], p[1], p[2], p[3]])
 }
@@ -132,25 +122,16 @@ fn fit_in_time(job: &mut Job) -> Result<Report, Error> {
 fn seed_in_time(samples: &Samples, gravity: Option<f64>) -> Option<(Size, Seed)> {
     /// A shorter log is a table of the flight alone.
     const FEWEST_TO_TRIM: usize = 24;
-    let outlines = [0, 1].map(|axis| {
-        Outline::new(
-            &samples.times,
-            &samples.values[axis],
-            Outline::width_for(samples.len()),
-        )
-    });
+    let outlines = [0, 1].map(|axis| Outline::of(samples, axis));
     let mut rows = 0..samples.len();
-    if let Some(at) = outlines[0]
-        .release(|_| true)
-        .filter(|_| samples.len() >= FEWEST_TO_TRIM)
+    if samples.len() >= FEWEST_TO_TRIM
+        && let Some(at) = outlines[0].release(|_| true)
     {
         let leg = outlines[0].legs[at];
         let middle = outlines[0].row_at(leg, 0.15)..outlines[0].row_at(leg, 0.75);
-        rows = if middle.len() >= FEWEST_TO_TRIM / 3 {
-            middle
-        } else {
-            rows
-        };
+        if middle.len() >= FEWEST_TO_TRIM / 3 {
+            rows = middle;
+        }
     }
     let times = &samples.times[rows.clone()];
     let curve = |axis: usize| parabola(times, &outlines[axis].values[rows.clone()], times[0]);
@@ -159,15 +140,9 @@ fn seed_in_time(samples: &Samples, gravity: Option<f64>) -> Option<(Size, Seed)>
         length: outlines[0].range.hypot(outlines[1].range),
         duration: times[times.len() - 1] - times[0],
     };
+    let pull = gravity.unwrap_or(bend).copysign(-bend);
     let seed = Seed {
-        parameters: vec![
-            across,
-            along,
-            height,
-            up,
-            gravity.unwrap_or(bend).copysign(-bend),
-            0.0,
-        ],
+        parameters: vec![across, along, height, up, pull, 0.0],
         free: (0..=DRAG)
             .filter(|&at| at != GRAVITY || gravity.is_none())
             .collect(),
@@ -179,10 +154,13 @@ fn seed_in_time(samples: &Samples, gravity: Option<f64>) -> Option<(Size, Seed)>
 
 fn fit_path(job: &mut Job) -> Result<Report, Error> {
     if job.gravity.is_none() {
-        job.expect_metres(
-            "with no times, the speed rests on gravity",
-            "--gravity in that unit, or ",
-        )?;
+        if job.kind() != Some(Kind::Length) {
+            return Err(Error::Input(format!(
+                "with no times, the speed rests on gravity, but the values are in {}; give \
+                 --gravity in that unit, or the size of one with --unit, as in 0.4mm",
+                job.si_symbol()
+            )));
+        }
         let note = format!(
             "there are no times, so gravity is taken as {USUAL_GRAVITY} m/s²; see --gravity"
         );
@@ -191,7 +169,7 @@ fn fit_path(job: &mut Job) -> Result<Report, Error> {
     let gravity = job.gravity.unwrap_or(USUAL_GRAVITY);
     let heading = job.order_by_distance();
     let samples = job.samples(6)?;
-    let smooth = running_median(&samples.values[0], Outline::width_for(samples.len()));
+    let smooth = Outline::of(&samples, 0).values;
     let [height, slope, bend] =
         parabola(&samples.times, &smooth, samples.times[0]).ok_or_else(no_fit)?;
     let along = (gravity / bend.abs()).sqrt();
@@ -199,22 +177,14 @@ fn fit_path(job: &mut Job) -> Result<Report, Error> {
         length: samples.span() * slope.hypot(1.0),
         duration: samples.span() / along,
     });
+    let (across, pull) = (heading * samples.times[0], gravity.copysign(-bend));
     let seed = Seed {
-        parameters: vec![
-            height,
-            slope,
-            along,
-            heading * samples.times[0],
-            gravity.copysign(-bend),
-            0.0,
-        ],
+        parameters: vec![height, slope, along, across, pull, 0.0],
         free: vec![0, 1, 2, DRAG],
         rows: 0..samples.len(),
         reach: samples.span(),
     };
-    let found = Fit::find(&model, &samples, seed, job.rows)
-        .and_then(Fit::assess)
-        .ok_or_else(no_fit)?;
+    let found = job.follow(&model, &samples, seed)?;
     report(job, &found, |p| [p[3], p[2], p[0], p[1] * p[2]])
 }
 
@@ -231,31 +201,25 @@ fn report(job: &mut Job, found: &Assessed, start: fn(&[f64]) -> State) -> Result
     let terminal = Law::Quadratic.measure_terminal_speed(found, GRAVITY, DRAG);
     let (unit, speed_unit) = (job.si_symbol(), job.per_second("s"));
     let mut estimates = vec![
-        Estimate::new("speed", &speed_unit, found.measure(speed)).needed(),
-        Estimate::new("angle", "rad", found.measure(angle)),
-        Estimate::new("drag", &format!("1/{unit}"), found.measure(|p| p[DRAG])),
+        found.estimate("speed", &speed_unit, &speed).needed(),
+        found.estimate("angle", "rad", &angle),
+        found.estimate("drag", &format!("1/{unit}"), &|p| p[DRAG]),
         terminal_speed("terminal_speed", &speed_unit, terminal),
-        Estimate::new("height", &unit, found.measure(|p| start(p)[2])),
+        found.estimate("height", unit, &|p| start(p)[2]),
     ];
     if found.fit.free.contains(&GRAVITY) {
-        estimates.push(
-            Estimate::new(
-                "gravity",
-                &job.per_second("s²"),
-                found.measure(|p| up * p[GRAVITY]),
-            )
-            .needed(),
-        );
+        let gravity = found.estimate("gravity", &job.per_second("s²"), &|p| up * p[GRAVITY]);
+        estimates.push(gravity.needed());
     }
     if terminal.is_none() {
         job.series.remarks.note("the data show no drag");
     }
-    let physics = Physics::Throw {
-        speed: speed(p),
-        angle: angle(p),
-        height: if up > 0.0 { start(p)[2] } else { 0.0 },
-        gravity: p[GRAVITY].abs(),
-        drag: terminal.map(|(speed, _)| (Law::Quadratic, speed)),
-    };
-    Report::new(job, found, estimates, physics)
+    let keys = vec![
+        ("gravity", p[GRAVITY].abs()),
+        ("speed", speed(p)),
+        ("angle", angle(p)),
+    ];
+    let physics = Physics::Flight(keys, terminal.map(|(speed, _)| (Law::Quadratic, speed)));
+    let height = if up > 0.0 { start(p)[2] } else { 0.0 };
+    Report::new(job, found, estimates, physics, vec![("height", height)])
 }

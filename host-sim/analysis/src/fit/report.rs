@@ -2,11 +2,10 @@
 
 use super::assessed::Assessed;
 use super::estimate::Estimate;
-use super::job::no_fit;
-use super::physics::Physics;
+use super::job::{Job, Subject, no_fit};
+use super::physics::{Keys, Physics};
 use super::plot::comparison;
 use super::review::review;
-use super::{Job, Subject};
 use crate::data::Remarks;
 use crate::plot::Figure;
 use pendulo_message::text::{printable, significant};
@@ -28,6 +27,8 @@ pub struct Report {
     /// The law that a fall favours.
     pub(super) drag: Option<&'static str>,
     pub(super) physics: Physics,
+    /// The keys that start a scenario as the log starts.
+    pub(super) start: Keys,
     pub comparison: Figure,
     pub remarks: Remarks,
 }
@@ -38,45 +39,34 @@ impl Report {
         found: &Assessed,
         estimates: Vec<Estimate>,
         physics: Physics,
+        start: Keys,
     ) -> Result<Self, Error> {
         review(job, found)?;
         let mut remarks = job.series.remarks.clone();
-        for estimate in estimates
-            .iter()
-            .filter(|estimate| estimate.uncertainty > estimate.tolerated)
-        {
-            remarks.warn(format!(
-                "{} is not determined: it is {}. Log more of the motion",
-                estimate.name,
-                estimate.text()
-            ));
+        for estimate in &estimates {
+            if estimate.uncertainty > estimate.tolerated {
+                let (name, text) = (estimate.name, estimate.text());
+                remarks.warn(format!(
+                    "{name} is not determined: it is {text}. Log more of the motion"
+                ));
+            }
         }
         let (fit, lines) = (&found.fit, &job.series.lines);
         let ends = [fit.window.start, fit.window.end - 1];
+        let times = ends.map(|row| fit.samples.times[row]);
         Ok(Self {
             subject: job.subject,
             estimates,
             rms: job.rms(found),
-            unit: job
-                .series
-                .unit
-                .as_ref()
-                .map_or(String::new(), |unit| unit.symbol.clone()),
+            unit: job.symbol().into(),
             unexplained: found.unexplained(),
             rows: fit.used_rows().len(),
             lines: ends.map(|row| lines[row]),
-            times: job
-                .distance_label
-                .is_none()
-                .then(|| ends.map(|row| fit.samples.times[row])),
-            glitch_lines: fit
-                .window
-                .clone()
-                .filter(|&row| fit.is_glitch[row])
-                .map(|row| lines[row])
-                .collect(),
+            times: job.distance_label.is_none().then_some(times),
+            glitch_lines: fit.glitch_lines(lines),
             drag: None,
             physics,
+            start,
             comparison: comparison(job, fit).ok_or_else(no_fit)?,
             remarks,
         })
@@ -89,47 +79,29 @@ impl Report {
             format!(", {from} to {to} s")
         });
         let [first, last] = self.lines;
-        let mut lines = vec![format!(
-            "{} fitted to {} rows: lines {first}-{last}{times}",
-            self.subject.name(),
-            self.rows
-        )];
-        let rows = self
-            .estimates
-            .iter()
-            .map(|estimate| (estimate.name, estimate.text()));
-        let rms = (
-            "RMS error",
-            format!("{} {}", significant(self.rms, 3), self.unit),
-        );
-        let rows: Vec<_> = rows
-            .chain(self.drag.map(|law| ("drag", law.into())))
-            .chain([rms])
-            .collect();
+        let (subject, count) = (self.subject.name(), self.rows);
+        let mut text = format!("{subject} fitted to {count} rows: lines {first}-{last}{times}\n");
+        let mut rows = Vec::from_iter(self.estimates.iter().map(|it| (it.name, it.text())));
+        rows.extend(self.drag.map(|law| ("drag", law.into())));
+        let rms = format!("{} {}", significant(self.rms, 3), self.unit);
+        rows.push(("RMS error", rms));
         let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        lines.extend(
-            rows.iter()
-                .map(|(name, text)| format!("{name:width$}  {text}")),
-        );
-        lines
-            .iter()
-            .map(|line| printable(line.trim_end()) + "\n")
-            .collect()
+        for (name, value) in rows {
+            text += &printable(format!("{name:width$}  {value}").trim_end());
+            text.push('\n');
+        }
+        text
     }
 
     /// A value that is not finite becomes `null`.
     pub fn json(&self) -> String {
         let parameters = self.estimates.iter().map(|estimate| {
-            let Estimate {
-                value,
-                uncertainty,
-                unit,
-                ..
-            } = estimate;
-            (
-                estimate.name.into(),
-                json!({ "value": value, "uncertainty": uncertainty, "unit": printable(unit) }),
-            )
+            let fields = json!({
+                "value": estimate.value,
+                "uncertainty": estimate.uncertainty,
+                "unit": printable(&estimate.unit),
+            });
+            (estimate.name.into(), fields)
         });
         let texts = |texts: &[String]| texts.iter().map(|text| printable(text)).collect::<Vec<_>>();
         let mut report = json!({

@@ -3,10 +3,9 @@
 use super::Job;
 use super::assessed::Assessed;
 use crate::data::list_lines;
-use crate::statistics::{extremes, root_mean_square, running_median};
+use crate::statistics::{root_mean_square, step_sizes, widest_range};
 use pendulo_message::text::counted;
 use pendulo_sim::Error;
-use std::ops::Range;
 
 /// Each is an RMS error, as a share of the data's own standard deviation.
 const USELESS: f64 = 0.7;
@@ -25,11 +24,7 @@ pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
             job.subject.name()
         )));
     }
-    let changes: Vec<_> = found
-        .residuals
-        .windows(2)
-        .map(|pair| pair[1] - pair[0])
-        .collect();
+    let changes = step_sizes(&found.residuals);
     // This is a correlation over 0.9 between neighbours.
     let is_smooth = root_mean_square(&changes) < 0.45 * root_mean_square(&found.residuals);
     let remarks = &mut job.series.remarks;
@@ -54,21 +49,12 @@ pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
 
 fn explain_rows(job: &mut Job, found: &Assessed) {
     let (fit, lines, remarks) = (&found.fit, &job.series.lines, &mut job.series.remarks);
-    let range = |rows: Range<usize>| {
-        let ranges = fit
-            .samples
-            .values
-            .iter()
-            .map(|values| extremes(running_median(&values[rows.clone()], 5)));
-        ranges.map(|(low, high)| high - low).fold(0.0, f64::max)
-    };
+    let range = |rows| widest_range(&fit.samples.smoothed(rows));
     let still = (8.0 * root_mean_square(&found.residuals)).max(0.01 * range(fit.window.clone()));
+    let (before, after) = (0..fit.window.start, fit.window.end..lines.len());
     let ends = [
-        (0..fit.window.start, "before the free motion"),
-        (
-            fit.window.end..lines.len(),
-            "where the motion leaves the model",
-        ),
+        (before, "before the free motion"),
+        (after, "where the motion leaves the model"),
     ];
     for (rows, moving_cause) in ends.into_iter().filter(|(rows, _)| !rows.is_empty()) {
         let is_still = rows.len() > 5 && range(rows.clone()) < still;
@@ -90,12 +76,7 @@ fn explain_rows(job: &mut Job, found: &Assessed) {
             false => remarks.note(text),
         }
     }
-    let glitches: Vec<_> = fit
-        .window
-        .clone()
-        .filter(|&row| fit.is_glitch[row])
-        .map(|row| lines[row])
-        .collect();
+    let glitches = fit.glitch_lines(lines);
     if !glitches.is_empty() {
         let text = format!("left out as glitches: {}", list_lines(&glitches));
         match glitches.len() * 20 > fit.window.len() {

@@ -1,7 +1,6 @@
 //! Puts what was fitted into a scenario.
 
-use super::flight::Law;
-use super::physics::{Physics, Swing};
+use super::physics::{Keys, Physics, Swing};
 use super::{Report, Subject};
 use crate::data::Remarks;
 use pendulo_message::text::{brief, significant};
@@ -62,84 +61,40 @@ impl Target {
     }
 
     /// The scenario's file, with the fit in it.
-    pub fn fill(self, report: &mut Report) -> Result<String, Error> {
+    pub fn fill(mut self, report: &mut Report) -> Result<String, Error> {
         if self.doubts_mass && self.needs_mass(report.subject) {
             report.remarks.warn(format!(
                 "a swing cannot reveal mass, and the file has the default, {} kg; if that is a guess, give --mass",
                 brief(self.settings.number("mass"))
             ));
         }
-        let Self {
-            mut settings,
-            is_replica,
-            ..
-        } = self;
-        let (remarks, mut keys) = (&mut report.remarks, Vec::new());
-        let mut air = |drag: Option<(Law, f64)>, keys: &mut Vec<_>| {
-            keys.extend(drag.map(|(_, speed)| ("terminal_speed", speed)));
-            settings.set("drag", drag.map_or("none", |(law, _)| law.name()))
-        };
-        let start = match report.physics {
-            Physics::Pendulum(ref swing) => {
-                keys = pendulum_keys(swing, &settings, self.knows_length, remarks)?;
-                vec![("angle", swing.start[0]), ("velocity", swing.start[1])]
-            }
-            Physics::Spring {
-                rate,
-                damping,
-                start,
-            } => {
+        let (settings, remarks) = (&mut self.settings, &mut report.remarks);
+        let mut keys = match &report.physics {
+            Physics::Pendulum(swing) => pendulum_keys(swing, settings, self.knows_length, remarks)?,
+            Physics::Spring { rate, damping } => {
                 let mass = settings.number("mass");
                 remarks.note(format!(
                     "the saved spring rests on a mass of {} kg",
                     brief(mass)
                 ));
-                keys.extend([
+                vec![
                     ("stiffness", mass * rate * rate),
                     ("damping", mass * damping),
-                ]);
-                ["position", "velocity"]
-                    .into_iter()
-                    .zip(start.into_iter().flatten())
-                    .collect()
+                ]
             }
-            Physics::Fall {
-                height,
-                gravity,
-                drag,
-            } => {
-                air(drag, &mut keys)?;
-                keys.push(("gravity", gravity));
-                vec![("height", height)]
+            Physics::Flight(keys, drag) => {
+                settings.set("drag", drag.map_or("none", |(law, _)| law.name()))?;
+                let terminal = drag.map(|(_, speed)| ("terminal_speed", speed));
+                terminal.iter().chain(keys).copied().collect()
             }
-            Physics::Bounce {
-                height,
-                gravity,
-                restitution,
-            } => {
-                keys.extend([("gravity", gravity), ("restitution", restitution)]);
-                vec![("height", height)]
-            }
-            Physics::Throw {
-                speed,
-                angle,
-                height,
-                gravity,
-                drag,
-            } => {
-                air(drag, &mut keys)?;
-                keys.extend([("gravity", gravity), ("speed", speed), ("angle", angle)]);
-                vec![("height", height)]
-            }
+            Physics::Bounce(keys) => keys.clone(),
         };
-        if is_replica {
-            keys.extend(start);
-            // In whole tenths of a second, so that it is a whole number of steps.
-            keys.extend(
-                report
-                    .times
-                    .map(|[from, to]| ("duration", ((to - from) * 10.0 - 1e-6).ceil() / 10.0)),
-            );
+        if self.is_replica {
+            keys.extend(&report.start);
+            if let Some([from, to]) = report.times {
+                // In whole tenths of a second, so that it is a whole number of steps.
+                keys.push(("duration", ((to - from) * 10.0 - 1e-6).ceil() / 10.0));
+            }
         }
         let mut changes = Vec::new();
         for (key, value) in keys {
@@ -149,12 +104,9 @@ impl Target {
                 .map_err(|error| Error::Failed(format!("nothing was saved: {error}")))?;
             changes.push(format!("{key}={text}"));
         }
-        remarks.note(format!(
-            "saved {} with {}",
-            settings.scenario().name,
-            changes.join(" ")
-        ));
-        if let Err(error) = Run::start(&settings) {
+        let name = settings.scenario().name;
+        remarks.note(format!("saved {name} with {}", changes.join(" ")));
+        if let Err(error) = Run::start(settings) {
             remarks.warn(format!("edit the saved file before running it: {error}"));
         }
         Ok(settings.to_toml())
@@ -167,20 +119,16 @@ fn pendulum_keys(
     settings: &Settings,
     knows_length: bool,
     remarks: &mut Remarks,
-) -> Result<Vec<(&'static str, f64)>, Error> {
+) -> Result<Keys, Error> {
     let pendulum = body(settings)?;
-    let (length, own, torque) = (
-        settings.number("length"),
-        pendulum.inertia(),
-        pendulum.gravity_torque(),
-    );
+    let length = settings.number("length");
+    let (own, torque) = (pendulum.inertia(), pendulum.gravity_torque());
     // A motor's rotor swung too, and the scenario adds its inertia and its friction to the pendulum's.
     let model = settings
         .capabilities()
         .pendulum
         .expect("the target was checked");
-    let has_motor = model.motor;
-    let rotor = if has_motor {
+    let rotor = if model.motor {
         settings.number("motor_inertia")
     } else {
         0.0
@@ -189,7 +137,7 @@ fn pendulum_keys(
     let mut keys = Vec::new();
 
     // The pendulum's own inertia, and that of all that swung.
-    let (own, total) = if has_motor && knows_length && total >= own {
+    let (own, total) = if model.motor && knows_length && total >= own {
         keys.push(("motor_inertia", total - own));
         (own, total)
     } else if settings.optional("inertia").is_some() {
@@ -228,7 +176,7 @@ fn pendulum_keys(
         ("damping", viscous * total / own),
         ("quadratic_friction", quadratic * total / own),
     ]);
-    match has_motor {
+    match model.motor {
         true => keys.extend([("dry_friction", 0.0), ("motor_friction", dry * total)]),
         false => keys.push(("dry_friction", dry)),
     }

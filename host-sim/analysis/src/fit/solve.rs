@@ -8,172 +8,147 @@ use nalgebra::{DMatrix, DVector, Dyn, Owned};
 /// a much smaller nudge would lose in the grain with which the core places a reversal.
 const NUDGE: f64 = 5e-3;
 
-/// The model less the data, one coordinate after another.
-pub(super) fn residuals(
-    model: &dyn Model,
-    parameters: &[f64],
-    data: &Samples,
-) -> Option<DVector<f64>> {
-    let plain = |parameters: &[f64]| {
-        let states = model.trace(parameters, &data.times)?;
-        let coordinates = data.values.iter().enumerate().flat_map(|(axis, values)| {
-            (states.iter().zip(values)).map(move |(state, value)| state[2 * axis] - value)
-        });
-        Some(DVector::from_vec(coordinates.collect()))
-    };
-    let with_losses = |change: fn(f64) -> f64| {
-        let mut changed = parameters.to_vec();
-        model
-            .losses()
-            .iter()
-            .for_each(|&at| changed[at] = change(changed[at]));
-        plain(&changed)
-    };
-    // The core refuses a negative loss. Reflecting through zero lets the search cross it smoothly.
-    let residuals = match model.losses().iter().any(|&at| parameters[at] < 0.0) {
-        true => with_losses(|loss| loss.max(0.0))? * 2.0 - with_losses(f64::abs)?,
-        false => plain(parameters)?,
-    };
-    residuals.norm_squared().is_finite().then_some(residuals)
-}
-
-/// The residuals' derivatives by the `free` parameters, each in units of its scale.
-pub(super) fn jacobian(
-    model: &dyn Model,
-    parameters: &[f64],
-    free: &[usize],
-    data: &Samples,
-) -> Option<DMatrix<f64>> {
-    let scales = model.scales(data.span());
-    let mut jacobian = DMatrix::zeros(data.len() * data.values.len(), free.len());
-    for (column, &at) in free.iter().enumerate() {
-        let nudged = |share: f64| {
-            let mut nudged = parameters.to_vec();
-            nudged[at] += share * scales[at];
-            residuals(model, &nudged, data)
-        };
-        jacobian.set_column(
-            column,
-            &((nudged(NUDGE)? - nudged(-NUDGE)?) / (2.0 * NUDGE)),
-        );
-    }
-    Some(jacobian)
-}
-
-/// The parameters nearest to the data, searching from `start` and changing only those in `free`.
-pub(super) fn solve(
-    model: &dyn Model,
-    start: &[f64],
-    free: &[usize],
-    data: &Samples,
-) -> Option<Vec<f64>> {
-    let is_loss = |at: &usize| model.losses().contains(at);
-    let mut best = start.to_vec();
-    let mut held: Vec<_> = (free
-        .iter()
-        .copied()
-        .filter(|at| is_loss(at) && start[*at] == 0.0))
-    .collect();
-    // An active-set method: each round holds one more loss at zero, or lets one go.
-    for _ in 0..2 + 3 * model.losses().len() {
-        let moving: Vec<_> = free
-            .iter()
-            .copied()
-            .filter(|at| !held.contains(at))
-            .collect();
-        let found = Search::new(model, &best, &moving, data)?.finish();
-        let crossings = moving.iter().filter(|at| is_loss(at) && found[**at] < 0.0);
-        let shares = crossings.map(|&at| (best[at] / (best[at] - found[at]), at));
-        if let Some((share, first)) = shares.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            (best.iter_mut().zip(&found)).for_each(|(old, new)| *old += share * (new - *old));
-            model
-                .losses()
-                .iter()
-                .for_each(|&at| best[at] = best[at].max(0.0));
-            best[first] = 0.0;
-            held.push(first);
-            continue;
-        }
-        best = found;
-        match worth_releasing(model, &best, &moving, &held, data) {
-            Some(at) => held.retain(|&other| other != at),
-            None => break,
-        }
-    }
-    Some(best)
-}
-
-/// The held loss whose growth would do the most good, once the `moving` parameters had adjusted.
-fn worth_releasing(
-    model: &dyn Model,
-    parameters: &[f64],
-    moving: &[usize],
-    held: &[usize],
-    data: &Samples,
-) -> Option<usize> {
-    /// In standard errors. Any less is lost in the derivatives' own error.
-    const LEAST_GAIN: f64 = 0.03;
-    held.first()?;
-    let residuals = residuals(model, parameters, data)?;
-    let basis = jacobian(model, parameters, moving, data)?.qr().q();
-    let effects = jacobian(model, parameters, held, data)?;
-    let own = &effects - &basis * basis.tr_mul(&effects);
-    let noise = residuals.norm() / (residuals.len() as f64).sqrt();
-    let gains = own
-        .column_iter()
-        .map(|own| -own.dot(&residuals) / (own.norm() * noise));
-    let gains = gains.zip(held).filter(|(gain, _)| *gain > LEAST_GAIN);
-    gains.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &at)| at)
-}
-
-/// Its variables are the changes from `start`, in units of each parameter's scale.
-struct Search<'a> {
+/// A model, and the rows that it is fitted to.
+pub(super) struct Problem<'a> {
     model: &'a dyn Model,
-    start: &'a [f64],
-    free: &'a [usize],
-    data: &'a Samples,
-    scales: Vec<f64>,
-    changes: DVector<f64>,
-    /// Stands for parameters that the model refuses, so that the search backs away from them.
-    penalty: DVector<f64>,
+    data: Samples,
+    pub(super) scales: Vec<f64>,
 }
 
-impl<'a> Search<'a> {
-    fn new(
-        model: &'a dyn Model,
-        start: &'a [f64],
-        free: &'a [usize],
-        data: &'a Samples,
-    ) -> Option<Self> {
-        Some(Self {
-            model,
-            start,
-            free,
-            data,
+impl<'a> Problem<'a> {
+    pub(super) fn new(model: &'a dyn Model, data: Samples) -> Self {
+        Self {
             scales: model.scales(data.span()),
-            changes: DVector::zeros(free.len()),
-            penalty: residuals(model, start, data).filter(|all| all.len() > free.len())? * 100.0,
-        })
-    }
-
-    fn parameters(&self) -> Vec<f64> {
-        let mut parameters = self.start.to_vec();
-        for (&at, change) in self.free.iter().zip(&self.changes) {
-            parameters[at] += change * self.scales[at];
+            model,
+            data,
         }
-        parameters
     }
 
-    fn finish(self) -> Vec<f64> {
+    /// The model less the data, one coordinate after another.
+    pub(super) fn residuals(&self, parameters: &[f64]) -> Option<DVector<f64>> {
+        let (data, losses) = (&self.data, self.model.losses());
+        let plain = |parameters: &[f64]| {
+            let states = self.model.trace(parameters, &data.times)?;
+            let coordinates = data.values.iter().enumerate().flat_map(|(axis, values)| {
+                (states.iter().zip(values)).map(move |(state, value)| state[2 * axis] - value)
+            });
+            Some(DVector::from_vec(coordinates.collect()))
+        };
+        let with_losses = |change: fn(f64) -> f64| {
+            let mut changed = parameters.to_vec();
+            for &at in losses {
+                changed[at] = change(changed[at]);
+            }
+            plain(&changed)
+        };
+        // The core refuses a negative loss. Reflecting through zero lets the search cross it smoothly.
+        let residuals = match losses.iter().any(|&at| parameters[at] < 0.0) {
+            true => with_losses(|loss| loss.max(0.0))? * 2.0 - with_losses(f64::abs)?,
+            false => plain(parameters)?,
+        };
+        residuals.norm_squared().is_finite().then_some(residuals)
+    }
+
+    /// The residuals' derivatives by the `free` parameters, each in units of its scale.
+    pub(super) fn jacobian(&self, parameters: &[f64], free: &[usize]) -> Option<DMatrix<f64>> {
+        let mut jacobian = DMatrix::zeros(self.data.len() * self.data.values.len(), free.len());
+        for (column, &at) in free.iter().enumerate() {
+            let nudged = |share: f64| {
+                let mut nudged = parameters.to_vec();
+                nudged[at] += share * self.scales[at];
+                self.residuals(&nudged)
+            };
+            let slopes = (nudged(NUDGE)? - nudged(-NUDGE)?) / (2.0 * NUDGE);
+            jacobian.set_column(column, &slopes);
+        }
+        Some(jacobian)
+    }
+
+    /// The parameters nearest to the data, searching from `start` and changing only those in `free`.
+    pub(super) fn solve(&self, start: &[f64], free: &[usize]) -> Option<Vec<f64>> {
+        let losses = self.model.losses();
+        let is_loss = |at: &usize| losses.contains(at);
+        let (mut best, mut held) = (start.to_vec(), free.to_vec());
+        held.retain(|at| is_loss(at) && start[*at] == 0.0);
+        // An active-set method: each round holds one more loss at zero, or lets one go.
+        for _ in 0..2 + 3 * losses.len() {
+            let mut moving = free.to_vec();
+            moving.retain(|at| !held.contains(at));
+            let found = self.search(&best, &moving)?;
+            let crossings = moving.iter().filter(|at| is_loss(at) && found[**at] < 0.0);
+            let shares = crossings.map(|&at| (best[at] / (best[at] - found[at]), at));
+            if let Some((share, first)) = shares.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                (best.iter_mut().zip(&found)).for_each(|(old, new)| *old += share * (new - *old));
+                losses.iter().for_each(|&at| best[at] = best[at].max(0.0));
+                best[first] = 0.0;
+                held.push(first);
+                continue;
+            }
+            best = found;
+            match self.worth_releasing(&best, &moving, &held) {
+                Some(at) => held.retain(|&other| other != at),
+                None => break,
+            }
+        }
+        Some(best)
+    }
+
+    /// The held loss whose growth would do the most good, once the `moving` parameters had adjusted.
+    fn worth_releasing(&self, best: &[f64], moving: &[usize], held: &[usize]) -> Option<usize> {
+        /// In standard errors. Any less is lost in the derivatives' own error.
+        const LEAST_GAIN: f64 = 0.03;
+        held.first()?;
+        let residuals = self.residuals(best)?;
+        let basis = self.jacobian(best, moving)?.qr().q();
+        let effects = self.jacobian(best, held)?;
+        let own = &effects - &basis * basis.tr_mul(&effects);
+        let noise = residuals.norm() / (residuals.len() as f64).sqrt();
+        let gains = own
+            .column_iter()
+            .map(|own| -own.dot(&residuals) / (own.norm() * noise));
+        let gains = gains.zip(held).filter(|(gain, _)| *gain > LEAST_GAIN);
+        gains.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &at)| at)
+    }
+
+    /// As [`Self::solve`], but a loss may end below zero.
+    fn search(&self, start: &[f64], free: &[usize]) -> Option<Vec<f64>> {
+        let residuals = self.residuals(start).filter(|all| all.len() > free.len())?;
         // A step that gains less than this moves no parameter by a tenth of its standard error.
-        let tolerance = (1e-3 / self.penalty.len() as f64).min(1e-6);
+        let tolerance = (1e-3 / residuals.len() as f64).min(1e-6);
         let method = LevenbergMarquardt::new()
             .with_ftol(tolerance)
             .with_xtol(1e-6)
             .with_scale_diag(false)
             .with_stepbound(1.0)
             .with_patience(8);
-        method.minimize(self).0.parameters()
+        let search = Search {
+            problem: self,
+            start,
+            free,
+            changes: DVector::zeros(free.len()),
+            penalty: residuals * 100.0,
+        };
+        Some(method.minimize(search).0.parameters())
+    }
+}
+
+/// Its variables are the changes from `start`, in units of each parameter's scale.
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    start: &'a [f64],
+    free: &'a [usize],
+    changes: DVector<f64>,
+    /// Stands for parameters that the model refuses, so that the search backs away from them.
+    penalty: DVector<f64>,
+}
+
+impl Search<'_> {
+    fn parameters(&self) -> Vec<f64> {
+        let mut parameters = self.start.to_vec();
+        for (&at, change) in self.free.iter().zip(&self.changes) {
+            parameters[at] += change * self.problem.scales[at];
+        }
+        parameters
     }
 }
 
@@ -191,10 +166,11 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Search<'_> {
     }
 
     fn residuals(&self) -> Option<DVector<f64>> {
-        residuals(self.model, &self.parameters(), self.data).or_else(|| Some(self.penalty.clone()))
+        let residuals = self.problem.residuals(&self.parameters());
+        residuals.or_else(|| Some(self.penalty.clone()))
     }
 
     fn jacobian(&self) -> Option<DMatrix<f64>> {
-        jacobian(self.model, &self.parameters(), self.free, self.data)
+        self.problem.jacobian(&self.parameters(), self.free)
     }
 }

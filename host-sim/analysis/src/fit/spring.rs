@@ -1,9 +1,9 @@
 //! Any damped oscillation.
 
-use super::Job;
-use super::estimate::{Estimate, SLIGHT_DECAY};
-use super::follow::{Fit, Seed};
-use super::job::no_fit;
+use super::assessed::Quantity;
+use super::estimate::SLIGHT_DECAY;
+use super::follow::Seed;
+use super::job::{Job, no_fit};
 use super::model::{Model, State};
 use super::oscillation::{Oscillation, spring};
 use super::physics::Physics;
@@ -23,33 +23,20 @@ struct DampedSine(Oscillation);
 
 impl Model for DampedSine {
     fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
-        let &[position, velocity, offset, period, damping] = parameters else {
-            return None;
-        };
+        let [position, velocity, offset, period, damping] = *parameters.first_chunk()?;
         let spring = spring(period, damping);
         spring.check().ok().filter(|()| period > 0.0)?;
-        let states = times
-            .iter()
-            .map(|&time| spring.exact(position - offset, velocity, time));
-        Some(
-            states
-                .map(|(position, velocity)| [position + offset, velocity, 0.0, 0.0])
-                .collect(),
-        )
+        let state = |&time: &f64| {
+            let (position, velocity) = spring.exact(position - offset, velocity, time);
+            [position + offset, velocity, 0.0, 0.0]
+        };
+        Some(times.iter().map(state).collect())
     }
 
     fn scales(&self, span: f64) -> Vec<f64> {
-        let Oscillation {
-            amplitude, period, ..
-        } = self.0;
-        let rate = TAU / period;
-        vec![
-            amplitude,
-            amplitude * rate,
-            amplitude,
-            period / (1.0 + rate * span),
-            2.0 / span,
-        ]
+        let (amplitude, rate) = (self.0.amplitude, TAU / self.0.period);
+        let period = self.0.period / (1.0 + rate * span);
+        vec![amplitude, amplitude * rate, amplitude, period, 2.0 / span]
     }
 
     fn losses(&self) -> &'static [usize] {
@@ -78,22 +65,18 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
         reach: start.reach,
     };
     let model = DampedSine(start);
-    let found = Fit::find(&model, &samples, seed, job.rows)
-        .and_then(Fit::assess)
-        .ok_or_else(no_fit)?;
+    let found = job.follow(&model, &samples, seed)?;
 
     let (unit, p) = (job.si_symbol(), &found.fit.parameters);
-    let estimate = |name, unit: &str, quantity: &dyn Fn(&[f64]) -> f64| {
-        Estimate::new(name, unit, found.measure(quantity))
-    };
+    let estimate = |name, unit: &str, quantity: Quantity| found.estimate(name, unit, quantity);
     let mut estimates = vec![
         estimate("period", "s", &|p| p[PERIOD]).needed(),
         estimate("angular_frequency", "rad/s", &|p| TAU / p[PERIOD]),
         estimate("decay_rate", "1/s", &|p| p[DAMPING] / 2.0)
             .needed_beside(SLIGHT_DECAY / found.fit.span()),
         estimate("damping_ratio", "", &|p| p[DAMPING] / 2.0 * p[PERIOD] / TAU),
-        estimate("offset", &unit, &|p| p[OFFSET]),
-        estimate("position", &unit, &|p| p[POSITION] - p[OFFSET]),
+        estimate("offset", unit, &|p| p[OFFSET]),
+        estimate("position", unit, &|p| p[POSITION] - p[OFFSET]),
         estimate("velocity", &job.per_second("s"), &|p| p[VELOCITY]),
     ];
     if let Some(mass) = job.mass {
@@ -106,7 +89,11 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let physics = Physics::Spring {
         rate: TAU / p[PERIOD],
         damping: p[DAMPING],
-        start: is_length.then_some([p[POSITION] - p[OFFSET], p[VELOCITY]]),
     };
-    Report::new(job, &found, estimates, physics)
+    let start = [
+        ("position", p[POSITION] - p[OFFSET]),
+        ("velocity", p[VELOCITY]),
+    ];
+    let start = if is_length { start.into() } else { Vec::new() };
+    Report::new(job, &found, estimates, physics, start)
 }

@@ -26,12 +26,11 @@ impl Uncertainty {
             }
         }
         let (noise, deviance) = first_order(&basis, residuals);
+        let mut noises = vec![noise];
+        noises.extend(higher_order(&basis, residuals));
         Self {
             triangle,
-            noises: [noise]
-                .into_iter()
-                .chain(higher_order(&basis, residuals))
-                .collect(),
+            noises,
             deviance,
         }
     }
