@@ -12,9 +12,11 @@ pub use proxy::spoiled;
 
 use std::sync::LazyLock;
 use xtask::image::Image;
+use xtask::target;
 
 /// The image that users flash.
-pub static FIRMWARE: LazyLock<Image> = LazyLock::new(|| Image::firmware().unwrap());
+pub static FIRMWARE: LazyLock<Image> =
+    LazyLock::new(|| Image::firmware(target::Board::Pico).unwrap());
 
 /// An image whose interrupts do what a tick must not.
 pub static PLANTED: LazyLock<Image> = LazyLock::new(|| Image::example("planted").unwrap());

@@ -3,14 +3,14 @@
 use object::{Object, ObjectSection, ObjectSymbol};
 use std::sync::LazyLock;
 use xtask::budget::Memory;
-use xtask::hex::HexImage;
+use xtask::image::Image;
 use xtask::target::Board;
 
 /// Its core has the larger instruction set.
 const BOARD: Board = Board::MicrobitV2;
 const NOP: u16 = 0xbf00;
 
-static IMAGE: LazyLock<HexImage> = LazyLock::new(|| HexImage::firmware(BOARD).unwrap());
+static IMAGE: LazyLock<Image> = LazyLock::new(|| Image::firmware(BOARD).unwrap());
 
 /// The image's needs, with `code` as the whole of the UART's handler.
 fn with_handler(code: &[u16]) -> Result<Memory, String> {

@@ -2,7 +2,6 @@
 
 use crate::call_graph::CallGraph;
 use crate::elf::flash_contents;
-use crate::hex::HexImage;
 use crate::image::Image;
 use crate::target::Board;
 use anyhow::{Context, Result, ensure};
@@ -79,10 +78,7 @@ pub fn run() -> Result<()> {
     let mut table = "| Board | Flash | Static RAM | Stack |\n|---|---|---|---|\n".to_owned();
     let mut excesses = Vec::new();
     for board in Board::ALL {
-        let elf = match board {
-            Board::Pico => Image::firmware()?.elf,
-            Board::MicrobitV1 | Board::MicrobitV2 => HexImage::firmware(board)?.elf,
-        };
+        let elf = Image::firmware(board)?.elf;
         let (name, used, budget) = (
             board.name(),
             Memory::used(board, &elf)?,

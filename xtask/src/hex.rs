@@ -1,45 +1,14 @@
 //! A micro:bit's image, as the Intel HEX file that its USB drive takes.
 
-use crate::elf::{fill_slot, flash_contents};
-use crate::image::{link, products};
-use crate::target::Board;
+use crate::elf::flash_contents;
 use anyhow::Result;
 use ihex::Record;
-use std::path::PathBuf;
 
 const RECORD_BYTES: usize = 16;
 const ERASED: u8 = 0xff;
 
-/// One build of the firmware for a micro:bit.
-#[derive(Clone, Debug)]
-pub struct HexImage {
-    /// The linker's output, which has the symbols and the log's strings.
-    pub elf: Vec<u8>,
-    /// Where the linker left that, before any scenario was put in.
-    pub linked: PathBuf,
-    /// The file to copy to a board.
-    pub hex: PathBuf,
-}
-
-impl HexImage {
-    /// Builds the firmware, after adding the Rust target if that is missing.
-    pub fn firmware(board: Board) -> Result<Self> {
-        let (elf, linked) = link(board, "--bin", "pendulo-microbit", "")?;
-        let hex = products().join(format!("pendulo-{}.hex", board.name()));
-        Self::write(elf, linked, hex)
-    }
-
-    /// A copy with its scenario's slot filled in.
-    pub fn with_slot(&self, slot: &[u8]) -> Result<Self> {
-        let (elf, tag) = fill_slot(&self.elf, slot)?;
-        let hex = (self.hex).with_extension(format!("{tag}.hex"));
-        Self::write(elf, self.linked.clone(), hex)
-    }
-
-    fn write(elf: Vec<u8>, linked: PathBuf, hex: PathBuf) -> Result<Self> {
-        pendulo_io::destination::replace(&hex, text(&flash_contents(&elf)?)?)?;
-        Ok(Self { elf, linked, hex })
-    }
+pub(crate) fn from_elf(elf: &[u8]) -> Result<String> {
+    text(&flash_contents(elf)?)
 }
 
 /// One run of records from address zero, so that none is out of order or crosses a 64 KiB line.

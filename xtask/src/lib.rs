@@ -10,7 +10,7 @@ pub mod checks;
 mod cli;
 mod demo;
 mod elf;
-pub mod hex;
+mod hex;
 pub mod image;
 pub mod lessons;
 #[cfg(unix)]

@@ -17,7 +17,7 @@ use pendulo_tests::{pendulo, spoiled};
 use run::{Run, V1, address, pulses, ticks};
 use serde_json::Value;
 use xtask::budget::Memory;
-use xtask::hex::HexImage;
+use xtask::image::Image;
 use xtask::microbit::{Button, Event};
 use xtask::target::Board;
 use xtask_scenario::emulate::Machine;
@@ -178,7 +178,7 @@ fn the_urgent_interrupts_neither_log_nor_take_a_critical_section() {
     const UART: u32 = 2;
     const TICK: u32 = 9;
     const SERVO: u32 = 10;
-    for image in [&*V1, &HexImage::firmware(Board::MicrobitV2).unwrap()] {
+    for image in [&*V1, &Image::firmware(Board::MicrobitV2).unwrap()] {
         let graph = CallGraph::new(&image.elf);
         let locks = |irq| {
             let reached = graph.reachable_from_interrupt(irq);

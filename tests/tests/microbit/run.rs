@@ -5,13 +5,13 @@ use pendulo_app::{Frame, Picture, Setup, Supervisor};
 use pendulo_link::frame::{self, Decoder};
 use pendulo_link::{Command, Drive, Report, Request, Status, VERSION};
 use std::sync::{LazyLock, mpsc};
-use xtask::hex::HexImage;
+use xtask::image::Image;
 use xtask::microbit::{Board, Event};
 use xtask::target;
 use xtask_scenario::emulate::{Machine, Socket, serve};
 
-pub static V1: LazyLock<HexImage> =
-    LazyLock::new(|| HexImage::firmware(target::Board::MicrobitV1).unwrap());
+pub static V1: LazyLock<Image> =
+    LazyLock::new(|| Image::firmware(target::Board::MicrobitV1).unwrap());
 
 /// In µs. The timer counts whole ones, and a hobby servo's dead band is about 5.
 const PULSE_TOLERANCE: u64 = 2;
@@ -107,7 +107,7 @@ impl Machine for Run {
 }
 
 impl Run {
-    pub fn start(image: &HexImage) -> Self {
+    pub fn start(image: &Image) -> Self {
         let mut run = Self {
             board: Board::boot(image).unwrap(),
             events: Vec::new(),

@@ -220,11 +220,11 @@ fn a_file_that_a_pico_would_not_start_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let damages = [(0, "magic"), (28, "not for an RP2040"), (40, "checksum")];
     for (offset, reason) in damages {
-        let mut bytes = std::fs::read(&FIRMWARE.uf2).unwrap();
+        let mut bytes = std::fs::read(&FIRMWARE.file).unwrap();
         bytes[offset] ^= 1;
         let mut image: Image = FIRMWARE.clone();
-        image.uf2 = folder.path().join("damaged.uf2");
-        std::fs::write(&image.uf2, bytes).unwrap();
+        image.file = folder.path().join("damaged.uf2");
+        std::fs::write(&image.file, bytes).unwrap();
         let mut board = Board::boot(&image).unwrap();
         let error = board.run_until(SECOND).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");

@@ -7,7 +7,6 @@ use pendulo_scenarios::BUILT_IN;
 use pendulo_sim::board::Screen;
 use pendulo_sim::{Error, Settings};
 use std::path::PathBuf;
-use xtask::hex::HexImage;
 use xtask::image::Image;
 use xtask::target::{Board, parse_board};
 
@@ -30,21 +29,14 @@ impl Target {
         Ok(self.scenario.as_ref().map(load).transpose()?)
     }
 
-    /// Checks the scenario on the desktop, and then builds a Pico's image with it in.
+    /// Checks the scenario on the desktop, and then builds an image with it in.
     pub(crate) fn image(&self, settings: Option<&Settings>) -> Result<Image> {
         let slot = self.slot(settings)?;
-        let image = Image::firmware()?;
+        let image = Image::firmware(self.board)?;
         slot.map_or(Ok(image.clone()), |slot| image.with_slot(&*slot.bytes))
     }
 
-    /// The same for a micro:bit.
-    pub(crate) fn hex_image(&self, settings: Option<&Settings>) -> Result<HexImage> {
-        let slot = self.slot(settings)?;
-        let image = HexImage::firmware(self.board)?;
-        slot.map_or(Ok(image.clone()), |slot| image.with_slot(&*slot.bytes))
-    }
-
-    /// Refuses what either of those would, and builds nothing.
+    /// Refuses what that would, and builds nothing.
     pub(crate) fn check(&self) -> Result<()> {
         self.slot(self.settings()?.as_ref()).map(drop)
     }

@@ -21,7 +21,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 /// Builds the firmware, and times its tick over 10 s, which hold every scene of the show.
 pub fn measure_tick() -> Result<Timing> {
-    let mut board = Board::boot(&Image::firmware()?)?;
+    let mut board = Board::boot(&Image::firmware(xtask::target::Board::Pico)?)?;
     Ok(Timing::of(&board.run_until(10 * SECOND)?))
 }
 
@@ -48,7 +48,7 @@ impl Board {
         let mut process = tools::command("node", node::EMULATOR)
             .args(["src/main.js", "--timer", &micros.to_string()])
             .args(["--rtt", &log.address.to_string(), "--uf2"])
-            .arg(&image.uf2)
+            .arg(&image.file)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

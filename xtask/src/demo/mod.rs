@@ -37,7 +37,7 @@ fn parse_duration(text: &str) -> Result<u64> {
 pub fn run(options: &Options) -> Result<()> {
     // Before the build, so that nobody waits for it only to hear that Node is missing.
     node::ensure_packages()?;
-    let image = Image::firmware()?;
+    let image = Image::firmware(crate::target::Board::Pico)?;
     let mut board = Board::boot(&image)?;
     if let Some(path) = &options.animation {
         return Ok(pendulo_io::destination::replace(
@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     let mut out = io::stdout().lock();
     writeln!(out, "{}\n", panel.instruments(board.now()).join("\n"))?;
-    writeln!(out, "The image is {}", image.uf2.display())?;
+    writeln!(out, "The image is {}", image.file.display())?;
     writeln!(out, "To put it on a Pico: cargo xtask flash --board pico")?;
     let timing = panel.timing;
     ensure!(timing.ticks > 0, "the firmware never ticked");

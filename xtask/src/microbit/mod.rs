@@ -6,7 +6,7 @@ mod trace;
 
 pub use event::Event;
 
-use crate::hex::HexImage;
+use crate::image::Image;
 use anyhow::{Context, Result};
 use process::Process;
 use std::collections::VecDeque;
@@ -39,9 +39,9 @@ pub struct Board {
 
 impl Board {
     /// Powers it up.
-    pub fn boot(image: &HexImage) -> Result<Self> {
+    pub fn boot(image: &Image) -> Result<Self> {
         Ok(Self {
-            process: Process::start(&image.hex)?,
+            process: Process::start(&image.file)?,
             trace: Trace::default(),
             events: Vec::new(),
             millis: 0,

@@ -3,7 +3,7 @@
 use super::Machine;
 use super::input::{self, Action};
 use anyhow::{Result, bail};
-use xtask::hex::HexImage;
+use xtask::image::Image;
 use xtask::microbit::{Board, Button, Event};
 
 pub(super) const HELP: &str = "press, long-press, reset";
@@ -17,7 +17,7 @@ pub(super) struct Microbit {
 
 impl Microbit {
     /// Starts QEMU.
-    pub(super) fn boot(image: &HexImage) -> Result<Self> {
+    pub(super) fn boot(image: &Image) -> Result<Self> {
         let mut board = Board::boot(image)?;
         // So that an image which does not start is reported before its port is.
         board.tick(&[])?;

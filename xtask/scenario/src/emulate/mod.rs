@@ -43,7 +43,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
         #[cfg(unix)]
         Board::MicrobitV1 => {
-            let image = options.target.hex_image(settings.as_ref())?;
+            let image = options.target.image(settings.as_ref())?;
             let microbit = microbit::Microbit::boot(&image)?;
             (Box::new(microbit), image.linked, microbit::HELP)
         }

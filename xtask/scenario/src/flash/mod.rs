@@ -32,10 +32,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         (Some(drive), Board::Pico) => pico::check_named(drive)?,
         (Some(drive), _) => microbit::check_named(drive, board)?,
     }
-    let image = match board {
-        Board::Pico => target.image(settings.as_ref())?.uf2,
-        _ => target.hex_image(settings.as_ref())?.hex,
-    };
+    let image = target.image(settings.as_ref())?.file;
     let bytes = fs::read(&image).context("cannot read the image back")?;
     if let Some(out) = &options.out {
         pendulo_io::destination::replace(out, bytes)?;
