@@ -1,8 +1,7 @@
 //! What reports and plots call things.
 
 use pendulo_message::text::{brief, counted, printable};
-use pendulo_sim::simulation::{Column, Figure};
-use pendulo_sim::{Run, Settings};
+use pendulo_sim::{Column, Figure, Run, Settings};
 use serde_json::{Map, Value};
 
 /// The scenario's name, and its file's.

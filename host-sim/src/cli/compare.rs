@@ -7,8 +7,7 @@ use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::tell;
 use pendulo_message::text::quoted;
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::Key;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Key, Settings};
 use std::io::Write;
 use std::path::PathBuf;
 

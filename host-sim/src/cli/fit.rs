@@ -6,8 +6,7 @@ use pendulo_analysis::plot::picture::Picture;
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Key, Settings, Unit};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

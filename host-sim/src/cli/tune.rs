@@ -4,9 +4,8 @@ use pendulo_analysis::tune::{Tuned, check_number_type};
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::tell;
-use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::{Error, Key, Unit};
 use std::io::Write;
 use std::path::PathBuf;
 

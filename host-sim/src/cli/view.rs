@@ -2,9 +2,8 @@
 
 use crate::view;
 use pendulo_device::Overrides;
-use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::{Error, Key, Unit};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

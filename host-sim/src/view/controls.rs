@@ -3,8 +3,7 @@
 use super::app::App;
 use pendulo_io::terminal::Prompt;
 use pendulo_message::text::{quoted, significant};
-use pendulo_sim::Error;
-use pendulo_sim::settings::Numeric;
+use pendulo_sim::{Error, Numeric};
 use ratatui::crossterm::event::MouseEventKind::{Down, Drag, Up};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use ratatui::layout::Position;

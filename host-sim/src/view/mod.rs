@@ -8,8 +8,7 @@ mod session;
 use app::App;
 use pendulo_io::signals::Interrupt;
 use pendulo_io::terminal::Screen;
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Numeric, Settings};
 use session::Session;
 use std::time::{Duration, Instant};
 

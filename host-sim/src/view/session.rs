@@ -1,9 +1,8 @@
 //! The runs that are on view, and what a user can do to them.
 
 use pendulo_sim::scenario::Pose;
-use pendulo_sim::settings::Numeric;
 use pendulo_sim::simulation::{Hand, Place, Sketch};
-use pendulo_sim::{Error, Run, Settings};
+use pendulo_sim::{Error, Numeric, Run, Settings};
 
 /// A kick is this share of the highest speed so far, and at least 1 in its SI unit.
 const KICK_SHARE: f64 = 0.3;

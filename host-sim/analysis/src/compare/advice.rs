@@ -7,9 +7,9 @@ use super::row::{Outcome, Row, Yardstick};
 use super::table::{aligned, figure};
 use super::trace::{Extent, Trace};
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::Error;
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::simulation::Column;
+use pendulo_sim::{Column, Error, Numeric};
+use std::cmp::Ordering;
+use std::iter;
 
 const WIDEST: u32 = 32;
 
@@ -56,12 +56,8 @@ impl Comparison {
         };
         let cheapest = [0, 1].map(|core| {
             let good = finished().filter(|row| self.is_within(row, tolerance));
-            good.reduce(|best, row| {
-                if rank(row, core) < rank(best, core) {
-                    row
-                } else {
-                    best
-                }
+            good.min_by(|a, b| {
+                (rank(a, core).partial_cmp(&rank(b, core))).unwrap_or(Ordering::Equal)
             })
         });
         let nearest = finished().min_by(|a, b| worst(a).total_cmp(&worst(b)));
@@ -167,12 +163,9 @@ impl<'a> Advice<'a> {
     /// Whole sentences.
     pub(super) fn verdicts(&self) -> Vec<String> {
         let goal = self.quantity(Some(self.tolerance));
-        let with_error = |row| {
-            format!(
-                "{}, which erred by {}",
-                self.describe(row),
-                self.quantity(row.measures.worst)
-            )
+        let with_error = |row: &Row| {
+            let error = self.quantity(row.measures.worst);
+            format!("{}, which erred by {error}", self.describe(row))
         };
         let Some(nearest) = self.nearest else {
             return vec![format!(
@@ -222,28 +215,18 @@ impl<'a> Advice<'a> {
             "bits in all",
         ];
         let lines = self.signals().into_iter().map(|signal| {
-            let Extent {
-                lowest,
-                highest,
-                finest_change,
-                ..
-            } = signal.extent;
+            let extent = signal.extent;
             vec![
                 signal.column.label(),
-                significant(lowest, 4),
-                significant(highest, 4),
+                significant(extent.lowest, 4),
+                significant(extent.highest, 4),
                 signal.integer_bits.to_string(),
-                figure(signal.bits.map(|_| finest_change)),
+                figure(signal.bits.map(|_| extent.finest_change)),
                 signal.bits.map(|bits| bits.to_string()).unwrap_or_default(),
             ]
         });
-        Some((
-            caption,
-            [header.map(String::from).into()]
-                .into_iter()
-                .chain(lines)
-                .collect(),
-        ))
+        let header = iter::once(header.map(String::from).into());
+        Some((caption, header.chain(lines).collect()))
     }
 
     pub fn text(&self) -> String {

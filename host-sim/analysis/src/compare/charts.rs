@@ -42,10 +42,8 @@ impl Comparison {
 
     pub(super) fn figure(&self, chart: Chart, rows: &[&Row]) -> Option<Panel> {
         let axis = |index: usize| {
-            Axis::linear(
-                self.columns[index].name(),
-                self.columns[index].unit().symbol(),
-            )
+            let column = &self.columns[index];
+            Axis::linear(column.name(), column.unit().symbol())
         };
         let (time, value) = (Axis::linear("t", "s"), axis(self.focus.value));
         match chart {
@@ -72,10 +70,8 @@ impl Comparison {
     }
 
     fn error_axis(&self, what: &str) -> Axis {
-        Axis::logarithmic(
-            format!("{what} in {}", self.column().name()),
-            self.column().unit().symbol(),
-        )
+        let (name, unit) = (self.column().name(), self.column().unit());
+        Axis::logarithmic(format!("{what} in {name}"), unit.symbol())
     }
 
     /// What tells `row` from the rest of `rows`.
@@ -97,11 +93,8 @@ impl Comparison {
 
     fn series(&self, rows: &[&Row], pick: fn(&Curves) -> &Vec<Point>) -> Vec<Series> {
         let series = rows.iter().enumerate().map(|(index, row)| {
-            Series::new(
-                &self.name(row, rows, true),
-                Ink::Line(index),
-                pick(&row.curves).clone(),
-            )
+            let name = self.name(row, rows, true);
+            Series::new(&name, Ink::Line(index), pick(&row.curves).clone())
         });
         series.collect()
     }
@@ -125,11 +118,8 @@ impl Comparison {
     /// Adds the direction field, if the scenario's first column has one.
     fn with_field(&self, mut figure: Panel) -> Panel {
         let settings = &self.plan.settings;
-        if let (Some(slope), 0, None) = (
-            settings.scenario().slope,
-            self.focus.value,
-            &self.plan.varied,
-        ) {
+        let is_plain = self.focus.value == 0 && self.plan.varied.is_none();
+        if is_plain && let Some(slope) = settings.scenario().slope {
             figure.add_field(|time, value| slope(settings, time, value));
         }
         figure

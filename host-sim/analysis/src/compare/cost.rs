@@ -1,7 +1,6 @@
 //! What a step costs on a chip, from the benchmark's counts for the pendulum.
 
-use pendulo_sim::Settings;
-use pendulo_sim::settings::Numeric;
+use pendulo_sim::{Numeric, Settings};
 
 /// Lines of number type, method and mean instructions on each core. `cargo xtask bench --save` writes it.
 const COUNTS: &str = include_str!("costs.txt");

@@ -14,9 +14,8 @@ pub(crate) use advice::Advice;
 pub use charts::Chart;
 
 use indicatif::ProgressBar;
-use pendulo_message::text::{brief, quoted, suggestion};
-use pendulo_sim::simulation::Column;
-use pendulo_sim::{Error, Settings};
+use pendulo_message::text::{brief, printable, quoted, suggestion};
+use pendulo_sim::{Column, Error, Settings};
 use rayon::prelude::*;
 use reference::Reference;
 use row::{Curves, Outcome, Row, Yardstick};
@@ -59,10 +58,8 @@ impl Plan {
 
     /// Refuses a slip in any list, before the runs begin.
     fn check(&self) -> Result<(), Error> {
-        let (variants, columns) = (
-            self.variants(&self.settings)?,
-            &self.settings.scenario().columns,
-        );
+        let variants = self.variants(&self.settings)?;
+        let columns = &self.settings.scenario().columns;
         if self.runs() > MOST_RUNS {
             return Err(Error::Input(format!(
                 "that is {} runs, over the limit of {MOST_RUNS}. Try shorter lists",
@@ -173,10 +170,7 @@ impl Comparison {
     /// Such as "floor = naive", or nothing if no key is varied.
     fn variant_name(&self, variant: usize) -> Option<String> {
         let (key, values) = self.plan.varied.as_ref()?;
-        Some(pendulo_message::text::printable(&format!(
-            "{key} = {}",
-            values[variant]
-        )))
+        Some(printable(&format!("{key} = {}", values[variant])))
     }
 
     /// What the reader must know of the references.
@@ -227,11 +221,8 @@ fn solve(
     };
     let mut methods = Vec::new();
     for (variant, settings) in variants.iter().enumerate() {
-        methods.extend(
-            each(settings, "method", &plan.methods)?
-                .into_iter()
-                .map(|it| (variant, it)),
-        );
+        let each = each(settings, "method", &plan.methods)?;
+        methods.extend(each.into_iter().map(|it| (variant, it)));
     }
     let rows: Vec<Vec<Row>> = methods
         .par_iter()

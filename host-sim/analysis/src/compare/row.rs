@@ -4,8 +4,7 @@ use super::cost::{self, Cost};
 use super::reference::Reference;
 use super::trace::{Extent, Focus, Sample, Trace};
 use crate::plot::{Point, thinned};
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Numeric, Settings};
 
 /// A phase portrait has no time axis to thin along, so it keeps every nth point of about this many.
 const PHASE_POINTS: usize = 1200;

@@ -82,11 +82,8 @@ impl Row {
 impl Comparison {
     pub(super) fn title(&self) -> String {
         let settings = &self.problems[0].settings;
-        let mut title = format!(
-            "{} for {} s",
-            subject(settings),
-            brief(settings.number("duration"))
-        );
+        let duration = brief(settings.number("duration"));
+        let mut title = format!("{} for {duration} s", subject(settings));
         if self.plan.steps.len() == 1 {
             title += &format!(" in steps of {} s", brief(settings.number("dt")));
         }
@@ -109,11 +106,8 @@ impl Comparison {
             Some(_) => format!(", good to {}", figure(problem.doubt)),
             None => ", of unknown error".into(),
         };
-        format!(
-            "{which}: {}{}{doubt}",
-            variant.unwrap_or_default(),
-            problem.recipe
-        )
+        let (variant, recipe) = (variant.unwrap_or_default(), &problem.recipe);
+        format!("{which}: {variant}{recipe}{doubt}")
     }
 
     pub(super) fn groups(&self) -> impl Iterator<Item = Group<'_>> {

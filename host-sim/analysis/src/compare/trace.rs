@@ -1,8 +1,6 @@
 //! A run, sampled in a bounded amount of memory.
 
-use pendulo_sim::settings::Unit;
-use pendulo_sim::simulation::Column;
-use pendulo_sim::{Error, Run, Settings};
+use pendulo_sim::{Column, Error, Run, Settings, Unit};
 
 /// A run with more steps than this is compared at every second, third or later one.
 const MOST_SAMPLES: u64 = 20_000;

@@ -2,8 +2,7 @@
 
 use super::remarks::refuse;
 use pendulo_message::text::quoted;
-use pendulo_sim::Error;
-use pendulo_sim::settings::Unit;
+use pendulo_sim::{Error, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

@@ -4,8 +4,7 @@ use super::cell::Mark;
 use super::measure::{Kind, Measure};
 use super::remarks::refuse;
 use pendulo_message::text::quoted;
-use pendulo_sim::Error;
-use pendulo_sim::settings::{Key, Unit};
+use pendulo_sim::{Error, Key, Unit};
 use std::ops::RangeInclusive;
 
 #[derive(clap::Args, Default)]

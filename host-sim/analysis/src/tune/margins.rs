@@ -1,9 +1,8 @@
 //! How wrong the plant can be before the gains stop working.
 
 use super::trial::Trial;
-use pendulo_sim::Settings;
 use pendulo_sim::scenario::Goal;
-use pendulo_sim::settings::Unit;
+use pendulo_sim::{Settings, Unit};
 use rayon::prelude::*;
 
 /// Gains survive an error if the rig still settles in this many times the goal.

@@ -4,7 +4,7 @@ use super::Tuned;
 use super::margins::{End, Margin, SLACK};
 use crate::titles::{figure_label, object};
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::simulation::Column;
+use pendulo_sim::Column;
 use serde_json::{Map, json};
 
 impl Tuned {

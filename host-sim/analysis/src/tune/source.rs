@@ -4,8 +4,7 @@ use super::Tuned;
 use pendulo_core::number::Range;
 use pendulo_message::text::brief;
 use pendulo_sim::rig::Source;
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Numeric, Settings};
 
 const DEFAULT_SLOTS: usize = 16;
 

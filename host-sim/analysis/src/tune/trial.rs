@@ -2,8 +2,7 @@
 
 use pendulo_message::text::brief;
 use pendulo_sim::scenario::Goal;
-use pendulo_sim::simulation::Figure;
-use pendulo_sim::{Error, Run, Settings};
+use pendulo_sim::{Error, Figure, Run, Settings};
 
 /// A trial goes on for this many settling times after the last event, to show that it stays settled.
 const SETTLING_TIMES: f64 = 5.0;

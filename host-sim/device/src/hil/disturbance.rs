@@ -1,8 +1,7 @@
 //! Spoils the sensors' samples on purpose, as an experiment. The target is left alone.
 
 use pendulo_message::text::brief;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::{Error, Settings, rig};
+use pendulo_sim::{Error, Key, Settings, Unit, rig};
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 

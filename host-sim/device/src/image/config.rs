@@ -13,8 +13,7 @@ use pendulo_message::text::brief;
 use pendulo_sim::board::{Fit, OnBoard, Screen};
 use pendulo_sim::rig::{self, Program};
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::Numeric;
-use pendulo_sim::{Error, Settings, pendulum};
+use pendulo_sim::{Error, Numeric, Settings, pendulum};
 
 /// Room for a few kicks, in rad/s.
 const SPARE_SPEED: f64 = 20.0;

@@ -1,8 +1,8 @@
 //! Channels that own their names.
 
 use pendulo_link::{Encoding, Role};
+use pendulo_sim::Numeric;
 use pendulo_sim::rig::Program;
-use pendulo_sim::settings::Numeric;
 use serde::{Deserialize, Serialize};
 
 /// As [`pendulo_link::Channel`].

@@ -7,8 +7,7 @@ use pendulo_link::{Encoding, MOST_CHANGES, Role};
 use pendulo_message::text::{brief, quoted};
 use pendulo_sim::rig::Program;
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::settings::{Key, Unit};
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Key, Settings, Unit};
 use std::f64::consts::PI;
 
 /// The gains that a board runs, as far as the desktop knows them.
