@@ -91,6 +91,10 @@ impl Destination {
         Ok(())
     }
 
+    pub fn put(&mut self, content: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.write(|out| out.write_all(content.as_ref()))
+    }
+
     /// Flushes them all before it renames any, so that a full disk replaces no file.
     pub fn commit(mut destinations: Vec<Self>) -> Result<(), Error> {
         signals::exit_if_interrupted();
@@ -112,7 +116,7 @@ fn failure(name: &str, cause: io::Error) -> Error {
 /// Writes a command's whole result to standard output.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut stdout = Destination::stdout();
-    stdout.write(|out| out.write_all(text.as_bytes()))?;
+    stdout.put(text)?;
     Destination::commit(vec![stdout])
 }
 
@@ -120,7 +124,7 @@ pub fn print(text: &str) -> Result<(), Error> {
 pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
     // It is too brief to need a handler for Ctrl-C, which would displace the caller's.
     let mut destination = Destination::draft(path)?;
-    destination.write(|out| out.write_all(content.as_ref()))?;
+    destination.put(content)?;
     Destination::commit(vec![destination])
 }
 

@@ -11,4 +11,4 @@ pub mod signals;
 mod stderr;
 pub mod terminal;
 
-pub use stderr::tell;
+pub use stderr::{tell, warn};

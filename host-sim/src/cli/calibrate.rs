@@ -5,7 +5,7 @@ use pendulo_device::Overrides;
 use pendulo_device::calibrate::Plan;
 use pendulo_device::image::ImageConfig;
 use pendulo_io::destination::{check_writable, is_stdout, print, replace};
-use pendulo_io::tell;
+use pendulo_io::{tell, warn};
 use pendulo_message::text::printable;
 use pendulo_sim::Error;
 use pendulo_sim::board::Screen;
@@ -42,10 +42,8 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     }
     // What was measured is true even if the scenario's own moves do not fit within it.
     match ImageConfig::new(&found.settings, Screen::Large, scenarios) {
-        Ok(slot) => (slot.warnings.iter()).for_each(|text| tell(&format!("warning: {text}"))),
-        Err(error) => tell(&format!(
-            "warning: edit the file before flashing it: {error}"
-        )),
+        Ok(slot) => slot.warnings.iter().for_each(warn),
+        Err(error) => warn(format!("edit the file before flashing it: {error}")),
     }
     Ok(())
 }

@@ -4,11 +4,10 @@ use pendulo_analysis::compare::{Chart, Comparison, Plan};
 use pendulo_analysis::plot::picture::Picture;
 use pendulo_device::assign;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
-use pendulo_io::tell;
+use pendulo_io::warn;
 use pendulo_message::text::quoted;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Settings};
-use std::io::Write;
 use std::path::PathBuf;
 
 const NUMERICS: &[&str] = &["f64", "f32", "fixed", "q16.16"];
@@ -99,12 +98,10 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         .map(|tolerance| comparison.advise(tolerance))
         .transpose()?;
     if let Some(report) = &mut report {
-        let page = comparison.page(advice.as_ref())?;
-        report.write(|out| out.write_all(page.as_bytes()))?;
+        report.put(comparison.page(advice.as_ref())?)?;
     }
     if let (Some(plot), Some(picture)) = (&mut plot, picture) {
-        let bytes = picture.render(&comparison.chart(arguments.chart)?)?;
-        plot.write(|out| out.write_all(&bytes))?;
+        plot.put(picture.render(&comparison.chart(arguments.chart)?)?)?;
     }
     Destination::commit(report.into_iter().chain(plot).collect())?;
 
@@ -112,9 +109,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         true => comparison.json(advice.as_ref()),
         false => comparison.text() + &advice.map(|advice| advice.text()).unwrap_or_default(),
     })?;
-    for warning in comparison.warnings() {
-        tell(&format!("warning: {warning}"));
-    }
+    comparison.warnings().iter().for_each(warn);
     Ok(())
 }
 

@@ -7,7 +7,6 @@ use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Settings, Unit};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -104,12 +103,10 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         read.tell_warnings();
     })?;
     if let Some((plot, picture)) = plot.as_mut().zip(picture) {
-        let bytes = picture.render(&report.comparison)?;
-        plot.write(|out| out.write_all(&bytes))?;
+        plot.put(picture.render(&report.comparison)?)?;
     }
     if let Some(save) = &mut save {
-        let text = target.fill(&mut report)?;
-        save.write(|out| out.write_all(text.as_bytes()))?;
+        save.put(target.fill(&mut report)?)?;
     }
     Destination::commit(save.into_iter().chain(plot).collect())?;
 

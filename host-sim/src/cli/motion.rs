@@ -5,7 +5,6 @@ use pendulo_analysis::motion::{Difference, Motion, WIDEST_SMOOTHING};
 use pendulo_analysis::plot::picture::Picture;
 use pendulo_io::destination::{Destination, check_apart};
 use pendulo_sim::Error;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -64,8 +63,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<(), Error> {
     )?;
     series.remarks.tell_notes();
     if let Some((plot, picture)) = plot.as_mut().zip(picture) {
-        let bytes = picture.render(&motion.diagram())?;
-        plot.write(|out| out.write_all(&bytes))?;
+        plot.put(picture.render(&motion.diagram())?)?;
     }
     if let Some(csv) = &mut csv {
         csv.write(|out| motion.write_csv(out))?;

@@ -8,7 +8,7 @@ use pendulo_analysis::plot::picture::Picture;
 use pendulo_device::hil::{Addendum, Loop};
 use pendulo_io::csv::write_numbers;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
-use pendulo_io::tell;
+use pendulo_io::{tell, warn};
 use pendulo_sim::{Error, Run};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -70,8 +70,7 @@ impl Outputs {
             return Ok(());
         };
         if let Some((plot, picture)) = plot.as_mut().zip(picture) {
-            let bytes = picture.render(&history::figure(&run, &envelope))?;
-            plot.write(|out| out.write_all(&bytes))?;
+            plot.put(picture.render(&history::figure(&run, &envelope))?)?;
         }
         Destination::commit(rows.into_iter().chain(plot).collect())?;
 
@@ -83,7 +82,7 @@ impl Outputs {
             addendum.lines.iter().for_each(|line| tell(line));
         }
         for warning in run.warnings().iter().chain(&addendum.warnings) {
-            tell(&format!("warning: {warning}"));
+            warn(warning);
         }
         Ok(())
     }

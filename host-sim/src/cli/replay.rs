@@ -2,7 +2,7 @@
 
 use pendulo_device::recording::replay;
 use pendulo_io::destination::print;
-use pendulo_io::tell;
+use pendulo_io::warn;
 use pendulo_message::text::{counted, printable};
 use pendulo_sim::Error;
 use pendulo_sim::scenario::Entry;
@@ -22,9 +22,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let verdict = replay(&arguments.file, scenarios)?;
     let samples = counted(verdict.samples, "sample");
     if verdict.is_cut_short {
-        tell(&format!(
-            "warning: the recording was cut short, after {samples}"
-        ));
+        warn(format!("the recording was cut short, after {samples}"));
     }
     if arguments.json {
         let report = json!({

@@ -3,10 +3,9 @@
 use pendulo_analysis::tune::{Tuned, check_number_type};
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
-use pendulo_io::tell;
+use pendulo_io::warn;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Unit};
-use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -35,15 +34,8 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
     let Some(tuner) = settings.scenario().tuner else {
-        let tunable = scenarios
-            .iter()
-            .filter(|entry| entry.definition().tuner.is_some());
-        let names: Vec<_> = tunable.map(|entry| entry.name()).collect();
-        return Err(Error::Input(format!(
-            "{} has no gains to tune; choose from {}",
-            settings.scenario().name,
-            names.join(", ")
-        )));
+        let cause = format!("{} has no gains to tune", settings.scenario().name);
+        return Err(Entry::refusal(&cause, scenarios, |it| it.tuner.is_some()));
     };
     let mut goal = tuner.goal;
     if let Some(text) = &arguments.settling_time {
@@ -74,11 +66,10 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
 
     let tuned = Tuned::find(&settings, tuner, goal)?;
     if let Some(rust) = &mut rust {
-        let source = tuned.source()?;
-        rust.write(|out| out.write_all(source.as_bytes()))?;
+        rust.put(tuned.source()?)?;
     }
     if let Some(save) = &mut save {
-        save.write(|out| out.write_all(tuned.settings.to_toml().as_bytes()))?;
+        save.put(tuned.settings.to_toml())?;
     }
     Destination::commit(save.into_iter().chain(rust).collect())?;
 
@@ -87,8 +78,6 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     } else if on_stdout == 0 {
         print(&tuned.summary())?;
     }
-    for warning in tuned.warnings() {
-        tell(&format!("warning: {warning}"));
-    }
+    tuned.warnings().iter().for_each(warn);
     Ok(())
 }

@@ -21,7 +21,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 /// Builds the firmware, and times its tick over 10 s, which hold every scene of the show.
 pub fn measure_tick() -> Result<Timing> {
-    let mut board = Board::boot(&Image::firmware(xtask::target::Board::Pico)?)?;
+    let mut board = Board::boot(&Image::firmware(crate::target::Board::Pico)?)?;
     Ok(Timing::of(&board.run_until(10 * SECOND)?))
 }
 

@@ -12,7 +12,7 @@ use dialogue::Dialogue;
 use findings::Findings;
 use pendulo_io::tell;
 use pendulo_link::Actuator;
-use pendulo_sim::scenario::Entry;
+use pendulo_sim::scenario::{Definition, Entry};
 use pendulo_sim::{Error, Settings};
 use probe::Probe;
 use sensor::Scale;
@@ -27,13 +27,10 @@ pub struct Plan {
 impl Plan {
     pub fn new(settings: Settings, scenarios: &[Entry]) -> Result<Self, Error> {
         if settings.scenario().hardware().is_none() {
-            let is_rig = |entry: &&Entry| entry.definition().hardware().is_some();
-            let names = Vec::from_iter(scenarios.iter().filter(is_rig).map(Entry::name));
-            return Err(Error::Input(format!(
-                "{} has no sensor on a board to calibrate; choose from {}",
-                settings.scenario().name,
-                names.join(", ")
-            )));
+            let name = settings.scenario().name;
+            let cause = format!("{name} has no sensor on a board to calibrate");
+            let is_rig = |it: &Definition| it.hardware().is_some();
+            return Err(Entry::refusal(&cause, scenarios, is_rig));
         }
         // So that a model which cannot run is refused before anyone has started work.
         crate::virtual_rig::VirtualRig::new(&settings)?;

@@ -127,13 +127,10 @@ impl ImageConfig {
 fn on_board(settings: &Settings, scenarios: &[Entry]) -> Result<Settings, Error> {
     let (scenario, mut settings) = (settings.scenario(), settings.for_board()?);
     if scenario.on_board.is_none() {
-        let is_runnable = |entry: &&Entry| entry.definition().on_board.is_some();
-        let names = Vec::from_iter(scenarios.iter().filter(is_runnable).map(Entry::name));
-        return Err(Error::Input(format!(
-            "a board cannot run {} alone; choose from {}",
-            scenario.name,
-            names.join(", ")
-        )));
+        let cause = format!("a board cannot run {} alone", scenario.name);
+        return Err(Entry::refusal(&cause, scenarios, |it| {
+            it.on_board.is_some()
+        }));
     }
     let numeric = settings.numeric();
     if numeric != Numeric::Fixed {

@@ -50,6 +50,13 @@ impl Entry {
             Source::Made(definition) => Arc::clone(definition),
         }
     }
+
+    /// Refuses with `cause`, and names those of `scenarios` that would do.
+    pub fn refusal(cause: &str, scenarios: &[Self], would_do: fn(&Definition) -> bool) -> Error {
+        let others = scenarios.iter().filter(|it| would_do(&it.definition()));
+        let names = Vec::from_iter(others.map(Self::name));
+        Error::Input(format!("{cause}; choose from {}", names.join(", ")))
+    }
 }
 
 #[doc(hidden)]
