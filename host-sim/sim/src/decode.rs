@@ -26,15 +26,15 @@ pub(crate) fn too_large(name: &str, most_mib: u64) -> Error {
 
 fn decode(source: &mut impl Read) -> io::Result<String> {
     let mut start = Vec::new();
-    source.by_ref().take(2).read_to_end(&mut start)?;
+    source.by_ref().take(3).read_to_end(&mut start)?;
     // The library goes by a byte order mark, and has no guess for the two kinds of file that lack
     // one. In UTF-16 the first letter is ASCII, half of which is zero.
-    let unmarked = match start[..] {
-        [1..=127, 0] => Some(UTF_16LE),
-        [0, 1..=127] => Some(UTF_16BE),
-        _ => None,
+    let encoding = match start[..] {
+        [1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, ..] => Some(UTF_16BE),
+        _ => Encoding::for_bom(&start).map(|(encoding, _)| encoding),
     };
-    let mut bytes = to_utf_8((&start[..]).chain(source), unmarked)?;
+    let mut bytes = to_utf_8((&start[..]).chain(source), encoding)?;
     if str::from_utf8(&bytes).is_err() {
         bytes = to_utf_8(&bytes[..], Some(WINDOWS_1252))?;
     }
@@ -42,13 +42,11 @@ fn decode(source: &mut impl Read) -> io::Result<String> {
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-/// With no mark and no `unmarked` encoding, the bytes pass as they are.
-fn to_utf_8(source: impl Read, unmarked: Option<&'static Encoding>) -> io::Result<Vec<u8>> {
+/// With no `encoding`, the bytes pass as they are.
+fn to_utf_8(source: impl Read, encoding: Option<&'static Encoding>) -> io::Result<Vec<u8>> {
     let (mut builder, mut bytes) = (DecodeReaderBytesBuilder::new(), Vec::new());
-    builder
-        .encoding(unmarked)
-        .build(source)
-        .read_to_end(&mut bytes)?;
+    let mut decoder = builder.encoding(encoding).build(source);
+    decoder.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
