@@ -73,7 +73,7 @@ pub fn lint() -> Result<()> {
 
     lint_desktop()?;
     lint_firmware()?;
-    lint_examples()
+    lint_programs()
 }
 
 /// Where it is. Debian has no package of it, so on Linux it may come from conda-forge.
@@ -111,21 +111,19 @@ fn lint_firmware() -> Result<()> {
         let what = format!("--release {packages} --target {target} --bins --examples");
         run(&mut clippy(image::BOARDS, &what))?;
     }
-    let target = CORES[0].target;
-    run(&mut clippy(
-        MEASURE,
-        &format!("--release --workspace --target {target}"),
-    ))?;
-    run(&mut clippy(
-        MEASURE,
-        "--release --bin same-bits --bin scenes",
-    ))
+    Ok(())
 }
 
-fn lint_examples() -> Result<()> {
-    let chip = "--release --target thumbv6m-none-eabi --features stm32g071,defmt";
-    for (folder, what) in [(STM32, "--all-targets"), (STM32, chip), (OVEN, "--release")] {
-        let products = tools::root().join(tools::EXAMPLE_PRODUCTS);
+fn lint_programs() -> Result<()> {
+    let m0 = format!("--release --target {}", CORES[0].target);
+    for (folder, what) in [
+        (MEASURE, &format!("{m0} --workspace")[..]),
+        (MEASURE, "--bin same-bits --bin scenes"),
+        (STM32, "--all-targets"),
+        (STM32, &format!("{m0} --features stm32g071,defmt")),
+        (OVEN, &m0),
+    ] {
+        let products = tools::root().join(tools::PROGRAMS);
         run(clippy(folder, what).env("CARGO_TARGET_DIR", products))?;
     }
     Ok(())

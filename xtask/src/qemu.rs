@@ -43,7 +43,7 @@ pub(crate) fn ensure_installed() -> Result<()> {
 /// Cargo in the programs' workspace, building where [`built`] looks.
 pub(crate) fn measure_cargo(arguments: &str) -> Command {
     let mut command = cargo(MEASURE, arguments);
-    // Flags from outside would replace the linker script, and change what is measured.
+    // Flags from outside would change what is measured.
     command
         .env("CARGO_TARGET_DIR", built(""))
         .env_remove("RUSTFLAGS");
@@ -58,12 +58,12 @@ pub(crate) fn build_for_cores(arguments: &str) -> Result<()> {
 
 /// A path under the workspace's build folder.
 pub(crate) fn built(path: impl AsRef<Path>) -> PathBuf {
-    tools::root().join(MEASURE).join("target").join(path)
+    tools::root().join(tools::PROGRAMS).join(path)
 }
 
 impl Core {
     /// What `program` prints. Every instruction takes the same virtual time.
-    pub(crate) fn run(&self, profile: &str, program: &str) -> Result<String> {
+    pub(crate) fn run(&self, program: &str) -> Result<String> {
         let options = "-icount shift=8 -display none -monitor none -serial none -chardev stdio,id=out \
             -semihosting-config enable=on,target=native,chardev=out -machine";
         let mut qemu = Command::new("qemu-system-arm");
@@ -72,9 +72,11 @@ impl Core {
                 .split_whitespace()
                 .chain(self.machine.split_whitespace()),
         );
-        tools::output(
-            qemu.arg("-kernel")
-                .arg(built(self.target).join(profile).join(program)),
-        )
+        tools::output(qemu.arg("-kernel").arg(self.built(program)))
+    }
+
+    /// One of its release build's products.
+    pub(crate) fn built(&self, name: &str) -> PathBuf {
+        built(self.target).join("release").join(name)
     }
 }

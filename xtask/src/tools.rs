@@ -5,8 +5,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
-/// Where the tests and the linter build the examples' firmware.
-pub const EXAMPLE_PRODUCTS: &str = "target/examples";
+/// Where the examples and the measuring programs are built, so that they share dependencies.
+pub const PROGRAMS: &str = "target/programs";
 
 /// The top of the checkout.
 pub fn root() -> &'static Path {

@@ -31,7 +31,7 @@ fn no_panic() -> Result<()> {
     let link = |program| {
         let target = CORES[0].target;
         measure_cargo(&format!(
-            "build --profile no-panic --target {target} --bin {program}"
+            "build --release --config no-panic.toml --target {target} --bin {program}"
         ))
     };
     run(link("no-panic").args(["--bin", "scenes-no-panic"]))?;
@@ -87,7 +87,7 @@ fn same_bits(program: &str) -> Result<String> {
         eprintln!("Not run under qemu-user, which needs Linux on a processor other than AArch64");
     }
     for core in &CORES {
-        places.push((core.name, core.run("release", program)?));
+        places.push((core.name, core.run(program)?));
     }
 
     for (place, found) in &places {

@@ -69,7 +69,7 @@ fn every_written_controller_compiles_and_the_motor_s_gives_the_simulation_s_bits
     assert_cmd::Command::new(env!("CARGO"))
         .args(["run", "--quiet", "--offline", "--target-dir"])
         // Where the examples are built, so that they share the core.
-        .arg(root.join("target/examples"))
+        .arg(root.join("target/programs"))
         .current_dir(&folder)
         .write_stdin(counts)
         // Only so that a hang fails the test.

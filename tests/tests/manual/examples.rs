@@ -12,7 +12,7 @@ use xtask::tools::{self, root};
 #[test]
 #[ignore = "needs the thumb targets: run `cargo xtask test`"]
 fn a_project_outside_the_checkout_passes_its_tests_and_links_for_both_stm32s() {
-    let (shell, products) = (Shell::new(), root().join(tools::EXAMPLE_PRODUCTS));
+    let (shell, products) = (Shell::new(), root().join(tools::PROGRAMS));
     let source = root().join("examples/stm32");
     for part in ["Cargo.lock", "build.rs", "src", "tests"] {
         shell.run(&format!("cp -Rp '{}' .", source.join(part).display()));
@@ -70,7 +70,7 @@ fn the_oven_s_firmware_gives_the_desktop_s_bits_and_a_late_lossy_run_replays() {
     xtask::setup::targets(&["thumbv6m-none-eabi"]).unwrap();
     let cargo = |arguments| {
         let mut cargo: Command = tools::cargo(FIRMWARE, arguments);
-        cargo.env("CARGO_TARGET_DIR", root().join(tools::EXAMPLE_PRODUCTS));
+        cargo.env("CARGO_TARGET_DIR", root().join(tools::PROGRAMS));
         cargo
     };
     tools::output(&mut cargo("build --release --locked")).unwrap();

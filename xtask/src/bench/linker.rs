@@ -1,8 +1,9 @@
 //! Links the benchmark's library: whole, to run it, and each case alone, to measure its flash.
 
-use crate::qemu::{MEASURE, built};
+use crate::qemu::{MEASURE, built, measure_cargo};
 use crate::tools::{command, output, root};
 use anyhow::Result;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,13 +16,15 @@ impl Linker {
         Ok(Self(Path::new(libraries.trim()).join("../bin/rust-lld")))
     }
 
-    /// Makes the `image` that QEMU runs.
-    pub(super) fn link_whole(&self, library: &Path, image: &Path) -> Result<()> {
+    /// Makes the `image` that QEMU runs, from the `library` that Cargo's arguments in `build` made.
+    pub(super) fn link_whole(&self, library: &Path, build: &str, image: &Path) -> Result<()> {
         let mut link = Command::new(&self.0);
         link.args(["-flavor", "gnu", "--gc-sections", "--script", "link.x"]);
         // That script is cortex-m-rt's, whose build script leaves it in a folder of its own.
-        for build in std::fs::read_dir(library.with_file_name("build"))? {
-            link.arg("-L").arg(build?.path().join("out"));
+        for line in output(measure_cargo(build).arg("--message-format=json"))?.lines() {
+            if let Some(folder) = serde_json::from_str::<Value>(line)?["out_dir"].as_str() {
+                link.args(["-L", folder]);
+            }
         }
         link.arg("-L").arg(root().join(MEASURE));
         output(link.arg("-o").arg(image).arg(library)).map(drop)

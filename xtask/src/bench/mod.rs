@@ -60,34 +60,31 @@ pub(crate) fn check() -> Result<()> {
 fn measure() -> Result<Vec<Row>> {
     qemu::ensure_installed()?;
     let linker = linker::Linker::find()?;
-    for profile in ["release", "small"] {
-        qemu::build_for_cores(&format!(
-            "build --profile {profile} --package pendulo-bench"
-        ))?;
-    }
+    // Both levels leave their library in one place, so each is counted before the next is built.
+    let on_each_core = |options: &str| -> Result<Vec<_>> {
+        let build = format!("build --release --package pendulo-bench {options}");
+        qemu::build_for_cores(&build)?;
+        (CORES.iter().map(|core| count(core, &build, &linker))).collect()
+    };
+    let (fast, small) = (on_each_core("")?, on_each_core("--config small.toml")?);
     let mut rows = Vec::new();
-    for core in &CORES {
-        let fast = count(core, "release", &linker)?;
-        let small = count(core, "small", &linker)?;
-        rows.extend(
-            fast.into_iter()
-                .zip(small)
-                .map(|((case, fast), (_, small))| Row {
-                    case,
-                    core: core.name,
-                    fast,
-                    small,
-                }),
-        );
+    for ((core, fast), small) in CORES.iter().zip(fast).zip(small) {
+        for ((case, fast), (_, small)) in fast.into_iter().zip(small) {
+            rows.push(Row {
+                case,
+                core: core.name,
+                fast,
+                small,
+            });
+        }
     }
     Ok(rows)
 }
 
-fn count(core: &Core, profile: &str, linker: &linker::Linker) -> Result<Vec<(String, Figures)>> {
-    let library = qemu::built(core.target)
-        .join(profile)
-        .join("libpendulo_bench.a");
-    linker.link_whole(&library, &library.with_file_name("pendulo-bench"))?;
+fn count(core: &Core, build: &str, linker: &linker::Linker) -> Result<Vec<(String, Figures)>> {
+    let library = core.built("libpendulo_bench.a");
+    let build = format!("{build} --target {}", core.target);
+    linker.link_whole(&library, &build, &core.built("pendulo-bench"))?;
     let figures = |line: &str| {
         let [case, mean, worst, error] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("it is not four words");
@@ -102,7 +99,7 @@ fn count(core: &Core, profile: &str, linker: &linker::Linker) -> Result<Vec<(Str
         };
         Ok((case.to_owned(), figures))
     };
-    let printed = core.run(profile, "pendulo-bench")?;
+    let printed = core.run("pendulo-bench")?;
     (printed.lines())
         .map(|line| figures(line).with_context(|| format!("the benchmark printed `{line}`")))
         .collect()

@@ -26,7 +26,7 @@ pub(super) fn measure() -> Result<Vec<Cost>> {
     qemu::build_for_cores("build --release --bin scenes")?;
     let mut costs = Vec::new();
     for core in &CORES {
-        for line in core.run("release", "scenes")?.lines() {
+        for line in core.run("scenes")?.lines() {
             let cost = parse(core.name, line);
             costs.extend(cost.with_context(|| format!("the scenes printed `{line}`"))?);
         }
