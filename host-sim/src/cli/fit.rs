@@ -49,16 +49,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
-    let number = |key: Key, text: &Option<String>| {
-        text.as_deref()
-            .map(|text| key.parse_number(text))
-            .transpose()
+    let number = |name, unit, text: &Option<String>| {
+        let parse = |text| Key::positive(name, unit).parse_number(text);
+        text.as_deref().map(parse).transpose()
     };
-    let mut mass = number(Key::positive("--mass", Unit::MASS), &arguments.mass)?;
-    let mut gravity = number(
-        Key::positive("--gravity", Unit::ACCELERATION),
-        &arguments.gravity,
-    )?;
+    let mut mass = number("--mass", Unit::MASS, &arguments.mass)?;
+    let mut gravity = number("--gravity", Unit::ACCELERATION, &arguments.gravity)?;
     let target = target(arguments, scenarios, &mut mass, &mut gravity)?;
 
     let (plot, save) = (arguments.plot.as_deref(), arguments.save.as_deref());
@@ -78,17 +74,12 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let mut plot = plot.map(Destination::open).transpose()?;
     let mut save = save.map(Destination::open).transpose()?;
 
-    let series = data::read(
-        &arguments.data,
-        &arguments.reading,
-        arguments.model.wanted(),
-    )?;
-    let needs_metres =
-        save.is_some() && !matches!(arguments.model, Subject::Pendulum | Subject::Spring);
-    if let Some(unit) = series
-        .unit
-        .as_ref()
-        .filter(|unit| needs_metres && unit.kind == Kind::Other)
+    let model = arguments.model;
+    let series = data::read(&arguments.data, &arguments.reading, model.wanted())?;
+    let needs_metres = save.is_some() && !matches!(model, Subject::Pendulum | Subject::Spring);
+    if let Some(unit) = &series.unit
+        && needs_metres
+        && unit.kind == Kind::Other
     {
         return Err(Error::Input(format!(
             "--save needs metres, but the values are in {}; give the size of one with --unit, as in 0.4mm",
@@ -96,7 +87,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         )));
     }
     let read = series.remarks.clone();
-    let fitted = Job::new(arguments.model, series, gravity, mass, arguments.all_rows).fit();
+    let fitted = Job::new(model, series, gravity, mass, arguments.all_rows).fit();
     // How the file was read may be why there is no fit.
     let mut report = fitted.inspect_err(|_| {
         read.tell_notes();
@@ -147,13 +138,9 @@ fn target(
         }
     }
     let default = Settings::load(settings.scenario().name, scenarios)?;
-    let is_default = |key| {
-        settings
-            .find(key)
-            .is_some_and(|own| own == default.number(key))
-    };
+    let mass_is_default = (settings.find("mass")).is_some_and(|own| own == default.number("mass"));
     let target = Target {
-        doubts_mass: is_default("mass") && arguments.mass.is_none() && !overrides.sets("mass"),
+        doubts_mass: mass_is_default && arguments.mass.is_none() && !overrides.sets("mass"),
         settings,
         is_replica: arguments.scenario.is_none(),
         knows_mass: mass.is_some(),

@@ -8,6 +8,7 @@ use crate::board::{Board, Event, SECOND, node};
 use crate::image::Image;
 use anyhow::{Result, bail, ensure};
 use panel::Panel;
+use pendulo_io::destination::replace;
 use std::io::{self, IsTerminal, Write};
 
 const HEADLESS_DURATION: u64 = 10 * SECOND;
@@ -40,10 +41,7 @@ pub fn run(options: &Options) -> Result<()> {
     let image = Image::firmware(crate::target::Board::Pico)?;
     let mut board = Board::boot(&image)?;
     if let Some(path) = &options.animation {
-        return Ok(pendulo_io::destination::replace(
-            path,
-            animation::record(&mut board)?,
-        )?);
+        return Ok(replace(path, animation::record(&mut board)?)?);
     }
     let mut panel = Panel::default();
 
@@ -54,11 +52,8 @@ pub fn run(options: &Options) -> Result<()> {
         if !options.headless {
             eprintln!("There is no terminal, so this runs as with --headless.");
         }
-        print_log(
-            &mut board,
-            &mut panel,
-            options.duration.unwrap_or(HEADLESS_DURATION),
-        )?;
+        let end = options.duration.unwrap_or(HEADLESS_DURATION);
+        print_log(&mut board, &mut panel, end)?;
     }
 
     let mut out = io::stdout().lock();

@@ -3,7 +3,7 @@
 mod diagram;
 
 use crate::data::{Kind, Measure, Series, left_out, list_lines};
-use crate::statistics::{parabola, quantile, unwrap};
+use crate::statistics::{parabola, quantile, step_sizes, unwrap};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
 use std::io::{self, Write};
@@ -61,11 +61,9 @@ impl Motion {
         }
         warn_of_gaps(series);
         let (times, unit) = (std::mem::take(&mut series.times), series.unit.as_ref());
-        let mut coordinates = Vec::new();
+        let (size, mut coordinates) = (unit.map_or(1.0, |unit| unit.size), Vec::new());
         for mut positions in std::mem::take(&mut series.values) {
-            positions
-                .iter_mut()
-                .for_each(|position| *position *= unit.map_or(1.0, |unit| unit.size));
+            positions.iter_mut().for_each(|position| *position *= size);
             if unit.is_some_and(|unit| unit.kind == Kind::Angle) && unwrap(&mut positions, TAU) > 0
             {
                 series.remarks.note("the angle is unwrapped");
@@ -93,12 +91,9 @@ impl Motion {
     /// The columns' names are fixed, so that none of the file's text reaches a spreadsheet.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
         let axes = &AXES[..self.coordinates.len()];
-        let names = ["", "v", "a"].map(|prefix| {
-            axes.iter()
-                .map(|axis| format!(",{prefix}{axis}"))
-                .collect::<String>()
-        });
-        writeln!(out, "t{},speed", names.concat())?;
+        let name = |prefix| axes.iter().map(move |axis| format!(",{prefix}{axis}"));
+        let names: String = ["", "v", "a"].into_iter().flat_map(name).collect();
+        writeln!(out, "t{names},speed")?;
         let lists: [fn(&Coordinate) -> &Vec<f64>; 3] = [
             |all| &all.positions,
             |all| &all.velocities,
@@ -126,12 +121,10 @@ impl Motion {
 }
 
 fn warn_of_gaps(series: &mut Series) {
-    let steps = || series.times.windows(2).map(|pair| pair[1] - pair[0]);
-    let usual = quantile(&mut steps().collect::<Vec<_>>(), 0.5);
-    let after = steps()
-        .zip(&series.lines[1..])
-        .filter(|(step, _)| *step > 10.0 * usual);
-    let lines: Vec<_> = after.map(|(_, &line)| line).collect();
+    let steps = step_sizes(&series.times);
+    let usual = quantile(&mut steps.clone(), 0.5);
+    let gaps = (0..steps.len()).filter(|&row| steps[row] > 10.0 * usual);
+    let lines: Vec<_> = gaps.map(|row| series.lines[row + 1]).collect();
     if !lines.is_empty() {
         series.remarks.warn(format!(
             "the times have a long gap before {}, so the derivatives there are rough",
@@ -189,10 +182,7 @@ impl Coordinate {
 
     fn is_finite(&self) -> bool {
         // Far enough from overflow for a speed and for an arrow.
-        self.positions
-            .iter()
-            .chain(&self.velocities)
-            .chain(&self.accelerations)
-            .all(|value| value.abs() < 1e200)
+        let lists = [&self.positions, &self.velocities, &self.accelerations];
+        lists.into_iter().flatten().all(|value| value.abs() < 1e200)
     }
 }
