@@ -3,7 +3,7 @@
 use crate::{bench, budget, checks, demo, lessons, tools, verify};
 use anyhow::Result;
 use clap::Parser;
-use std::ffi::OsString;
+use std::env;
 use std::io::{self, ErrorKind};
 use std::process::{Command, ExitCode};
 
@@ -14,17 +14,9 @@ enum AnyTask {
     #[command(flatten)]
     Own(Task),
     /// Build a scenario into the firmware, and copy that to a board
-    Flash(Unparsed),
+    Flash,
     /// Start a virtual board, and print its port
-    Emulate(Unparsed),
-}
-
-/// Arguments for `xtask-scenario` to read.
-#[derive(clap::Args)]
-#[command(disable_help_flag = true)]
-struct Unparsed {
-    #[arg(allow_hyphen_values = true)]
-    arguments: Vec<OsString>,
+    Emulate,
 }
 
 /// The tasks that need no scenario.
@@ -63,20 +55,19 @@ impl Task {
 
 /// Carries out the task that the process's arguments name.
 pub fn main() -> ExitCode {
-    match AnyTask::parse() {
-        AnyTask::Own(task) => exit_code(task.run()),
-        AnyTask::Flash(_) | AnyTask::Emulate(_) => {
-            let mut cargo = tools::cargo(".", "run --package xtask-scenario --manifest-path");
-            cargo
-                .arg(tools::root().join("Cargo.toml"))
-                .arg("--quiet")
-                .arg("--");
-            // The user's paths start from their own folder.
-            cargo.current_dir(std::env::current_dir().unwrap_or_default());
-            hand_over(cargo.args(std::env::args_os().skip(1)))
-                .unwrap_or_else(|error| exit_code(Err(error.into())))
-        }
+    let name = env::args_os().skip(1).find(|word| word != "help");
+    if !name.is_some_and(|name| name == "flash" || name == "emulate")
+        && let AnyTask::Own(task) = AnyTask::parse()
+    {
+        return exit_code(task.run());
     }
+    // Those two need the scenarios, and so are a program of their own.
+    let mut cargo = tools::cargo(".", "run --quiet --package xtask-scenario --manifest-path");
+    cargo.arg(tools::root().join("Cargo.toml")).arg("--");
+    // The user's paths start from their own folder.
+    cargo.current_dir(env::current_dir().unwrap_or_default());
+    hand_over(cargo.args(env::args_os().skip(1)))
+        .unwrap_or_else(|error| exit_code(Err(error.into())))
 }
 
 /// It takes this process's place, so that ending the one ends the other.

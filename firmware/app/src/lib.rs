@@ -37,6 +37,8 @@ pub use display::{Frame, Picture};
 
 // The names that ports to other boards were first given.
 #[doc(hidden)]
+pub use config::controller_id as kind;
+#[doc(hidden)]
 pub use {LinkService as Instrument, Supervisor as Station, config as setup, demos as lights};
 #[doc(hidden)]
 pub mod parts {

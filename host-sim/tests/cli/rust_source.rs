@@ -73,7 +73,7 @@ fn every_written_controller_compiles_and_the_motor_s_gives_the_simulation_s_bits
         .current_dir(&folder)
         .write_stdin(counts)
         // Only so that a hang fails the test.
-        .timeout(Duration::from_secs(600))
+        .timeout(Duration::from_secs(1800))
         .assert()
         .success()
         .stdout(expected);

@@ -12,7 +12,7 @@ pub const PD_WRAPPING_GRAVITY: &str = "pd-wrapping-gravity";
 pub const PID: &str = "pid";
 /// The same with an integral gain of zero, so that a change of gains leaves no offset.
 pub const PID_IDLE: &str = "pid-idle";
-/// SimulatedPendulum-up from the angle alone.
+/// Swing-up from the angle alone.
 pub const SWING_UP: &str = "swing-up";
 /// A regulator with [`STATES`] states, one sensor, and a lead limit on [`ARM_STATE`].
 pub const ANTI_SWAY: &str = "anti-sway";
