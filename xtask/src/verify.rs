@@ -8,6 +8,8 @@ use std::fs;
 use std::process::Command;
 
 const AARCH64: &str = "aarch64-unknown-linux-gnu";
+/// As a desktop program is usually built. Link-time optimisation is for the chips.
+const DESKTOP_RELEASE: &str = "--release --config profile.release.lto=false --target host-tuple";
 const HAS_QEMU_USER: bool = cfg!(all(target_os = "linux", not(target_arch = "aarch64")));
 
 /// Runs both checks.
@@ -48,13 +50,12 @@ fn no_panic() -> Result<()> {
     Ok(())
 }
 
-/// In one call, since each program keeps only one core busy, and for minutes.
+/// Many targets to a call, since each program keeps only one core busy.
 fn build_everywhere() -> Result<()> {
-    let mut build = "build --release --bin same-bits --bin scenes --target host-tuple".to_owned();
-    if HAS_QEMU_USER {
-        build += &format!(" --target {AARCH64}");
-    }
-    qemu::build_for_cores(&build)
+    let programs = "--bin same-bits --bin scenes";
+    let mut desktops = measure_cargo(&format!("build {DESKTOP_RELEASE} {programs}"));
+    run(desktops.args(HAS_QEMU_USER.then_some(format!("--target={AARCH64}"))))?;
+    qemu::build_for_cores(&format!("build --release {programs}"))
 }
 
 /// Runs `program` everywhere, and gives its pinned lines, which all must print.
@@ -76,7 +77,7 @@ fn same_bits(program: &str) -> Result<String> {
             path.display()
         );
     }
-    let mut places = vec![("host release", on_host("--release --target host-tuple")?)];
+    let mut places = vec![("host release", on_host(DESKTOP_RELEASE)?)];
     if HAS_QEMU_USER {
         let program = built(AARCH64).join("release").join(program);
         places.push((
