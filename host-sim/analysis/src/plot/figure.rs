@@ -78,7 +78,8 @@ impl Figure {
         for panel in &self.panels {
             let area;
             (area, rest) = rest.split_vertically(panel.full_height(self.width));
-            panel.draw(&area, picture)?;
+            // Under a panel's axis, a legend would seem to be the next panel's.
+            panel.draw(&area, picture, self.panels.len() > 1)?;
         }
         Ok(())
     }

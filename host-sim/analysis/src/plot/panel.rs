@@ -1,4 +1,4 @@
-//! Series on one pair of axes, with a legend under them. Sizes are in the doubled pixels of a picture.
+//! Series on one pair of axes, with a legend. Sizes are in the doubled pixels of a picture.
 
 use super::axis::Axis;
 use super::picture::{Drawn, FONT, GRID, Picture};
@@ -199,11 +199,17 @@ impl Panel {
         &self,
         page: &DrawingArea<B, Shift>,
         picture: Picture,
+        is_legend_first: bool,
     ) -> Drawn {
         let ([x_axis, y_axis], width) = (&self.axes, page.dim_in_pixel().0);
         let scales = self.scales(width);
         let [xs, ys] = &scales;
-        let (area, legend) = page.split_vertically(self.height);
+        let (area, legend) = if is_legend_first {
+            let (legend, area) = page.split_vertically(self.full_height(width) - self.height);
+            (area, legend)
+        } else {
+            page.split_vertically(self.height)
+        };
         let mut chart = ChartBuilder::on(&area)
             .margin(MARGIN)
             .margin_right(RIGHT_MARGIN)
