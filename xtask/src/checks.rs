@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// The tests that take too long to run with the rest. A shorter form of each does run.
-pub const OPT_IN: [&str; 3] = [
+pub const OPT_IN: [&str; 4] = [
     "every_input",
+    "long_sweep",
     "nineteen_times_in_twenty",
     "every_way_to_install",
 ];
