@@ -9,7 +9,11 @@ use std::io::{self, Read};
 /// UTF-16 need no more memory than the text itself.
 pub fn read_stream(source: impl Read, name: &str, most_mib: u64) -> Result<String, Error> {
     let mut source = source.take((most_mib << 20) + 1);
-    let text = decode(&mut source).map_err(|cause| unreadable(name, cause))?;
+    let text = decode(&mut source).and_then(|mut bytes| {
+        tidy(&mut bytes);
+        String::from_utf8(bytes).map_err(io::Error::other)
+    });
+    let text = text.map_err(|cause| unreadable(name, cause))?;
     match source.limit() {
         0 => Err(too_large(name, most_mib)),
         _ => Ok(text),
@@ -24,7 +28,8 @@ pub(crate) fn too_large(name: &str, most_mib: u64) -> Error {
     Error::Input(format!("{name} is over the limit of {most_mib} MiB"))
 }
 
-fn decode(source: &mut impl Read) -> io::Result<String> {
+/// As UTF-8, with no byte order mark at the start.
+pub(crate) fn decode(source: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     source.by_ref().take(3).read_to_end(&mut start)?;
     // The library goes by a byte order mark, and has no guess for the two kinds of file that lack
@@ -38,8 +43,7 @@ fn decode(source: &mut impl Read) -> io::Result<String> {
     if str::from_utf8(&bytes).is_err() {
         bytes = to_utf_8(&bytes[..], Some(WINDOWS_1252))?;
     }
-    tidy(&mut bytes);
-    String::from_utf8(bytes).map_err(io::Error::other)
+    Ok(bytes)
 }
 
 /// With no `encoding`, the bytes pass as they are.

@@ -1,9 +1,11 @@
 //! The only part of the crate that touches a file.
 
-use crate::decode::{read_stream, too_large, unreadable};
+use crate::decode::{decode, read_stream, too_large, unreadable};
 use crate::scenario::Entry;
+use crate::scenario::edit::Original;
 use crate::{Error, Settings};
-use std::fs::File;
+use encoding_rs::Encoding;
+use std::fs::{self, File};
 use std::path::Path;
 
 const MOST_SCENARIO_MIB: u64 = 1;
@@ -31,4 +33,28 @@ impl Settings {
         settings.file = Some(path.into());
         Ok(settings)
     }
+
+    /// What to save at `destination`: the user's own text, with only the changed keys changed.
+    ///
+    /// That is the text at `destination` if it is a file of this scenario, or else the text of the
+    /// file that these settings came from. With neither, this is [`Self::to_toml`].
+    #[doc(hidden)]
+    pub fn to_toml_over(&self, destination: &Path) -> Result<String, Error> {
+        let destination = Some(destination).filter(|path| *path != Path::new("-"));
+        let mut paths = destination.into_iter().chain(self.file());
+        match paths.find_map(|path| Original::new(read_as_written(path)?, self)) {
+            Some(original) => original.edited(self),
+            None => Ok(self.to_toml()),
+        }
+    }
+}
+
+/// With its own line ends and any byte order mark. A pipe or a device is left unread.
+fn read_as_written(path: &Path) -> Option<String> {
+    let found = fs::metadata(path).ok()?;
+    let is_fit = found.is_file() && found.len() <= MOST_SCENARIO_MIB << 20;
+    let bytes = is_fit.then(|| fs::read(path))?.ok()?;
+    let mark = Encoding::for_bom(&bytes).map_or("", |_| "\u{feff}");
+    let text = String::from_utf8(decode(&mut &bytes[..]).ok()?).ok()?;
+    Some(format!("{mark}{text}"))
 }

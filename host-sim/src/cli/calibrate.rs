@@ -31,7 +31,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     check_writable(save)?;
 
     let found = plan.carry_out(arguments.port.open()?, scenarios)?;
-    replace(save, found.settings.to_toml())?;
+    replace(save, found.settings.to_toml_over(save)?)?;
     if !is_stdout(save) {
         print(&found.summary)?;
         tell("The board is stopped, and still has its old image.");

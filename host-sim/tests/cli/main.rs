@@ -13,6 +13,7 @@ mod particles;
 mod physics;
 mod rigs;
 mod rust_source;
+mod saving;
 #[cfg(target_os = "linux")]
 mod scarcity;
 mod swing_up;

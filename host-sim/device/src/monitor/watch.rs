@@ -143,7 +143,7 @@ impl Watch {
             tell(&format!("The board keeps {changes} until it is reset"));
         }
         let saved = save.map_or(Ok(()), |path| {
-            replace(path, self.tuning.settings()?.to_toml())
+            replace(path, self.tuning.settings()?.to_toml_over(path)?)
         });
         outcome.and(closed).and(saved)
     }

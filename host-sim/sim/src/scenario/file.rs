@@ -10,7 +10,14 @@ use toml::de::{DeTable, DeValue};
 
 /// Raise it when a file that this program writes would mislead an older one.
 const VERSION: u64 = 1;
-fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Settings, Error> {
+
+/// `named` gives the defaults of the scenario that the file names, which should be among `names`.
+pub(super) fn parse(
+    text: &str,
+    origin: &str,
+    names: &[&str],
+    named: impl Fn(&str) -> Result<Settings, Error>,
+) -> Result<Settings, Error> {
     let located = |error: Error, span: Range<usize>| {
         let before = text.bytes().take(span.start);
         let line = 1 + before.filter(|&byte| byte == b'\n').count();
@@ -27,13 +34,12 @@ fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Settings, Erro
         check_version(version.get_ref()).map_err(|error| located(error, version.span()))?;
     }
     let Some(name) = table.remove("scenario") else {
-        let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
-        let hint = suggestion("", &names);
+        let hint = suggestion("", names);
         let message = format!("it needs a line such as scenario = \"NAME\" at the top; {hint}");
         return Err(Error::Input(message).at(origin));
     };
     let mut settings = scalar("scenario", name.get_ref())
-        .and_then(|name| Settings::named(&name.trim().to_lowercase(), scenarios))
+        .and_then(|name| named(&name.trim().to_lowercase()))
         .map_err(|error| located(error, name.span()))?;
     if let Some(events) = table.remove("event") {
         read_events(&events, &mut settings).map_err(|(error, span)| located(error, span))?;
@@ -46,35 +52,46 @@ fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Settings, Erro
     Ok(settings)
 }
 
-/// The error comes with where its cause lies.
-fn read_events(
-    events: &Spanned<DeValue>,
-    settings: &mut Settings,
-) -> Result<(), (Error, Range<usize>)> {
-    let refuse = |cause: &str, span| (Error::Input(cause.into()), span);
-    let misshapen = || {
-        refuse(
-            "each event must start with the line [[event]]",
-            events.span(),
-        )
+/// An error, with where its cause lies.
+type Located = (Error, Range<usize>);
+
+fn misshapen(event: &Spanned<DeValue>) -> Located {
+    let cause = "each event must start with the line [[event]]";
+    (Error::Input(cause.into()), event.span())
+}
+
+fn read_events(events: &Spanned<DeValue>, settings: &mut Settings) -> Result<(), Located> {
+    let tables = events
+        .get_ref()
+        .as_array()
+        .ok_or_else(|| misshapen(events))?;
+    tables.iter().try_for_each(|it| read_event(it, settings))
+}
+
+pub(super) fn read_event(event: &Spanned<DeValue>, settings: &mut Settings) -> Result<(), Located> {
+    let mut table = event
+        .get_ref()
+        .as_table()
+        .ok_or_else(|| misshapen(event))?
+        .clone();
+    let Some(time) = table.remove("time").filter(|_| !table.is_empty()) else {
+        let cause = "an event needs a time, and something that happens then";
+        return Err((Error::Input(cause.into()), event.span()));
     };
-    for event in events.get_ref().as_array().ok_or_else(misshapen)? {
-        let mut table = event.get_ref().as_table().ok_or_else(misshapen)?.clone();
-        let Some(time) = table.remove("time").filter(|_| !table.is_empty()) else {
-            let cause = "an event needs a time, and something that happens then";
-            return Err(refuse(cause, event.span()));
-        };
-        let at_time = |error| (error, time.span());
-        let time = scalar("time", time.get_ref()).map_err(at_time)?;
-        TIME.parse_number(&time).map_err(at_time)?;
-        for (key, value) in &table {
-            let (name, span) = (key.get_ref(), key.span());
-            let scheduled = scalar(name, value.get_ref())
-                .and_then(|text| settings.schedule(&time, name, &text));
-            scheduled.map_err(|error| (error, span))?;
-        }
+    let at_time = |error| (error, time.span());
+    let time = scalar("time", time.get_ref()).map_err(at_time)?;
+    TIME.parse_number(&time).map_err(at_time)?;
+    for (key, value) in &table {
+        let (name, span) = (key.get_ref(), key.span());
+        let scheduled =
+            scalar(name, value.get_ref()).and_then(|text| settings.schedule(&time, name, &text));
+        scheduled.map_err(|error| (error, span))?;
     }
     Ok(())
+}
+
+pub(super) fn event_table(Event { time, key, value }: &Event) -> String {
+    format!("\n[[event]]\ntime = {time:?}\n{key} = {value:?}\n")
 }
 
 /// The parser's complaint, with the line that holds the byte at `offset`.
@@ -132,7 +149,8 @@ impl Settings {
     /// From the text of a scenario file. `origin` says in an error where that came from.
     #[doc(hidden)]
     pub fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Self, Error> {
-        parse(text, origin, scenarios)
+        let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
+        parse(text, origin, &names, |name| Self::named(name, scenarios))
     }
 
     /// A scenario file that gives these settings, with each key's unit and the run's columns.
@@ -152,7 +170,10 @@ impl Settings {
         );
         for (index, (key, value)) in self.values.iter().enumerate() {
             let gap = if index == RUN_KEYS.len() { "\n" } else { "" };
-            let mark = if *value == Value::Unset { "# " } else { "" };
+            // A line that is left out would give the scenario's default.
+            let has_default = (self.schema().defaults().iter()).any(|(name, _)| *name == key.name);
+            let is_left_out = *value == Value::Unset && !has_default;
+            let mark = if is_left_out { "# " } else { "" };
             let setting = format!("{mark}{} = {value}", key.name);
             text += &format!("{gap}{setting:27} # {}\n", key.comment());
         }
@@ -177,9 +198,6 @@ impl Settings {
             let lines: String = [TIME].iter().chain(keys).map(line).collect();
             return format!("\n# Any number of these may end the file:\n# [[event]]\n{lines}");
         }
-        let table = |Event { time, key, value }: &Event| {
-            format!("\n[[event]]\ntime = {time:?}\n{key} = {value:?}\n")
-        };
-        self.events().iter().map(table).collect()
+        self.events().iter().map(event_table).collect()
     }
 }

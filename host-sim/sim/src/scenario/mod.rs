@@ -4,6 +4,8 @@ mod any_q;
 mod control;
 mod declaration;
 mod definition;
+#[cfg(feature = "files")]
+pub(crate) mod edit;
 mod entry;
 mod file;
 mod look;

@@ -144,7 +144,7 @@ impl Key {
         }
     }
 
-    pub(super) fn unit(&self) -> Option<Unit> {
+    pub(crate) fn unit(&self) -> Option<Unit> {
         match self.kind {
             Kind::Number(unit, _) => Some(unit),
             _ => None,

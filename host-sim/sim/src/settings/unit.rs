@@ -118,6 +118,20 @@ impl Unit {
             }
         })
     }
+
+    /// Digits and a symbol that read back as exactly `value`, if a few digits can. The symbol is the
+    /// `preferred` one, or else none, or else another of this unit's.
+    #[cfg(feature = "files")]
+    pub(crate) fn spell(self, value: f64, preferred: &str) -> Option<(String, &str)> {
+        const MOST_DIGITS: usize = 12;
+        let others = self.others.iter().map(|(symbol, _)| *symbol);
+        let mut symbols = [preferred, ""].into_iter().chain(others);
+        symbols.find_map(|symbol| {
+            let size = self.parse(&format!("1{symbol}")).ok()?;
+            let digits = pendulo_message::text::significant(value / size, MOST_DIGITS);
+            (self.parse(&format!("{digits}{symbol}")) == Ok(value)).then_some((digits, symbol))
+        })
+    }
 }
 
 /// Makes `Nm` and `N*m` match `N·m`, and `m/s^2` match `m/s²`.

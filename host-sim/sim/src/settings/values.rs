@@ -77,6 +77,12 @@ impl Settings {
         Ok(settings)
     }
 
+    /// The defaults of the same scenario.
+    #[cfg(feature = "files")]
+    pub(crate) fn reset(&self) -> Result<Self, Error> {
+        Self::defaults(Arc::clone(&self.schema))
+    }
+
     pub(crate) fn schema(&self) -> &dyn Schema {
         &*self.schema
     }
