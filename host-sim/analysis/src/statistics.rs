@@ -44,6 +44,22 @@ pub(crate) fn running_median(values: &[f64], width: usize) -> Vec<f64> {
     (0..values.len()).map(median).collect()
 }
 
+/// One place from each `stride` of `count`, in order. They are uneven, since even ones would show a
+/// quick oscillation as a slow one.
+pub(crate) fn scattered(count: usize, stride: usize) -> impl Iterator<Item = usize> {
+    let mut random = fastrand::Rng::with_seed(0);
+    // In `u32`, so that every machine draws alike. The first is kept, since a fit starts there.
+    let mut shift = move || random.u32(..stride as u32) as usize;
+    let starts = (0..count).step_by(stride);
+    starts.map(move |start| {
+        if start == 0 {
+            0
+        } else {
+            (start + shift()).min(count - 1)
+        }
+    })
+}
+
 /// The weights of three terms that best give each value, by least squares.
 pub(crate) fn regression(rows: impl Iterator<Item = ([f64; 3], f64)>) -> Option<[f64; 3]> {
     let (mut products, mut moments) = (Matrix3::zeros(), Vector3::zeros());

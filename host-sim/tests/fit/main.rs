@@ -2,6 +2,7 @@
 
 mod coverage;
 mod files;
+mod frictions;
 mod logs;
 mod models;
 mod motion;

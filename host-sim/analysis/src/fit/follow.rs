@@ -3,7 +3,7 @@
 use super::glitches::{FAR, glitches, spikes};
 use super::model::{Model, Samples, State, rewind};
 use super::solve::Problem;
-use crate::statistics::root_mean_square;
+use crate::statistics::{root_mean_square, scattered};
 use std::ops::Range;
 
 /// While the rows are being chosen, about this many of them are fitted.
@@ -81,7 +81,11 @@ impl<'a> Fit<'a> {
             fit.check_hope()?;
             reach = 2.5 * reach.max(fit.span());
         }
+        fit.try_rivals()?;
         fit.spread()?;
+        if fit.try_rivals()? {
+            fit.spread()?;
+        }
         fit.refit(usize::MAX)?;
         Some(fit)
     }
@@ -137,6 +141,40 @@ impl<'a> Fit<'a> {
         Some(())
     }
 
+    /// About `most` of the rows in use.
+    fn some_rows(&self, most: usize) -> Samples {
+        let mut rows = self.used_rows();
+        if rows.len() < self.free.len() + 2 {
+            rows = self.window.clone().collect();
+        }
+        let places = scattered(rows.len(), (rows.len() / most).max(1));
+        let rows: Vec<_> = places.map(|place| rows[place]).collect();
+        self.samples.pick(&rows, self.start())
+    }
+
+    /// Searches from each of the model's other starts. Returns whether one led to a closer fit.
+    fn try_rivals(&mut self) -> Option<bool> {
+        let states = self.states(self.window.clone())?;
+        let rivals = self.model.rivals(&self.parameters, &states, self.span());
+        let data = self.some_rows(SEARCH_ROWS);
+        // Less than one row's share is the same minimum again.
+        let clear = 1.0 - 1.0 / data.len() as f64;
+        let problem = Problem::new(self.model, data);
+        let misfit = |parameters: &[f64]| Some(problem.residuals(parameters)?.norm_squared());
+        let own = misfit(&self.parameters)?;
+        let found = rivals.iter().filter_map(|start| {
+            let parameters = problem.solve(start, &self.free)?;
+            Some((misfit(&parameters)?, parameters))
+        });
+        match found.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((least, parameters)) if least < clear * own => {
+                self.parameters = parameters;
+                self.refit(SEARCH_ROWS).map(|()| true)
+            }
+            _ => Some(false),
+        }
+    }
+
     /// Fits about `most` of the window's rows, and again if that changes which are glitches.
     fn refit(&mut self, most: usize) -> Option<()> {
         const MOST_ROUNDS: usize = 4;
@@ -145,13 +183,7 @@ impl<'a> Fit<'a> {
             return self.polish();
         }
         for round in 1..=MOST_ROUNDS {
-            let mut rows = self.used_rows();
-            if rows.len() < self.free.len() + 2 {
-                rows = self.window.clone().collect();
-            }
-            let stride = (rows.len() / most).max(1);
-            let rows: Vec<_> = rows.into_iter().step_by(stride).collect();
-            self.solve(self.samples.pick(&rows, self.start()))?;
+            self.solve(self.some_rows(most))?;
             let distances = self.distances(self.window.clone())?;
             let found = glitches(&distances, LEAST_NOISE * self.range);
             if round == MOST_ROUNDS || found == self.is_glitch[self.window.clone()] {

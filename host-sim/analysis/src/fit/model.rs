@@ -22,6 +22,12 @@ pub(super) trait Model {
     /// In s: a time over which the velocity changes little.
     fn short_time(&self) -> f64;
 
+    /// Other starts, if a search from `parameters` may have found only a local minimum. `states`
+    /// are their motion over `span` s.
+    fn rivals(&self, _parameters: &[f64], _states: &[State], _span: f64) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+
     /// The most that one fit may span, in s, so that its work is bounded.
     fn longest_span(&self) -> f64 {
         f64::INFINITY

@@ -2,7 +2,7 @@
 
 use super::legs::Outline;
 use super::model::Samples;
-use crate::statistics::regression;
+use crate::statistics::{regression, scattered};
 use pendulo_core::model::Spring;
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -86,9 +86,9 @@ impl Oscillation {
         const POINTS: usize = 150;
         let start = samples.times[rows.start];
         let end = samples.row_after(start + reach).max(rows.start + 6);
-        let near = rows.start..end.min(samples.len());
-        let near = near.clone().step_by((near.len() / POINTS).max(1));
-        let points: Vec<_> = near
+        let count = end.min(samples.len()) - rows.start;
+        let points: Vec<_> = scattered(count, (count / POINTS).max(1))
+            .map(|place| rows.start + place)
             .map(|row| (samples.times[row] - start, outline.values[row]))
             .collect();
         let trials = periods

@@ -32,6 +32,8 @@ const STEPS_PER_PERIOD: f64 = 90.0;
 /// The core places a reversal to a share of a step, so steps that hold one are split this finely.
 const SUBSTEPS: u32 = 16;
 const MOST_PERIODS: f64 = 1000.0;
+/// In a longer log, the last swing has too little weight to hold a search back.
+const FEW_PERIODS: f64 = 12.0;
 
 /// The sizes that set the step and the scales.
 struct FreeSwing {
@@ -41,6 +43,16 @@ struct FreeSwing {
 
 fn length(period: f64, gravity: f64) -> f64 {
     gravity * (period / TAU).powi(2)
+}
+
+/// The viscous friction that would take as much energy from a motion as all three kinds do, and
+/// as much as a unit of each kind does.
+fn as_viscous(parameters: &[f64], states: &[State]) -> (f64, [f64; 3]) {
+    let speeds = || states.iter().map(|state| state[1].abs());
+    let moment = |power| speeds().map(|speed| speed.powi(power)).sum::<f64>();
+    let worths = [2, 1, 3].map(|power| moment(power) / moment(2));
+    let parts = worths.iter().zip(&parameters[VISCOUS..]);
+    (parts.map(|(worth, loss)| worth * loss).sum(), worths)
 }
 
 impl Model for FreeSwing {
@@ -104,6 +116,23 @@ impl Model for FreeSwing {
 
     fn short_time(&self) -> f64 {
         self.period / STEPS_PER_PERIOD
+    }
+
+    /// Dry friction stops a swing at one turning point or at the next, and each has its own minimum.
+    fn rivals(&self, parameters: &[f64], states: &[State], span: f64) -> Vec<Vec<f64>> {
+        let top_speed = |states: &[State]| extremes(states.iter().map(|state| state[1].abs())).1;
+        let is_dying = top_speed(&states[states.len() * 3 / 4..]) < 0.5 * top_speed(states);
+        if !is_dying || span > FEW_PERIODS * self.period {
+            return Vec::new();
+        }
+        let (total, worths) = as_viscous(parameters, states);
+        let alone = |(at, share): (usize, f64)| {
+            let mut rival = parameters.to_vec();
+            rival[VISCOUS..=QUADRATIC].fill(0.0);
+            rival[at] = share * total / worths[at - VISCOUS];
+            rival
+        };
+        [(VISCOUS, 1.0), (DRY, 1.0), (DRY, 1.3)].map(alone).into()
     }
 
     fn longest_span(&self) -> f64 {
@@ -189,12 +218,8 @@ fn fit_in_unit(job: &mut Job, is_assumed: bool) -> Result<Report, Error> {
 
     let fit = &found.fit;
     let (p, gravity) = (&fit.parameters, job.gravity.unwrap_or(GRAVITY));
-    // Each friction, as the viscous one that would take as much energy from this motion.
     let states = fit.states(fit.window.clone()).ok_or_else(no_fit)?;
-    let speeds = || states.iter().map(|state| state[1].abs());
-    let moment = |power| speeds().map(|speed| speed.powi(power)).sum::<f64>();
-    let (per_dry, per_quadratic) = (moment(1) / moment(2), moment(3) / moment(2));
-    let total = p[VISCOUS] + p[DRY] * per_dry + p[QUADRATIC] * per_quadratic;
+    let (total, [_, per_dry, per_quadratic]) = as_viscous(p, &states);
     let telling = total.max(2.0 * SLIGHT_DECAY / fit.span());
     let estimate = |name, unit, quantity: Quantity| found.estimate(name, unit, quantity);
     // Turns over the top are no part of the sensor's offset.

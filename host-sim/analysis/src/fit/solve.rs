@@ -34,16 +34,17 @@ impl<'a> Problem<'a> {
             });
             Some(DVector::from_vec(coordinates.collect()))
         };
-        let with_losses = |change: fn(f64) -> f64| {
+        let mirrored = |times: f64| {
             let mut changed = parameters.to_vec();
             for &at in losses {
-                changed[at] = change(changed[at]);
+                changed[at] = changed[at].max(-times * changed[at]);
             }
             plain(&changed)
         };
-        // The core refuses a negative loss. Reflecting through zero lets the search cross it smoothly.
+        // The core refuses a negative loss, so a parabola carries the residuals through zero. A line
+        // would not do: a derivative at zero would then err by more than the frictions differ.
         let residuals = match losses.iter().any(|&at| parameters[at] < 0.0) {
-            true => with_losses(|loss| loss.max(0.0))? * 2.0 - with_losses(f64::abs)?,
+            true => (mirrored(0.0)? - mirrored(1.0)?) * 3.0 + mirrored(2.0)?,
             false => plain(parameters)?,
         };
         residuals.norm_squared().is_finite().then_some(residuals)

@@ -1,0 +1,91 @@
+//! A pendulum's three frictions are told apart, on seeded spreads of ordinary swings.
+
+use crate::fit;
+use crate::logs::{self, Noise, csv, times};
+use std::f64::consts::TAU;
+
+struct Swing {
+    period: f64,
+    frictions: [f64; 3],
+    angle: f64,
+    /// In s: how long it is held, and how long it is logged after that.
+    hold: f64,
+    duration: f64,
+    rate: f64,
+    noise: f64,
+}
+
+/// Gives a number between two others, evenly in its logarithm.
+type Draw<'a> = &'a mut dyn FnMut(f64, f64) -> f64;
+
+/// From 90° to 170°, with viscous friction alone.
+fn wide(period: f64, draw: Draw) -> Swing {
+    Swing {
+        period,
+        frictions: [draw(0.02, 0.1), 0.0, 0.0],
+        angle: draw(90.0, 170.0).to_radians(),
+        hold: 0.0,
+        duration: period * draw(6.0, 15.0),
+        rate: draw(12.0, 50.0) / period,
+        noise: draw(0.001, 0.01),
+    }
+}
+
+/// Dry friction stops it within three to eight half swings.
+fn sticking(period: f64, draw: Draw) -> Swing {
+    let (angle, halves) = (draw(20.0, 90.0).to_radians(), draw(3.0, 8.0));
+    let dry = (TAU / period).powi(2) * angle / (2.0 * halves);
+    Swing {
+        period,
+        frictions: [draw(0.01, 0.3), dry, 0.0],
+        angle,
+        hold: draw(0.1, 1.0),
+        duration: period * halves / 2.0 + draw(1.0, 3.0),
+        rate: draw(50.0, 200.0),
+        noise: draw(3e-4, 2e-3),
+    }
+}
+
+/// Each pendulum is 8 cm to 1.2 m long.
+fn assert_found(kind: fn(f64, Draw) -> Swing, seeds: u64) {
+    let mut misses = Vec::new();
+    for seed in 0..seeds {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut draw = |low: f64, high: f64| low * (high / low).powf(random.f64());
+        let it = kind(TAU * (draw(0.08, 1.2) / 9.81).sqrt(), &mut draw);
+        let times = times(it.rate, it.hold + it.duration);
+        let free: Vec<_> = times.iter().map(|time| (time - it.hold).max(0.0)).collect();
+        let angles = logs::swing(it.period, it.frictions, [it.angle, 0.0], &free);
+        let angles = Noise::new(seed, it.noise, 0.0).onto(&angles);
+        let found = fit("pendulum", &csv("t (s),angle (rad)", &[&times, &angles]));
+
+        let names = ["damping", "dry_friction", "quadratic_friction", "period"];
+        for (name, truth) in (names.into_iter()).zip(it.frictions.into_iter().chain([it.period])) {
+            let (value, error) = (found.part(name, "value"), found.part(name, "uncertainty"));
+            if (value - truth).abs() > 4.5 * error {
+                misses.push(format!("{seed}: {name} is {value} ± {error}, not {truth}"));
+            }
+        }
+        if found.number("rms") > 1.3 * it.noise {
+            misses.push(format!("{seed}: the RMS error is over the noise"));
+        }
+    }
+    assert!(misses.is_empty(), "{misses:#?}");
+}
+
+#[test]
+fn a_wide_viscous_swing_is_not_given_dry_friction() {
+    assert_found(wide, 12);
+}
+
+#[test]
+fn a_swing_that_soon_sticks_is_not_given_viscous_friction() {
+    assert_found(sticking, 16);
+}
+
+#[test]
+#[ignore = "600 fits"]
+fn a_long_sweep_of_swings_finds_their_frictions() {
+    assert_found(wide, 300);
+    assert_found(sticking, 300);
+}
