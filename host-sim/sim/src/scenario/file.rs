@@ -106,6 +106,9 @@ fn malformed(cause: &str, text: &str, offset: usize) -> Error {
         _ if starts_as_number && value.ends_with(|letter: char| !letter.is_ascii_digit()) => {
             "; a number with a unit goes in quotes, as in \"25cm\""
         }
+        _ if starts_as_number && value.contains('/') => {
+            "; a fraction goes in quotes, as in \"1/1024\""
+        }
         _ => "",
     };
     Error::Input(format!(

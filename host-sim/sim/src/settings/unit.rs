@@ -87,7 +87,7 @@ impl Unit {
         self.symbol
     }
 
-    /// The SI value of text such as `0.25`, `25cm` or `25 cm`, or else what it should have been.
+    /// The SI value of text such as `0.25`, `1/4` or `25 cm`, or else what it should have been.
     #[doc(hidden)]
     pub fn parse(self, text: &str) -> Result<f64, String> {
         // A minus sign pasted from a document is not the keyboard's.
@@ -98,15 +98,16 @@ impl Unit {
                 .chain(self.others.iter().copied())
         };
         let plain = keyboard_spelling(&text);
-        let value = text.parse().ok().or_else(|| {
-            sizes().find_map(|(symbol, size)| {
-                let digits = plain.strip_suffix(&keyboard_spelling(symbol))?;
-                let number: f64 = digits.trim_end().parse().ok()?;
-                Some(match size {
-                    Times(factor) => number * factor,
-                    Over(divisor) => number / divisor,
-                })
-            })
+        let parts = fraction(&text).map(|parts| (parts, Times(1.0)));
+        let parts = parts.or_else(|| {
+            sizes().find_map(|(symbol, size)| Some((fraction(before(symbol, &plain)?)?, size)))
+        });
+        if let Some(([_, 0.0], _)) = parts {
+            return Err("a fraction whose denominator is not zero".into());
+        }
+        let value = parts.map(|([above, below], size)| match size {
+            Times(factor) => above / below * factor,
+            Over(divisor) => above / below / divisor,
         });
         value.ok_or_else(|| {
             let symbols: Vec<_> = sizes().map(|(symbol, _)| symbol).collect();
@@ -132,6 +133,23 @@ impl Unit {
             (self.parse(&format!("{digits}{symbol}")) == Ok(value)).then_some((digits, symbol))
         })
     }
+}
+
+/// The numerator and denominator of `1/1024`, or of a plain number.
+fn fraction(text: &str) -> Option<[f64; 2]> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let below = below.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    Some([above.trim().parse().ok()?, below?])
+}
+
+/// What stands before a unit's symbol. `1/s` needs a space, since the 1 of `0.1/s` is a digit.
+fn before<'a>(symbol: &str, text: &'a str) -> Option<&'a str> {
+    let symbol = keyboard_spelling(symbol);
+    let Some(per) = symbol.strip_prefix('1').filter(|it| it.starts_with('/')) else {
+        return text.strip_suffix(&symbol);
+    };
+    let digits = text.strip_suffix(per)?;
+    Some(digits.strip_suffix(" 1").unwrap_or(digits))
 }
 
 /// Makes `Nm` and `N*m` match `N·m`, and `m/s^2` match `m/s²`.

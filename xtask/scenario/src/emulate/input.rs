@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use pendulo_app::drivers::LONG_PRESS_TICKS;
+use pendulo_sim::Unit;
 use xtask::board::Trouble;
 
 pub(super) const HELP: &str = "press, long-press, hold DEGREES, release, kick DEGREES_PER_SECOND, \
@@ -21,7 +22,7 @@ pub(super) enum Action {
 
 /// `None` for a blank line.
 pub(super) fn parse(line: &str) -> Result<Option<Action>> {
-    let radians = |text: &str| match text.trim_end_matches("deg").parse::<f64>() {
+    let radians = |text: &str| match Unit::NONE.parse(text.trim_end_matches("deg")) {
         Ok(degrees @ -3600.0..=3600.0) => Ok(degrees.to_radians()),
         _ => bail!("give a number from -3600 to 3600"),
     };
