@@ -30,25 +30,17 @@ impl Destination {
         Self::new("standard output".into(), io::stdout())
     }
 
-    /// Leaves whatever is at `path` as it is. `-` is standard output.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let destination = Self::draft(path)?;
-        if let Some((draft, _)) = &destination.replacement {
-            signals::remove_on_interrupt(draft);
-        }
-        Ok(destination)
-    }
-
     /// For a measurement, which must be kept however it ends: [`Self::publish`] it at once.
     ///
     /// The `heading` is written here, so that a disk with no room is found before a file is replaced.
     pub fn headed(path: &Path, heading: &str) -> Result<Self, Error> {
-        let mut destination = Self::draft(path)?;
+        let mut destination = Self::open(path)?;
         destination.write(|out| writeln!(out, "{heading}").and_then(|()| out.flush()))?;
         Ok(destination)
     }
 
-    fn draft(path: &Path) -> Result<Self, Error> {
+    /// Leaves whatever is at `path` as it is. `-` is standard output.
+    pub fn open(path: &Path) -> Result<Self, Error> {
         if is_stdout(path) {
             return Ok(Self::stdout());
         }
@@ -122,8 +114,7 @@ pub fn print(text: &str) -> Result<(), Error> {
 
 /// Puts `content` in place of whatever is at `path`, all at once.
 pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
-    // It is too brief to need a handler for Ctrl-C, which would displace the caller's.
-    let mut destination = Destination::draft(path)?;
+    let mut destination = Destination::open(path)?;
     destination.put(content)?;
     Destination::commit(vec![destination])
 }
@@ -196,7 +187,7 @@ fn draft_beside(file: &Path) -> io::Result<(File, TempPath)> {
     let (writer, draft) = tempfile::Builder::new()
         .prefix(".pendulo-")
         .suffix(".part")
-        .make_in(file.parent().unwrap_or(file), |path| File::create_new(path))?
+        .make_in(file.parent().unwrap_or(file), signals::create_draft)?
         .into_parts();
     if let Some(permissions) = permissions {
         // Some file systems have no permissions to set.

@@ -7,12 +7,14 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::execute;
 use ratatui::{DefaultTerminal, Frame};
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 /// Raw mode and the alternate screen, until this is dropped. A panic restores the terminal before
 /// its message is printed.
 pub struct Screen {
-    terminal: DefaultTerminal,
+    /// Its own destructor panics if the terminal has gone, as when its window is closed.
+    terminal: ManuallyDrop<DefaultTerminal>,
     has_mouse: bool,
 }
 
@@ -25,7 +27,7 @@ impl Screen {
 
     pub fn take() -> Result<Self, Error> {
         let new = |terminal| Self {
-            terminal,
+            terminal: ManuallyDrop::new(terminal),
             has_mouse: false,
         };
         ratatui::try_init().map(new).map_err(|cause| {
@@ -48,7 +50,8 @@ impl Screen {
 
     /// The next that is waiting. Keys that are let go, which only Windows reports, are left out.
     pub fn event(&mut self) -> Result<Option<Event>, Error> {
-        while event::poll(Duration::ZERO).map_err(failure)? {
+        // Polling a terminal that has gone never returns.
+        while io::stdin().is_terminal() && event::poll(Duration::ZERO).map_err(failure)? {
             match event::read().map_err(failure)? {
                 Event::Key(key) if key.kind == KeyEventKind::Release => {}
                 event => return Ok(Some(event)),
@@ -65,6 +68,7 @@ impl Drop for Screen {
             let _ = execute!(io::stdout(), DisableMouseCapture);
         }
         let _ = ratatui::try_restore();
+        let _ = self.terminal.show_cursor();
     }
 }
 
