@@ -28,9 +28,10 @@ pub struct VirtualRig {
     full_scale: f64,
     rig: Box<dyn Rig>,
     substeps: u32,
-    command: f64,
+    /// `None` while a motor coasts, or a servo has had no pulse.
+    command: Option<f64>,
     /// One command for each substep of `extra_delay`.
-    on_the_way: VecDeque<f64>,
+    on_the_way: VecDeque<Option<f64>>,
     row: Vec<f64>,
     /// Where the hand is taking the pendulum.
     hand: Option<f64>,
@@ -67,8 +68,8 @@ impl VirtualRig {
             full_scale: law.map_or(0.0, |law| law.program().output.range.limit()),
             rig,
             substeps: rig::substeps(&settings)?,
-            command: 0.0,
-            on_the_way: vec![0.0; delay].into(),
+            command: None,
+            on_the_way: vec![None; delay].into(),
             hand: Some(row[0]),
             row,
             kicks: kicks.copied().collect(),
@@ -117,7 +118,7 @@ impl VirtualRig {
             self.rig = (self.hardware.rig)(&self.settings)?;
             self.settings.set("velocity", "0")?;
             // Or a servo with no pulses would go back to the last one.
-            self.command = 0.0;
+            self.command = None;
         }
         Ok(())
     }
@@ -127,8 +128,7 @@ impl VirtualRig {
         self.rig.kick(velocity);
     }
 
-    /// Moves on by one tick. With no pulse a servo stays where it is, and a motor that is off is
-    /// taken to have no voltage across it, which damps it more than coasting would.
+    /// Moves on by one tick. With no pulse a servo stays where it is, and a motor that is off coasts.
     pub fn advance(&mut self, drive: Drive) {
         if let Some(angle) = self.hand {
             self.row[0] += (angle - self.row[0]).clamp(-HAND_SPEED * TICK, HAND_SPEED * TICK);
@@ -144,12 +144,15 @@ impl VirtualRig {
             self.on_the_way.push_back(self.command);
             let command = self.on_the_way.pop_front().unwrap_or(self.command);
             // A substep that falls short of its tolerance is still a whole substep.
-            let _ = self.rig.advance(command);
+            let _ = match command {
+                Some(command) => self.rig.advance(command),
+                None => self.rig.coast(),
+            };
         }
-        self.rig.read(0.0, self.command, &mut self.row);
+        (self.rig).read(0.0, self.command.unwrap_or(0.0), &mut self.row);
     }
 
-    fn command_of(&self, drive: Drive) -> f64 {
+    fn command_of(&self, drive: Drive) -> Option<f64> {
         let fraction = |bits| Range::within(1.0).decode(Fixed::from_bits(bits));
         match (self.actuator, drive) {
             (
@@ -159,14 +162,16 @@ impl VirtualRig {
                     travel,
                 }),
                 Drive::Pulse(width),
-            ) => {
-                Pulses::new(pulse_low, pulse_high, travel).map_or(0.0, |pulses| pulses.angle(width))
-            }
+            ) => Pulses::new(pulse_low, pulse_high, travel)
+                .ok()
+                .map(|pulses| pulses.angle(width)),
             (Some(Actuator::Servo { .. }), _) => self.command,
             (Some(Actuator::Bridge { full_duty }), Drive::Duty(duty)) => {
-                self.full_scale * fraction(duty) / fraction(full_duty)
+                Some(self.full_scale * fraction(duty) / fraction(full_duty))
             }
-            _ => 0.0,
+            // The scenario drives no motor, but `calibrate` may.
+            (None, Drive::Duty(duty)) => Some(fraction(duty)),
+            _ => None,
         }
     }
 }

@@ -174,6 +174,8 @@ fn design(settings: &mut Settings, goal: Goal) -> Result<(), Error> {
 
 struct MotorRig {
     body: Body<Motorised<AnyFriction>>,
+    /// The same with no back-EMF.
+    unplugged: Body<Motorised<AnyFriction>>,
     encoder: RigSensor,
     voltage: f64,
 }
@@ -181,7 +183,9 @@ struct MotorRig {
 fn motor_rig(settings: &Settings) -> Result<Box<dyn Rig>, Error> {
     let actual = rig::actual(settings)?;
     let model = motor(&actual).turning(pendulum::model(&actual)?);
+    let unplugged = motor(&actual.with("free_speed", "1e30")?).turning(pendulum::model(&actual)?);
     Ok(Box::new(MotorRig {
+        unplugged: pendulum::released(unplugged, settings)?,
         body: pendulum::released(model, settings)?,
         encoder: rig::angle_sensor(settings)?,
         voltage: settings.number("voltage"),
@@ -195,6 +199,10 @@ impl Rig for MotorRig {
 
     fn advance(&mut self, volts: f64) -> Status {
         self.body.step([volts])
+    }
+
+    fn coast(&mut self) -> Status {
+        self.body.step_as(&self.unplugged, [0.0])
     }
 
     fn kick(&mut self, velocity: f64) {

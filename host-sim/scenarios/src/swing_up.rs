@@ -203,6 +203,10 @@ impl Rig for MotorRig {
             .step([torque - self.back_emf * self.body.velocity()[0]])
     }
 
+    fn coast(&mut self) -> Status {
+        self.body.step([0.0])
+    }
+
     fn kick(&mut self, velocity: f64) {
         self.body.add_velocity([velocity]);
     }

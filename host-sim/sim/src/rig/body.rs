@@ -42,6 +42,12 @@ where
         self.prepared.step(self.method, &mut self.state, inputs)
     }
 
+    /// As [`Self::step`], by the equation of `other`.
+    #[doc(hidden)]
+    pub fn step_as(&mut self, other: &Self, inputs: [f64; INPUTS]) -> Status {
+        other.prepared.step(other.method, &mut self.state, inputs)
+    }
+
     /// Gives it a blow.
     pub fn add_velocity(&mut self, change: [f64; AXES]) {
         self.state.add_velocity(change);

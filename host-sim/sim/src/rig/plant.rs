@@ -13,6 +13,12 @@ pub trait Rig {
     /// Advances by one [`substep`](super::substep), with the controller's `command` held.
     fn advance(&mut self, command: f64) -> Status;
 
+    /// As [`Self::advance`], with a motor's wires open, so that its back-EMF drives no current.
+    #[doc(hidden)]
+    fn coast(&mut self) -> Status {
+        self.advance(0.0)
+    }
+
     /// Adds to the pendulum's velocity.
     fn kick(&mut self, velocity: f64);
 

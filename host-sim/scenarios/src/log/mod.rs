@@ -1,15 +1,16 @@
 //! A pendulum that swings freely on a rig, as its sensor sees it.
 
+mod bench;
+
 use crate::pendulum::{self, AnyFriction};
 use pendulo_core::integrate::Status;
 use pendulo_core::model::Pendulum;
 use pendulo_core::number::Real;
 use pendulo_sim::board::{Hardware, OnBoard};
-use pendulo_sim::rig::{self, Body, Rig, RigSensor, wrapped};
+use pendulo_sim::rig::{self, Body, RigSensor};
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
-    Capabilities, Column, Error, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
-    board,
+    Capabilities, Column, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit, board,
 };
 use std::f64::consts::TAU;
 use std::hash::Hasher;
@@ -36,7 +37,7 @@ impl Scenario for Log {
     const DEFAULTS: &[(&str, &str)] = &[("numeric", "fixed"), ("dt", "5ms"), ("angle", "30deg")];
     const IF_UNSTABLE: &str = "a shorter substep";
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Rig(Hardware {
-        rig: |settings| Ok(Box::new(FreeRig::new(settings)?)),
+        rig: bench::rig,
         actuator: |settings| match settings.choice("actuator") {
             "servo" => board::servo(settings).map(Some),
             _ => Ok(None),
@@ -60,79 +61,40 @@ impl Scenario for Log {
     }
 
     fn start_fixed(settings: &Settings) -> Started {
-        let mut pivot = FreeRig::new(settings)?;
-        Ok(Box::new(Logger {
-            reading: pivot.reading(),
-            pivot,
-            substeps: rig::substeps(settings)?,
-        }))
-    }
-}
-
-struct FreeRig {
-    body: Body<Pendulum<AnyFriction>, 1, 0>,
-    sensor: RigSensor,
-}
-
-impl FreeRig {
-    fn new(settings: &Settings) -> Result<Self, Error> {
-        Ok(Self {
+        let mut logger = Logger {
             body: pendulum::released(pendulum::model(settings)?, settings)?,
             sensor: rig::angle_sensor(settings)?,
-        })
-    }
-
-    /// With its whole turns.
-    fn reading(&mut self) -> f64 {
-        let [angle] = self.body.position();
-        let reading = self.sensor.read(angle);
-        reading + TAU * ((angle - reading) / TAU).round()
-    }
-}
-
-impl Rig for FreeRig {
-    fn sense(&mut self, _: f64, inputs: &mut Vec<f64>) {
-        inputs.push(self.reading());
-    }
-
-    fn advance(&mut self, _: f64) -> Status {
-        self.body.step([])
-    }
-
-    fn kick(&mut self, velocity: f64) {
-        self.body.add_velocity([velocity]);
-    }
-
-    fn error(&self, _: f64) -> f64 {
-        wrapped(-self.body.position()[0])
-    }
-
-    fn at_limit(&self, _: f64) -> bool {
-        false
-    }
-
-    fn read(&self, _: f64, _: f64, row: &mut [f64]) {
-        row.copy_from_slice(&self.body.position());
-    }
-
-    fn hash(&self, hasher: &mut dyn Hasher) {
-        self.body.hash_state(hasher);
+            substeps: rig::substeps(settings)?,
+            reading: 0.0,
+        };
+        logger.sense();
+        Ok(Box::new(logger))
     }
 }
 
 struct Logger {
-    pivot: FreeRig,
+    body: Body<Pendulum<AnyFriction>, 1, 0>,
+    sensor: RigSensor,
     substeps: u32,
+    /// With its whole turns.
     reading: f64,
+}
+
+impl Logger {
+    fn sense(&mut self) {
+        let [angle] = self.body.position();
+        let reading = self.sensor.read(angle);
+        self.reading = reading + TAU * ((angle - reading) / TAU).round();
+    }
 }
 
 impl Simulation for Logger {
     fn step(&mut self) -> Health {
         let mut health = Health::default();
         for _ in 0..self.substeps {
-            health.unconverged |= self.pivot.advance(0.0) == Status::Unconverged;
+            health.unconverged |= self.body.step([]) == Status::Unconverged;
         }
-        self.reading = self.pivot.reading();
+        self.sense();
         health
     }
 
@@ -141,6 +103,6 @@ impl Simulation for Logger {
     }
 
     fn hash(&self, hasher: &mut dyn Hasher) {
-        self.pivot.hash(hasher);
+        self.body.hash_state(hasher);
     }
 }
