@@ -115,9 +115,24 @@ impl App {
                 self.step();
             }
         }
+        self.carry(MOST_WORK);
         // Zooming would move the place under the mouse.
         self.canvas
             .show(self.session.sketches(), self.held.is_none());
+    }
+
+    /// In a pause, takes the steps that a dragged particle needs to reach the mouse, in up to `most`
+    /// of real time. Putting it there at once would tear it from whatever it is joined to.
+    pub(super) fn carry(&mut self, most: Duration) {
+        let (Some(mass), start) = (self.held, Instant::now()) else {
+            return;
+        };
+        let place = |app: &Self| app.session.runs[0].sketch().masses.get(mass).copied();
+        while self.is_paused && self.session.is_carrying && start.elapsed() < most {
+            let before = place(self);
+            self.step();
+            self.session.is_carrying = place(self) != before;
+        }
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame<'_>) {

@@ -8,12 +8,15 @@ use ratatui::crossterm::event::MouseEventKind::{Down, Drag, Up};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use ratatui::layout::Position;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 /// What `o` goes through. Any other can be typed, as `overlay=q12.4`.
 const OVERLAYS: [&str; 5] = ["f64", "f32", "fixed", "q16.16", "q8.8"];
 const HINT: &str = "KEY=VALUE, as in dt=5ms, method=euler or overlay=q8.8. Esc goes back";
 /// What `]` multiplies a parameter by.
 const NUDGE: f64 = 1.25;
+/// In a pause, letting go waits this long at most for the mass to reach the mouse.
+const LONGEST_CARRY: Duration = Duration::from_secs(2);
 
 impl App {
     /// It breaks if the user quits.
@@ -161,9 +164,11 @@ impl App {
     fn point(&mut self, mouse: MouseEvent) -> Result<(), Error> {
         let position = Position::new(mouse.column, mouse.row);
         if matches!(mouse.kind, Down(_) | Up(_))
-            && let Some(mass) = self.held.take()
+            && let Some(mass) = self.held
         {
+            self.carry(LONGEST_CARRY);
             self.session.release(mass);
+            self.held = None;
         }
         if let Down(_) = mouse.kind {
             (self.held, self.message) = (self.canvas.mass_near(position), None);

@@ -140,6 +140,32 @@ mod tests {
     }
 
     #[test]
+    fn whatever_can_be_dragged_can_be_dragged_in_a_pause() {
+        let mut carried = 0;
+        for entry in BUILT_IN {
+            let (mut app, name) = (app(entry.name()), entry.name());
+            app.is_paused = true;
+            draw(&mut app, 80, 24);
+            let before = app.session.sketches()[0].masses.clone();
+            let _ = app.obey(&mouse(MouseEventKind::Down(MouseButton::Left)));
+            let (Some(mass), None) = (app.held, &app.message) else {
+                continue;
+            };
+            let is_carried = app.session.is_carrying;
+            let _ = app.obey(&mouse(MouseEventKind::Up(MouseButton::Left)));
+            let (place, _) = app.session.sketches()[0].masses[mass];
+            assert!(app.is_paused && place != before[mass].0, "{name}");
+            if is_carried {
+                let (goal, from) = (app.canvas.place((24, 14).into()), before[mass].0);
+                let gap = |[x, y]: [f64; 2]| (x - goal[0]).hypot(y - goal[1]);
+                assert!(gap(place) < 1e-3 * gap(from), "{name}: {place:?} {goal:?}");
+                carried += 1;
+            }
+        }
+        assert!(carried >= 10, "{carried}");
+    }
+
+    #[test]
     fn a_change_carries_on_from_the_present_state_and_a_refused_one_changes_nothing() {
         let mut app = app("pendulum");
         (0..1000).for_each(|_| app.step());

@@ -21,6 +21,8 @@ pub(super) struct Session {
     is_endless: bool,
     /// Whether a hand holds it still at its start.
     pub(super) is_posed: bool,
+    /// Whether a particle may still be on its way to the hand that holds it.
+    pub(super) is_carrying: bool,
 }
 
 impl Session {
@@ -33,6 +35,7 @@ impl Session {
             top_speed: 0.0,
             is_endless: false,
             is_posed: false,
+            is_carrying: false,
         })
     }
 
@@ -117,7 +120,8 @@ impl Session {
     }
 
     pub(super) fn hold(&mut self, mass: usize, place: Place) -> Result<(), Error> {
-        if self.handle(Hand::Hold(mass, place)) {
+        self.is_carrying = self.handle(Hand::Hold(mass, place));
+        if self.is_carrying {
             return Ok(());
         }
         let pose = (self.settings.scenario().look.pose)(self.runs[0].now(), mass, place);

@@ -4,6 +4,7 @@ mod bad_input;
 mod bodies;
 mod compare;
 mod files;
+mod fractions;
 mod joints;
 mod lqr_rigs;
 #[path = "../shared/outcome.rs"]
@@ -16,6 +17,8 @@ mod rust_source;
 mod saving;
 #[cfg(target_os = "linux")]
 mod scarcity;
+#[cfg(target_os = "linux")]
+mod signals;
 mod swing_up;
 mod trouble;
 mod tune;

@@ -289,21 +289,3 @@ fn pipes_and_links_are_written_through() {
         0o640
     );
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interrupt_leaves_no_draft() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut child = spawn(
-        &folder,
-        "run pendulum --duration 1e7 --csv - --plot swing.svg",
-    );
-    first_line(&mut child);
-    let drafts = names_in(&folder).len();
-    Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!((drafts, names_in(&folder).len()), (1, 0));
-}

@@ -47,6 +47,15 @@ fn it_steps_is_dragged_kicked_and_changed_and_restores_the_terminal() {
 }
 
 #[test]
+fn a_particle_follows_the_mouse_in_a_pause() {
+    let mut terminal = Terminal::start(&["view", "elastic-band", "--paused"]);
+    terminal.wait_until(has_dots);
+    terminal.press("\x1b[<0;30;8M\x1b[<32;2;11M");
+    // From 0.4 m on the right to the far left, with the button still down.
+    terminal.wait_until(|screen| screen.contains("paused") && screen.contains("x  -0.7"));
+}
+
+#[test]
 fn a_run_that_diverges_pauses_and_says_why() {
     let mut terminal = Terminal::start(&[
         "view", "spring", "--method", "euler", "--dt", "0.2", "--speed", "50",
