@@ -24,12 +24,20 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     if verdict.is_cut_short {
         warn(format!("the recording was cut short, after {samples}"));
     }
+    if let Some(tick) = verdict.first_gap {
+        warn(format!(
+            "the recording has {}, the first at tick {tick}: a line is missing or out of place, or \
+             the link dropped samples. What follows a gap is not checked until a checkpoint",
+            counted(verdict.gaps, "gap")
+        ));
+    }
     if arguments.json {
         let report = json!({
             "scenario": verdict.scenario,
             "board": verdict.board,
             "samples": verdict.samples,
             "checked": verdict.checked,
+            "gaps": verdict.gaps,
             "cut_short": verdict.is_cut_short,
             "first_difference": verdict.difference.as_ref().map(|(tick, _)| tick),
         });

@@ -20,6 +20,10 @@ pub struct Verdict {
     pub checked: u64,
     /// The first tick that differs, and a message that says how.
     pub difference: Option<(u32, String)>,
+    /// The places where a sample is not of the tick after the last, and the tick that was due at
+    /// the first of them.
+    pub gaps: u64,
+    pub first_gap: Option<u32>,
     /// Whether the file ends before the recording did.
     pub is_cut_short: bool,
 }
@@ -44,6 +48,8 @@ struct Replay {
     channels: Vec<Channel>,
     /// The tick that the desktop's memory is ready for, if it is in step.
     next_tick: Option<u32>,
+    /// The tick of the sample that should come next, if that is known.
+    due_tick: Option<u32>,
     changes: VecDeque<(u32, String)>,
     verdict: Verdict,
 }
@@ -75,6 +81,7 @@ impl Replay {
             law,
             channels: header.channels.clone(),
             next_tick: header.from_start.then_some(0),
+            due_tick: header.from_start.then_some(0),
             changes: VecDeque::new(),
         })
     }
@@ -94,12 +101,19 @@ impl Replay {
                 }
                 self.catch_up(tick)?;
                 self.verdict.samples += 1;
+                let due = self.due_tick.replace(tick.wrapping_add(1));
+                if let Some(due) = due.filter(|&due| due != tick) {
+                    self.verdict.gaps += 1;
+                    self.verdict.first_gap.get_or_insert(due);
+                }
                 if self.next_tick.take() == Some(tick) && !apart {
                     self.check(tick, &values, digest);
                 }
             }
             Entry::Checkpoint { tick, memory } => {
                 self.catch_up(tick)?;
+                // It comes after its sample, which may have been the first.
+                self.due_tick.get_or_insert(tick);
                 // While it is in step, its own memory is the one to test.
                 if self.next_tick != Some(tick.wrapping_add(1)) && !self.law.restore(&memory) {
                     return Err(Error::Input(
