@@ -2,7 +2,7 @@
 
 use super::port::Port;
 use pendulo_device::Overrides;
-use pendulo_device::calibrate::Plan;
+use pendulo_device::calibrate::{Findings, Plan};
 use pendulo_device::image::ImageConfig;
 use pendulo_io::destination::{check_writable, is_stdout, print, replace};
 use pendulo_io::{tell, warn};
@@ -10,7 +10,7 @@ use pendulo_message::text::printable;
 use pendulo_sim::Error;
 use pendulo_sim::board::Screen;
 use pendulo_sim::scenario::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -30,10 +30,13 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let (plan, save) = (Plan::new(settings, scenarios)?, &arguments.save);
     check_writable(save)?;
 
-    let found = plan.carry_out(arguments.port.open()?, scenarios)?;
-    replace(save, found.settings.to_toml_over(save)?)?;
+    let (found, outcome) = plan.carry_out(arguments.port.open()?, scenarios)?;
+    (outcome.and_then(|()| replace(save, found.settings.to_toml_over(save)?)))
+        .map_err(|cause| unfinished(&cause, &found, save))?;
     if !is_stdout(save) {
-        print(&found.summary)?;
+        print(&String::from_iter(
+            found.changes.iter().map(|it| format!("{it}\n")),
+        ))?;
         tell("The board is stopped, and still has its old image.");
         tell(&printable(&format!(
             "Next: cargo xtask flash --board pico {}",
@@ -46,4 +49,29 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         Err(error) => warn(format!("edit the file before flashing it: {error}")),
     }
     Ok(())
+}
+
+/// Keeps the answers so far beside `save`, and not in it: a rig with only one of its directions
+/// found would run away.
+fn unfinished(cause: &Error, found: &Findings, save: &Path) -> Error {
+    if found.changes.is_empty() {
+        return Error::Failed(format!("nothing was saved: {cause}"));
+    }
+    let partial = save.with_extension("partial.toml");
+    let is_stream = is_stdout(save) || save.exists() && !save.is_file();
+    let keep = || replace(&partial, found.settings.to_toml_over(save)?);
+    tell(&printable(&match !is_stream && keep().is_ok() {
+        true => {
+            let (partial, save) = (partial.display(), save.display());
+            format!(
+                "Your answers so far are in {partial}, which is not ready to flash. To go on, run \
+                 `pendulo calibrate {partial} --save {save}`, and skip what is done."
+            )
+        }
+        false => format!(
+            "To go on, add `--set {}`, and skip what is done.",
+            found.changes.join(" --set ")
+        ),
+    }));
+    Error::Failed(format!("nothing was saved in {}: {cause}", save.display()))
 }

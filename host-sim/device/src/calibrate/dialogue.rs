@@ -4,7 +4,7 @@ use super::probe::Probe;
 use pendulo_io::tell;
 use pendulo_io::terminal::typed_lines;
 use pendulo_message::text::{printable, quoted};
-use pendulo_sim::Error;
+use pendulo_sim::{Error, Unit};
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::sync::mpsc::{Receiver, TryRecvError};
@@ -49,6 +49,15 @@ impl Dialogue {
         })
     }
 
+    /// Waits for Enter, or for `skip`.
+    pub(super) fn is_wanted(&mut self, question: &str) -> Result<bool, Error> {
+        self.ask(question, |answer| match answer {
+            "" | "y" | "yes" => Ok(true),
+            "skip" | "s" => Ok(false),
+            _ => Err("Press Enter, or type skip.".into()),
+        })
+    }
+
     /// Takes a `step` again after an [`Error::Input`], which is something that the user can mend.
     pub(super) fn attempt<T>(
         &mut self,
@@ -90,7 +99,10 @@ impl Dialogue {
 /// An answer in degrees, as rad.
 pub(super) fn degrees(answer: &str, allowed: RangeInclusive<f64>) -> Result<f64, String> {
     let digits = answer.trim_end_matches("deg").trim_end_matches('°');
-    let number = digits.trim().parse().ok().filter(|it| allowed.contains(it));
+    let number = Unit::NONE
+        .parse(digits)
+        .ok()
+        .filter(|it| allowed.contains(it));
     let (low, high) = allowed.into_inner();
     (number.map(f64::to_radians)).ok_or(format!("Type a number of degrees from {low} to {high}."))
 }

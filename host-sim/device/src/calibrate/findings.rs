@@ -7,19 +7,28 @@ use std::fmt::Display;
 /// The scenario with what has been found so far.
 pub struct Findings {
     pub settings: Settings,
-    /// A line of `key=value` for each.
-    pub summary: String,
+    /// `key=value` for each.
+    pub changes: Vec<String>,
 }
 
 impl Findings {
-    pub(super) fn set(&mut self, key: &str, value: impl Display) -> Result<(), Error> {
+    /// For what a later step will make sure of.
+    pub(super) fn set_for_now(&mut self, key: &str, value: impl Display) -> Result<(), Error> {
         self.settings.set(key, &value.to_string())?;
-        self.summary += &format!("{key}={value}\n");
-        tell(&format!("Found {key}={value}\n"));
+        let start = format!("{key}=");
+        self.changes.retain(|change| !change.starts_with(&start));
+        self.changes.push(format!("{start}{value}"));
         Ok(())
     }
 
-    pub(super) fn set_angle(&mut self, key: &str, angle: f64) -> Result<(), Error> {
-        self.set(key, format!("{:.1}deg", angle.to_degrees()))
+    pub(super) fn set(&mut self, key: &str, value: impl Display) -> Result<(), Error> {
+        self.set_for_now(key, &value)?;
+        tell(&format!("Found {key}={value}\n"));
+        Ok(())
     }
+}
+
+/// From rad.
+pub(super) fn in_degrees(angle: f64) -> String {
+    format!("{:.1}deg", angle.to_degrees())
 }

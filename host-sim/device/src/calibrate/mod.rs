@@ -7,9 +7,10 @@ mod probe;
 mod sensor;
 mod servo;
 
+pub use findings::Findings;
+
 use crate::link::Session;
 use dialogue::Dialogue;
-use findings::Findings;
 use pendulo_io::tell;
 use pendulo_link::Actuator;
 use pendulo_sim::scenario::{Definition, Entry};
@@ -32,8 +33,13 @@ impl Plan {
             let is_rig = |it: &Definition| it.hardware().is_some();
             return Err(Entry::refusal(&cause, scenarios, is_rig));
         }
-        // So that a model which cannot run is refused before anyone has started work.
-        crate::virtual_rig::VirtualRig::new(&settings)?;
+        // So that a model which cannot run is refused before anyone has started work. Its targets
+        // need not be within a travel that is yet to be found.
+        let mut untargeted = settings.without_events();
+        if settings.capabilities().target {
+            untargeted.set("target", "0")?;
+        }
+        crate::virtual_rig::VirtualRig::new(&untargeted)?;
         Ok(Self {
             scale: sensor::assumed_scale(&settings)?,
             actuator: settings.actuator()?,
@@ -41,14 +47,23 @@ impl Plan {
         })
     }
 
-    /// However it ends, a board whose outputs were taken is left stopped.
-    pub fn carry_out(self, session: Session, scenarios: &[Entry]) -> Result<Findings, Error> {
+    /// However it ends, a board whose outputs were taken is left stopped, and what has been found
+    /// is returned.
+    pub fn carry_out(
+        self,
+        session: Session,
+        scenarios: &[Entry],
+    ) -> Result<(Findings, Result<(), Error>), Error> {
         let mut dialogue = Dialogue::new(Probe::new(session, &self.settings, scenarios)?);
-        (self.converse(&mut dialogue))
-            .map_err(|cause| Error::Failed(format!("nothing was saved: {cause}")))
+        let mut found = Findings {
+            settings: self.settings.clone(),
+            changes: Vec::new(),
+        };
+        let outcome = self.converse(&mut dialogue, &mut found);
+        Ok((found, outcome))
     }
 
-    fn converse(self, dialogue: &mut Dialogue) -> Result<Findings, Error> {
+    fn converse(self, dialogue: &mut Dialogue, found: &mut Findings) -> Result<(), Error> {
         tell("Type quit, or press Ctrl-C or the board's button, to end with the outputs off.\n");
         if let Some(fault) = dialogue.probe.session.status()?.fault {
             tell(&format!(
@@ -59,19 +74,14 @@ impl Plan {
             .confirm("THE OUTPUTS WILL GO OFF, so a raised pendulum will fall. Press Enter.")?;
         dialogue.probe.take_outputs()?;
 
-        let mut found = Findings {
-            settings: self.settings,
-            summary: String::new(),
-        };
-        let scale = sensor::find_scale(dialogue, self.scale, &mut found)?;
-        sensor::find_limits(dialogue, scale, &mut found)?;
+        let scale = sensor::find_scale(dialogue, self.scale, found)?;
+        sensor::find_limits(dialogue, scale, found)?;
         match self.actuator {
-            Some(Actuator::Servo { .. }) => servo::find_pulses(dialogue, scale, &mut found)?,
+            Some(Actuator::Servo { .. }) => servo::find_pulses(dialogue, scale, found),
             Some(Actuator::Bridge { full_duty }) => {
-                motor::find_direction(dialogue, scale, full_duty, &mut found)?;
+                motor::find_direction(dialogue, scale, full_duty, found)
             }
-            _ => {}
+            _ => Ok(()),
         }
-        Ok(found)
     }
 }

@@ -1,7 +1,7 @@
 //! The sensor's zero, direction and scale, and the travel limits, from poses made by hand.
 
 use super::dialogue::{Dialogue, degrees};
-use super::findings::Findings;
+use super::findings::{Findings, in_degrees};
 use crate::mounting::{COUNTS, Mounting};
 use pendulo_io::tell;
 use pendulo_sim::{Error, Settings};
@@ -65,12 +65,12 @@ impl Scale {
     }
 }
 
-/// The scale that the scenario states, with no zero or direction.
+/// The scale that the scenario states, with no zero.
 pub(super) fn assumed_scale(settings: &Settings) -> Result<Scale, Error> {
     let body = pendulo_sim::pendulum::body(settings)?;
     Ok(Scale {
         zero: 0.0,
-        counts_per_radian: Mounting::new(settings)?.counts_per_radian.abs(),
+        counts_per_radian: Mounting::new(settings)?.counts_per_radian,
         period: std::f64::consts::TAU * (body.inertia() / body.gravity_torque()).sqrt(),
     })
 }
@@ -91,11 +91,16 @@ pub(super) fn find_scale(
 
     let measured = dialogue.attempt(|dialogue| {
         let question = "Turn it to the side that is to be positive, hold it level, and press Enter.\n\
-                        If it cannot go that far, type the angle that you hold it at, in degrees.";
+                        If it cannot go that far, type the angle that you hold it at, in degrees.\n\
+                        Or type skip, to keep the scenario's direction.";
         let pose = dialogue.ask(question, |answer| match answer {
-            "" => Ok(FRAC_PI_2),
-            _ => degrees(answer, 15.0..=180.0),
+            "" => Ok(Some(FRAC_PI_2)),
+            "skip" | "s" => Ok(None),
+            _ => degrees(answer, 15.0..=180.0).map(Some),
         })?;
+        let Some(pose) = pose else {
+            return Ok(None);
+        };
         let counts = scale.held(dialogue)?;
         let seen = scale.angle(counts).abs();
         // A potentiometer of many turns moves by little, so only noise is ruled out.
@@ -113,15 +118,18 @@ pub(super) fn find_scale(
             let (seen, pose) = (seen.to_degrees(), pose.to_degrees());
             format!("the sensor turned by {seen:.0}°, and not by {pose:.0}°. Check {suspect}")
         } else {
-            return Ok(counts / pose);
+            return Ok(Some(counts / pose));
         };
         Err(Error::Input(cause))
     })?;
+    let Some(measured) = measured else {
+        return Ok(scale);
+    };
     found.set("sensor_reversed", measured < 0.0)?;
     scale.counts_per_radian = scale.counts_per_radian.copysign(measured);
     if sensor == "potentiometer" {
         scale.counts_per_radian = measured;
-        found.set_angle("sensor_travel", COUNTS / measured.abs())?;
+        found.set("sensor_travel", in_degrees(COUNTS / measured.abs()))?;
     }
     Ok(scale)
 }
@@ -144,11 +152,7 @@ pub(super) fn find_limits(
             "Hold the pendulum at its {side} limit and press Enter.\nOr type skip, to {now}."
         );
         let limit = dialogue.attempt(|dialogue| {
-            let is_wanted = dialogue.ask(&question, |answer| match answer {
-                "" | "skip" | "s" => Ok(answer.is_empty()),
-                _ => Err("Press Enter, or type skip.".into()),
-            })?;
-            if !is_wanted {
+            if !dialogue.is_wanted(&question)? {
                 return Ok(None);
             }
             match scale.angle(scale.held(dialogue)?) {
@@ -159,7 +163,7 @@ pub(super) fn find_limits(
                 ))),
             }
         })?;
-        limit.map_or(Ok(()), |angle| found.set_angle(key, angle))?;
+        limit.map_or(Ok(()), |angle| found.set(key, in_degrees(angle)))?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! A servo's ends, from small steps, and its direction, from how the pendulum answers one.
 
 use super::dialogue::{Dialogue, degrees};
-use super::findings::Findings;
+use super::findings::{Findings, in_degrees};
 use super::probe::Reading;
 use super::sensor::Scale;
 use crate::virtual_rig::VirtualRig;
@@ -32,27 +32,17 @@ pub(super) fn find_pulses(
     let expected = expected.transpose()?;
     let [low, high] = board::pulse_ends(&found.settings)?;
     let start = low.midpoint(high);
-    dialogue.confirm(&format!(
+    let marks_ends = dialogue.is_wanted(&format!(
         "THE SERVO WILL MOVE: it jumps to its middle, at {start} µs.\n\
-         Switch its supply on, stand clear, and press Enter."
+         Switch its supply on, stand clear, and press Enter.\n\
+         Or type skip, to go there but keep the scenario's ends and travel."
     ))?;
     dialogue.probe.start(Drive::Pulse(start))?;
-    tell(
-        "Step the arm to each end of the travel that it may use, and note where it\n\
-         points. Stop short of anything that it would hit. Go back if the servo buzzes.",
-    );
-    let longest = find_end(dialogue, start, 1)?;
-    dialogue.confirm("THE SERVO WILL MOVE back to its middle. Press Enter.")?;
-    glide(dialogue, start)?;
-    let shortest = find_end(dialogue, start, -1)?;
-
-    let per_micro = found.settings.number("servo_travel") / f64::from(low.abs_diff(high));
-    let estimate = (per_micro * f64::from(longest - shortest)).to_degrees();
-    let question = format!(
-        "Type the angle between the two ends, in degrees.\nThe scenario's servo would turn {estimate:.0}°."
-    );
-    let travel = dialogue.ask(&question, |answer| degrees(answer, 10.0..=340.0))?;
-    found.set_angle("servo_travel", travel)?;
+    let [shortest, longest] = match marks_ends {
+        true => find_ends(dialogue, [low, high], found)?,
+        false => [low.min(high), low.max(high)],
+    };
+    let travel = found.settings.number("servo_travel");
 
     let middle = shortest.midpoint(longest);
     dialogue.confirm("THE SERVO WILL MOVE to halfway between its ends. Press Enter.")?;
@@ -66,12 +56,51 @@ pub(super) fn find_pulses(
         is_reversed = dialogue.attempt(|it| swings_against(it, scale, moved, &expected))?;
     }
     dialogue.probe.start(Drive::Off)?;
-    let [low, high] = match is_reversed {
-        true => [longest, shortest],
-        false => [shortest, longest],
+    (pulse_keys([shortest, longest], is_reversed).into_iter())
+        .try_for_each(|(key, value)| found.set(key, value))
+}
+
+fn pulse_keys(mut ends: [u16; 2], is_reversed: bool) -> [(&'static str, String); 2] {
+    if is_reversed {
+        ends.reverse();
+    }
+    let [low, high] = ends.map(|micros| format!("{micros}us"));
+    [("pulse_low", low), ("pulse_high", high)]
+}
+
+/// The shortest pulse and the longest, from the middle of the scenario's. It sets the travel too.
+fn find_ends(
+    dialogue: &mut Dialogue,
+    [low, high]: [u16; 2],
+    found: &mut Findings,
+) -> Result<[u16; 2], Error> {
+    tell(
+        "Step the arm to each end of the travel that it may use, and note where it\n\
+         points. Stop short of anything that it would hit. Go back if the servo buzzes.",
+    );
+    let per_micro = found.settings.number("servo_travel") / f64::from(low.abs_diff(high));
+    let estimate = |[shortest, longest]: [u16; 2]| per_micro * f64::from(longest - shortest);
+    // Each end is kept at once, with the scenario's direction and degrees for each µs.
+    let mut keep = |ends| {
+        found.set_for_now("servo_travel", in_degrees(estimate(ends)))?;
+        (pulse_keys(ends, low > high).into_iter())
+            .try_for_each(|(key, value)| found.set_for_now(key, value))
     };
-    found.set("pulse_low", format!("{low}us"))?;
-    found.set("pulse_high", format!("{high}us"))
+    let start = low.midpoint(high);
+    let longest = find_end(dialogue, start, 1)?;
+    keep([low.min(high), longest])?;
+    dialogue.confirm("THE SERVO WILL MOVE back to its middle. Press Enter.")?;
+    glide(dialogue, start)?;
+    let ends = [find_end(dialogue, start, -1)?, longest];
+    keep(ends)?;
+
+    let question = format!(
+        "Type the angle between the two ends, in degrees.\nThe scenario's servo would turn {:.0}°.",
+        estimate(ends).to_degrees()
+    );
+    let travel = dialogue.ask(&question, |answer| degrees(answer, 10.0..=340.0))?;
+    found.set("servo_travel", in_degrees(travel))?;
+    Ok(ends)
 }
 
 /// `way` is 1 for longer pulses and −1 for shorter.
