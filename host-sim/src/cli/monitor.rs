@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 const MOST_ELF_MIB: u64 = 256;
 
 #[derive(clap::Args)]
-#[command(after_help = "While it runs, type target=30deg, kp=40, stop, clear, help or quit.")]
+#[command(after_help = "While it runs, type target=30deg, kp=40, stop, clear, save, help or quit.")]
 pub(super) struct Arguments {
     #[command(flatten)]
     port: Port,
@@ -68,6 +68,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         csv,
         recording,
         save,
+        elf,
         log: elf.map(read_log).transpose()?,
         every: arguments.every,
         duration: duration.transpose()?.unwrap_or(f64::INFINITY),

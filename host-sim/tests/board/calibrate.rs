@@ -4,6 +4,7 @@ use crate::program::{Program, assert_near};
 use crate::user::User;
 use pendulo::Settings;
 use pendulo_link::{Drive, Fault};
+use std::fs;
 
 /// Each sensor, how it is really mounted, and the zero that must be found.
 const SENSORS: [(&str, &str, Option<f64>); 3] = [
@@ -172,7 +173,7 @@ fn what_cannot_be_measured_is_refused_with_its_cause() {
 }
 
 #[test]
-fn any_ending_turns_the_servo_off_and_saves_nothing() {
+fn any_ending_turns_the_servo_off_and_keeps_the_answers_beside_the_file() {
     type Ending = fn(&mut User);
     let endings: &[(Ending, &str)] = &[
         (|user| user.program.type_line("quit"), "you typed `quit`"),
@@ -189,10 +190,12 @@ fn any_ending_turns_the_servo_off_and_saves_nothing() {
             "I2C",
         ),
         #[cfg(unix)]
-        (|user| user.program.interrupt(), "interrupted"),
+        (|user| user.program.signal("INT"), "interrupted"),
+        #[cfg(unix)]
+        (|user| user.program.signal("TERM"), "interrupted"),
     ];
     for (end, cause) in endings {
-        let mut user = User::start("anti-sway", "log", "angle=0");
+        let mut user = User::start("anti-sway", "log", "sensor_zero=700 sensor_reversed=true");
         user.find_sensor();
         user.reply("it jumps to its middle", "");
         user.program.stderr.expect("At 1500 µs");
@@ -200,7 +203,98 @@ fn any_ending_turns_the_servo_off_and_saves_nothing() {
         end(&mut user);
         user.fails(cause);
         user.assert_left_stopped();
+        assert_sensor(&user.partial(), &user.truth, Some(700.0));
     }
+}
+
+/// `cargo xtask emulate` puts the rig of the image under its board, and here that is `log`.
+#[test]
+fn each_rigs_file_is_calibrated_on_the_log_image_as_at_first_power_up() {
+    let encoder = "log actuator=none sensor=encoder sensor_counts=3592";
+    for (rig, image) in [
+        ("anti-sway", "log"),
+        ("motor-servo", encoder),
+        ("swing-up", "log actuator=none"),
+    ] {
+        let mut user = User::on(rig, image, &format!("{image} sensor_reversed=true"));
+        let mine = fs::read_to_string(format!("../rigs/{rig}.toml")).unwrap();
+        let path = user.folder.path().join("rig.toml");
+        fs::write(&path, &mine).unwrap();
+        user.program.stderr.expect("OUTPUTS WILL GO OFF");
+        let line = format!(
+            "calibrate rig.toml --save rig.toml --port {}",
+            user.board.port
+        );
+        user.program = Program::start(&user.folder, &line);
+        user.find_sensor();
+        if rig == "anti-sway" {
+            for line in ["", "10", "10", "done", "", "10", "10", "done", "180/2", ""] {
+                user.program.type_line(line);
+            }
+            user.pose("one quick, small step", 0.0, "");
+        } else {
+            user.pose("THE MOTOR WILL MOVE", 0.0, "");
+        }
+        user.saved();
+        let saved = fs::read_to_string(path).unwrap();
+        let added = saved.strip_prefix(mine.trim_end()).expect(&saved);
+        let zero = if rig == "motor-servo" {
+            ""
+        } else {
+            "\nsensor_zero = 0"
+        };
+        assert_eq!(added, format!("{zero}\nsensor_reversed = true\n"));
+    }
+}
+
+#[test]
+fn a_calibration_goes_on_from_wherever_it_ended() {
+    let secrets = "sensor_zero=700 sensor_reversed=true pulse_low=2200us pulse_high=900us \
+                   servo_travel=130deg";
+    let servo = |settings: &Settings| {
+        let [low, high] = ["pulse_low", "pulse_high"].map(|key| settings.number(key) * 1e6);
+        [low, high, settings.number("servo_travel").to_degrees()].map(f64::round)
+    };
+    let first_end = ["", "10", "10", "8", "done"];
+    let other_end = ["", "10", "10", "4", "done"];
+    // Until the angle is typed, it is the scenario's 180° for each 2,000 µs.
+    for (lines, kept) in [
+        (first_end.to_vec(), [500.0, 2200.0, 153.0]),
+        ([first_end, other_end].concat(), [900.0, 2200.0, 117.0]),
+        (
+            [&first_end[..], &other_end, &["130"]].concat(),
+            [900.0, 2200.0, 130.0],
+        ),
+    ] {
+        let mut user = User::start("anti-sway", "log", secrets);
+        user.find_sensor();
+        (lines.iter().chain(&["quit"])).for_each(|line| user.program.type_line(line));
+        user.fails("you typed `quit`");
+        assert_eq!(servo(&user.partial()), kept);
+        if kept[2] == 130.0 {
+            user.go_on();
+            user.reply("OUTPUTS WILL GO OFF", "");
+            user.pose("let it hang", 0.0, "");
+            for line in ["skip", "skip", "skip", "skip", ""] {
+                user.program.type_line(line);
+            }
+            user.pose("one quick, small step", 0.0, "");
+            let saved = user.saved();
+            assert_sensor(&saved, &user.truth, Some(700.0));
+            assert_eq!(servo(&saved), [2200.0, 900.0, 130.0]);
+        }
+    }
+}
+
+#[test]
+fn answers_that_no_file_can_take_are_given_as_options() {
+    let mut user = User::start("log", "log", "sensor_zero=700");
+    fs::create_dir(user.folder.path().join("rig.partial.toml")).unwrap();
+    user.reply("OUTPUTS WILL GO OFF", "");
+    user.pose("let it hang", 0.0, "");
+    user.reply("hold it level", "quit");
+    user.program.stderr.expect("add `--set sensor_zero=700`");
+    user.fails("nothing was saved in rig.toml");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod monitor;
 mod outside;
 mod program;
 mod rig;
+mod saving;
 #[cfg(unix)]
 mod terminal;
 mod user;

@@ -6,19 +6,20 @@ use crate::rig::{Rig, settings};
 use pendulo::Settings;
 use pendulo::scenario::BUILT_IN;
 use pendulo_device::link::Session;
+use pendulo_device::virtual_rig::VirtualRig;
 use pendulo_link::{Drive, Fault};
 use serde_json::Value;
 use std::f64::consts::TAU;
 use std::fs;
 use tempfile::{TempDir, tempdir};
 
-fn monitor(folder: &TempDir, board: &Fake<Rig>, options: &str) -> Program {
+pub fn monitor(folder: &TempDir, board: &Fake<Rig>, options: &str) -> Program {
     let mut monitor = Program::start(folder, &format!("monitor --port {} {options}", board.port));
     monitor.stderr.expect("t = 0 s: ");
     monitor
 }
 
-fn read(folder: &TempDir, name: &str) -> String {
+pub fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
@@ -115,7 +116,7 @@ fn a_recording_replays_across_retunes_and_drops_and_the_gains_are_saved() {
     assert_eq!(count("samples"), rows(&monitor.stdout.text).len() as u64);
     // The first, one for each retune, and at most 64 after the gap.
     assert!(count("samples") - count("checked") <= 67, "{report}");
-    assert_eq!(report["cut_short"], false);
+    assert_eq!((&report["cut_short"], count("gaps")), (&false.into(), 1));
     let saved = Settings::load(folder.path().join("new.toml"), BUILT_IN).unwrap();
     let found = ["kp", "kd", "target"].map(|key| saved.number(key));
     assert_eq!(
@@ -237,7 +238,7 @@ fn ctrl_c_ends_it_well() {
     let (folder, board) = (tempdir().unwrap(), Rig::served("swing-up"));
     let mut monitor = monitor(&folder, &board, "--csv run.csv --record run.jsonl");
     wait_for_rows(&folder, 200);
-    monitor.interrupt();
+    monitor.signal("INT");
     monitor.ends_with(0);
     let report = replayed(&folder);
     assert_eq!(report["samples"], rows(&read(&folder, "run.csv")).len());
@@ -311,5 +312,85 @@ fn a_full_disk_leaves_an_earlier_log_whole() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert!(complaint.contains("error: cannot write"), "{complaint}");
         assert_eq!(read(&folder, "old"), "old", "{line}");
+    }
+}
+
+#[test]
+fn a_recording_with_a_sample_missing_warns() {
+    let (folder, board) = (tempdir().unwrap(), Rig::served("motor-servo"));
+    for command in ["monitor", "hil motor-servo"] {
+        let options = format!("--duration 0.1 --record run.jsonl --port {}", board.port);
+        Program::run(&folder, &format!("{command} {options}"), 0);
+        let whole = read(&folder, "run.jsonl");
+        assert_eq!(Program::run(&folder, "replay run.jsonl", 0).stderr.text, "");
+        let samples = entries(&folder, "sample");
+        let tick = &samples[50]["tick"];
+        let is_kept = |line: &&str| !line.starts_with(&format!("{{\"sample\":{{\"tick\":{tick},"));
+        let rest = String::from_iter(whole.split_inclusive('\n').filter(is_kept));
+        fs::write(folder.path().join("run.jsonl"), rest).unwrap();
+        let said = Program::run(&folder, "replay run.jsonl", 0)
+            .stderr
+            .text
+            .clone();
+        let expected = format!("warning: the recording has 1 gap, the first at tick {tick}:");
+        assert!(said.starts_with(&expected), "{said}");
+    }
+}
+
+#[test]
+fn a_duration_ends_it_between_two_samples() {
+    let board = Rig::served("anti-sway");
+    let line = format!(
+        "monitor --port {} --every 1000000 --duration 0.2",
+        board.port
+    );
+    let said = Program::run(".", &line, 0).stderr.text.clone();
+    assert!(said.ends_with("1 sample in 0 s, 0 dropped\n"), "{said}");
+}
+
+#[test]
+fn the_log_of_a_stopped_motor_fits_its_true_inertia() {
+    let image = "motor-servo length=15cm mass=0.2 motor_inertia=0.002 motor_friction=0.002";
+    let (folder, board) = (
+        tempdir().unwrap(),
+        Rig::served(&format!("{image} target=60deg")),
+    );
+    let mut monitor = monitor(&folder, &board, "--csv - --every 5");
+    monitor.stdout.row_at(1.0);
+    let stopped = time_in(&monitor.answer("stop", "ok: stop"));
+    monitor.stdout.row_at(stopped + 6.0);
+    monitor.type_line("quit");
+    monitor.ends_with(0);
+    fs::write(folder.path().join("swing.csv"), &monitor.stdout.text).unwrap();
+    let (from, to) = (stopped + 0.1, stopped + 6.0);
+    let line = format!(
+        "fit pendulum swing.csv --value angle --from {from} --to {to} --into motor-servo \
+         --set length=15cm --mass 0.2 --save rig.toml"
+    );
+    Program::run(&folder, &line, 0);
+    let fitted = Settings::load(folder.path().join("rig.toml"), BUILT_IN).unwrap();
+    assert_near(fitted.number("motor_inertia"), 0.002, 2e-5);
+    assert_near(fitted.number("motor_friction"), 0.002, 2e-4);
+}
+
+#[test]
+fn a_virtual_motor_coasts_when_off_and_brakes_at_no_duty() {
+    for rig in [
+        "motor-servo motor_friction=0 sensor=as5600 extra_delay=2ms",
+        "swing-up stall_torque=1 free_speed=20",
+    ] {
+        let settings = settings(&format!("{rig} damping=0 angle=1"));
+        let late_peak = |drive| {
+            let mut bench = VirtualRig::new(&settings).unwrap().unwrap();
+            bench.release().unwrap();
+            let angles = (0..4000).map(|_| {
+                bench.advance(drive);
+                bench.row()[0].abs()
+            });
+            angles.skip(3000).fold(0.0, f64::max)
+        };
+        // With no friction, it comes back to where it was let go.
+        assert_near(late_peak(Drive::Off), 1.0, 1e-4);
+        assert!(late_peak(Drive::Duty(0)) < 0.01, "{rig}");
     }
 }

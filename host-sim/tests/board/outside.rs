@@ -31,6 +31,8 @@ const CHANNELS: &[Channel<'_>] = &[
 struct Lift {
     is_streaming: bool,
     periods: u32,
+    /// It sends no samples from this period on.
+    last_period: Option<u32>,
     goal: i32,
     is_due: bool,
     log: VecDeque<Vec<u8>>,
@@ -90,7 +92,7 @@ struct Outside(Server, Lift);
 
 impl Machine for Outside {
     fn tick(&mut self) {
-        self.1.is_due = self.1.is_streaming;
+        self.1.is_due = self.1.is_streaming && self.1.last_period != Some(self.1.periods);
     }
 
     fn serve(&mut self, port: &mut Port<impl Wire>) -> bool {
@@ -112,6 +114,21 @@ fn names_are_made_bare_and_drops_are_counted_across_the_wrap() {
     assert_eq!(rows(csv), Vec::from_iter((0..45).chain(55..=100).map(row)));
     assert!(said.contains("91 samples in 0.2 s, 10 dropped"), "{said}");
     assert!(!said.contains(['\x1b', '\x07']), "{said}");
+}
+
+#[test]
+fn a_duration_ends_it_when_no_samples_come() {
+    let runs = [0, 20].map(|periods| {
+        let board = Fake::on_tcp::<USB>(Outside::default);
+        board.with(move |board| board.machine.1.last_period = Some(periods));
+        let line = format!("monitor --port {} --duration 0.1", board.port);
+        (Program::start(".", &line), board)
+    });
+    let [(mut mute, _first), (mut brief, _second)] = runs;
+    mute.ends_with(1);
+    mute.assert_error("sent no samples");
+    (brief.stderr).expect("warning: the board sent no samples after t = 0.038 s");
+    brief.ends_with(0);
 }
 
 #[test]

@@ -109,10 +109,10 @@ impl Program {
     }
 
     #[cfg(unix)]
-    pub fn interrupt(&self) {
+    pub fn signal(&self, name: &str) {
         let id = self.child.id();
         let kill = Command::new("sh")
-            .args(["-c", &format!("kill -INT {id}")])
+            .args(["-c", &format!("kill -{name} {id}")])
             .status();
         assert!(kill.unwrap().success());
     }

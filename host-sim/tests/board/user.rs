@@ -22,7 +22,12 @@ impl User {
     /// Calibrates `scenario` on a board that has run `image` for a second. The rig differs from the
     /// scenario by `secrets`. Each is a name or keys, as [`settings`] takes them.
     pub fn start(scenario: &str, image: &str, secrets: &str) -> Self {
-        let (image, truth) = (settings(image), settings(&format!("{scenario} {secrets}")));
+        Self::on(scenario, image, &format!("{scenario} {secrets}"))
+    }
+
+    /// The same on a rig that is really `truth`.
+    pub fn on(scenario: &str, image: &str, truth: &str) -> Self {
+        let (image, truth) = (settings(image), settings(truth));
         let real = truth.clone();
         let board = Fake::on_tcp::<USB>(move || {
             let mut rig = Rig::new(&image, &real);
@@ -39,6 +44,19 @@ impl User {
             folder,
             truth,
         }
+    }
+
+    /// Runs the command that an unfinished calibration has given.
+    pub fn go_on(&mut self) {
+        let said = self.program.stderr.text.clone();
+        let (_, rest) = said.split_once("run `pendulo ").unwrap();
+        let (line, _) = rest.split_once('`').unwrap();
+        self.program = Program::start(&self.folder, &format!("{line} --port {}", self.board.port));
+    }
+
+    /// The answers that an unfinished calibration has kept.
+    pub fn partial(&self) -> Settings {
+        Settings::load(self.folder.path().join("rig.partial.toml"), BUILT_IN).unwrap()
     }
 
     /// Waits for a question, and answers it.
@@ -113,7 +131,9 @@ impl User {
         self.program.assert_error(cause);
         let file = fs::read_to_string(self.folder.path().join("rig.toml")).unwrap();
         assert_eq!((&*file, &*self.program.stdout.text), (OLD_FILE, ""));
-        assert_eq!(fs::read_dir(&self.folder).unwrap().count(), 1);
+        let has_found = self.program.stderr.text.contains("Found ");
+        let files = fs::read_dir(&self.folder).unwrap().count();
+        assert_eq!(files, 1 + usize::from(has_found));
     }
 
     /// The rig's columns after five seconds under the image `saved`.

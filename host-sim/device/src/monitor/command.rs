@@ -2,8 +2,9 @@
 
 use pendulo_message::text::{quoted, suggestion};
 use pendulo_sim::Error;
+use std::path::PathBuf;
 
-pub(super) const HINT: &str = "KEY=VALUE, stop, clear, help or quit";
+pub(super) const HINT: &str = "KEY=VALUE, stop, clear, save, help or quit";
 
 /// A key, and its value as text with no spaces.
 pub(super) type Assignment = (String, String);
@@ -14,6 +15,8 @@ pub(super) enum UserCommand {
     Set(Vec<Assignment>),
     Clear,
     Stop,
+    /// To this file, or else to that of `--save`.
+    Save(Option<PathBuf>),
     Help,
     Quit,
     Blank,
@@ -21,15 +24,22 @@ pub(super) enum UserCommand {
 
 impl UserCommand {
     pub(super) fn parse(line: &str) -> Result<Self, Error> {
+        if let Some((word, file)) = line.trim().split_once(char::is_whitespace)
+            && word.eq_ignore_ascii_case("save")
+        {
+            return Ok(Self::Save(Some(file.trim().trim_matches('"').into())));
+        }
         Ok(match line.trim().to_lowercase().as_str() {
             "" => Self::Blank,
             "clear" | "start" => Self::Clear,
             "stop" => Self::Stop,
+            "save" => Self::Save(None),
             "help" | "?" => Self::Help,
             "quit" | "q" | "exit" => Self::Quit,
             _ if line.contains('=') => Self::Set(assignments(line)?),
             word => {
-                let hint = suggestion(word, &["KEY=VALUE", "stop", "clear", "help", "quit"]);
+                let known = ["KEY=VALUE", "stop", "clear", "save", "help", "quit"];
+                let hint = suggestion(word, &known);
                 let word = quoted(line.trim());
                 return Err(Error::Input(format!("{word} is not a command; {hint}")));
             }

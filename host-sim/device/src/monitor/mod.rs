@@ -7,6 +7,7 @@ mod files;
 mod frontend;
 mod limits;
 mod samples;
+mod saving;
 mod tuning;
 mod watch;
 
@@ -24,6 +25,7 @@ use pendulo_link::{Command, Report, Request};
 use pendulo_message::text::printable;
 use pendulo_sim::{Error, scenario};
 use samples::Samples;
+use saving::Saving;
 use std::path::Path;
 use tuning::Tuning;
 use watch::Watch;
@@ -34,6 +36,8 @@ pub struct Plan<'a> {
     pub recording: Option<&'a Path>,
     /// For the scenario, with the gains and the target arrived at.
     pub save: Option<&'a Path>,
+    /// Where `log` came from.
+    pub elf: Option<&'a Path>,
     pub log: Option<Log>,
     pub every: Option<u32>,
     /// In s of the board's time.
@@ -104,8 +108,16 @@ impl Plan<'_> {
 
         let (log, duration) = (self.log, self.duration);
         let mut watch = Watch::new(session, frontend, tuning, samples, files, log, duration);
+        let saving = Saving {
+            usual: self.save,
+            others: [
+                ("--elf", self.elf),
+                ("--csv", self.csv),
+                ("--record", self.recording),
+            ],
+        };
         let begun = watch.begin(status, &self.assignments, self.clears);
-        let outcome = begun.and_then(|()| watch.run(&interrupt));
+        let outcome = begun.and_then(|()| watch.run(&interrupt, &saving));
         watch.end(outcome, self.save)
     }
 }

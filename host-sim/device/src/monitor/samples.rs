@@ -29,6 +29,8 @@ pub(super) struct Samples {
     periods: u64,
     pub(super) received: u64,
     pub(super) dropped: u64,
+    /// Whether any has shown the controller at work.
+    pub(super) has_run: bool,
     /// The last sample's.
     pub(super) row: Vec<f64>,
 }
@@ -44,6 +46,7 @@ impl Samples {
             periods: 0,
             received: 0,
             dropped: 0,
+            has_run: false,
         }
     }
 
@@ -56,6 +59,20 @@ impl Samples {
     pub(super) fn time_of(&self, tick: u32) -> f64 {
         let ahead = (self.last_tick).map_or(0, |last| tick.wrapping_sub(last) as i32);
         self.seconds(self.periods.saturating_add_signed(ahead.into()))
+    }
+
+    /// When the next sample is due.
+    pub(super) fn next_time(&self) -> f64 {
+        self.seconds(
+            self.last_tick
+                .map_or(0, |_| self.periods + u64::from(self.every)),
+        )
+    }
+
+    /// The last sample's, if there has been one.
+    pub(super) fn target(&self) -> Option<f64> {
+        let place = self.channels.iter().position(|it| it.role == Role::Target);
+        Some(self.row[place.filter(|_| self.received > 0)?])
     }
 
     /// From one sample to the next, in s.
@@ -90,6 +107,7 @@ impl Samples {
             };
         }
         self.received += 1;
+        self.has_run |= sample.follows;
         Ok(())
     }
 }

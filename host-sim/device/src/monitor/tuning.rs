@@ -3,12 +3,14 @@
 use super::command::Assignment;
 use super::limits;
 use crate::link::{Channel, Identity};
+use pendulo_io::destination::replace;
 use pendulo_link::{Encoding, MOST_CHANGES, Role};
-use pendulo_message::text::{brief, quoted};
+use pendulo_message::text::{brief, quoted, significant};
 use pendulo_sim::rig::Program;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Settings, Unit};
 use std::f64::consts::PI;
+use std::path::Path;
 
 /// The gains that a board runs, as far as the desktop knows them.
 pub(super) struct Tuning {
@@ -17,7 +19,7 @@ pub(super) struct Tuning {
     /// How the gains differ from it: `key=value`, with spaces between.
     pub(super) changes: String,
     pub(super) target_channel: Option<Channel>,
-    /// The last that was set from here, in SI units.
+    /// The last that a user set, in SI units.
     pub(super) target: Option<f64>,
 }
 
@@ -65,6 +67,39 @@ impl Tuning {
             settings.set_number("target", target)?;
         }
         Ok(settings)
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<(), Error> {
+        replace(path, self.settings()?.to_toml_over(path)?)
+    }
+
+    /// Takes on a target that an earlier monitor set, from the one that is `shown` in a sample. A board does not
+    /// say who set its target, so it is a user's if the scenario has no such target.
+    ///
+    /// Returns false if that cannot be told: a board shows zero until it first runs.
+    pub(super) fn notice_target(&mut self, shown: f64, has_run: bool) -> bool {
+        let (Ok(image), Some(channel), None) = (&self.image, &self.target_channel, self.target)
+        else {
+            return true;
+        };
+        let is_shown =
+            |target: &f64| channel.encoding.encode(*target) == channel.encoding.encode(shown);
+        let events = image.events().iter().filter(|event| event.key == "target");
+        let mut own = (image.target().into_iter()).chain(events.map(|event| event.value));
+        if own.any(|target| is_shown(&target)) {
+            return true;
+        }
+        if shown == 0.0 && !has_run {
+            return false;
+        }
+        // The wire has rounded it, so take the shortest that could have been typed.
+        let spellings = (1..=9).flat_map(|digits| {
+            let degrees = significant(shown.to_degrees(), digits);
+            [format!("{degrees}deg"), significant(shown, digits)]
+        });
+        let mut typed = spellings.filter_map(|text| image.unit("target").parse(&text).ok());
+        self.target = typed.find(is_shown).or(Some(shown));
+        true
     }
 
     /// The usual gains and any other changed keys, as they would be typed.

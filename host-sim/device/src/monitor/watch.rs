@@ -4,13 +4,13 @@ use super::command::{Assignment, HINT, UserCommand};
 use super::files::Files;
 use super::frontend::Frontend;
 use super::samples::Samples;
+use super::saving::Saving;
 use super::tuning::{Tuning, needs_flashing};
 use crate::link::{Notice, Session, unexpected};
 use crate::recording::Entry;
-use pendulo_io::destination::replace;
 use pendulo_io::log::Log;
 use pendulo_io::signals::Interrupt;
-use pendulo_io::tell;
+use pendulo_io::{tell, warn};
 use pendulo_link::{Command, Refusal, Report, Request, Sample, Status};
 use pendulo_message::text::{brief, counted, printable};
 use pendulo_sim::Error;
@@ -21,6 +21,10 @@ use std::time::{Duration, Instant};
 const ROUND: Duration = Duration::from_millis(20);
 /// A board that has not said how it is for this long is asked, which shows up a lost link.
 const QUIET: Duration = Duration::from_secs(1);
+/// A sample that is this late is taken not to be coming.
+const OVERDUE: Duration = Duration::from_secs(3);
+const UNKNOWN_TARGET: &str = "the board does not show whether its target was changed, so the \
+    scenario's own is saved. To save another, set it again";
 
 pub(super) struct Watch {
     session: Session,
@@ -34,8 +38,12 @@ pub(super) struct Watch {
     unread_lines: u64,
     status: Option<Status>,
     status_time: Instant,
+    /// When the last sample came, or else when they were asked for.
+    sample_time: Instant,
     duration: f64,
     is_over: bool,
+    /// Whether the desktop's clock ended it.
+    is_timed_out: bool,
 }
 
 impl Watch {
@@ -59,8 +67,10 @@ impl Watch {
             unread_lines: 0,
             status: None,
             status_time: Instant::now(),
+            sample_time: Instant::now(),
             duration,
             is_over: false,
+            is_timed_out: false,
         }
     }
 
@@ -82,7 +92,7 @@ impl Watch {
         Ok(())
     }
 
-    pub(super) fn run(&mut self, stop: &Interrupt) -> Result<(), Error> {
+    pub(super) fn run(&mut self, stop: &Interrupt, saving: &Saving<'_>) -> Result<(), Error> {
         while !(self.is_over || stop.is_raised() || self.files.are_unwanted()) {
             let end = Instant::now() + ROUND;
             while !self.is_over
@@ -91,6 +101,7 @@ impl Watch {
             {
                 self.take(notice)?;
             }
+            self.end_if_silent()?;
             self.files.flush()?;
             self.frontend
                 .show(&self.status.unwrap_or_default(), &self.samples)?;
@@ -104,7 +115,7 @@ impl Watch {
             if !self.is_over
                 && let Some(line) = self.frontend.line()?
             {
-                match UserCommand::parse(&line).and_then(|command| self.obey(command)) {
+                match UserCommand::parse(&line).and_then(|command| self.obey(command, saving)) {
                     Err(refusal @ Error::Input(_)) => self.frontend.refuse(&refusal.to_string()),
                     outcome => outcome?,
                 }
@@ -113,12 +124,45 @@ impl Watch {
         Ok(())
     }
 
+    /// The board's time is known only from its samples. While none comes, the desktop's stands in.
+    fn end_if_silent(&mut self) -> Result<(), Error> {
+        let is_due = self.samples.next_time() <= self.duration;
+        let grace = if is_due { OVERDUE } else { Duration::ZERO };
+        let silence = self.sample_time.elapsed().saturating_sub(grace);
+        if self.is_over || self.samples.time() + silence.as_secs_f64() <= self.duration {
+            return Ok(());
+        }
+        (self.is_over, self.is_timed_out) = (true, true);
+        match self.samples.received {
+            0 => Err(Error::Failed(
+                "the board answers, but sent no samples".into(),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Learns the board's target, which only a sample shows. Returns whether it could.
+    fn learn_target(&mut self) -> Result<bool, Error> {
+        if self.tuning.target_channel.is_none() || self.tuning.target.is_some() {
+            return Ok(true);
+        }
+        while self.samples.received == 0
+            && let Some(left) = OVERDUE.checked_sub(self.sample_time.elapsed())
+            && let Some(notice) = self.session.notice(left)?
+        {
+            self.take(notice)?;
+        }
+        let (shown, has_run) = (self.samples.target(), self.samples.has_run);
+        Ok(shown.is_some_and(|shown| self.tuning.notice_target(shown, has_run)))
+    }
+
     /// Closes the files and saves the scenario, even if the link is lost. The board runs on as it is.
     pub(super) fn end(
         mut self,
         outcome: Result<(), Error>,
         save: Option<&Path>,
     ) -> Result<(), Error> {
+        let knows_target = save.is_none() || self.learn_target().unwrap_or(false);
         // The terminal must be given back before anything more is said.
         drop(self.frontend);
         let last = match &outcome {
@@ -138,13 +182,18 @@ impl Watch {
         );
         let time = brief(self.samples.time());
         tell(&format!("{received} in {time} s, {dropped} dropped"));
+        let is_short = self.is_timed_out && self.samples.next_time() <= self.duration;
+        if is_short && outcome.is_ok() {
+            warn(format!("the board sent no samples after t = {time} s"));
+        }
         if !self.tuning.changes.is_empty() {
             let changes = printable(&self.tuning.changes);
             tell(&format!("The board keeps {changes} until it is reset"));
         }
-        let saved = save.map_or(Ok(()), |path| {
-            replace(path, self.tuning.settings()?.to_toml_over(path)?)
-        });
+        if !knows_target {
+            warn(UNKNOWN_TARGET);
+        }
+        let saved = save.map_or(Ok(()), |path| self.tuning.save(path));
         outcome.and(closed).and(saved)
     }
 
@@ -164,7 +213,7 @@ impl Watch {
 
     fn take_sample(&mut self, sample: &Sample) -> Result<(), Error> {
         let time = self.samples.time_of(sample.tick);
-        self.is_over = time >= self.duration;
+        (self.is_over, self.sample_time) = (time >= self.duration, Instant::now());
         if time > self.duration {
             return Ok(());
         }
@@ -212,11 +261,21 @@ impl Watch {
     }
 
     /// An [`Error::Input`] is a refusal, after which the board is as it was.
-    fn obey(&mut self, command: UserCommand) -> Result<(), Error> {
+    fn obey(&mut self, command: UserCommand, saving: &Saving<'_>) -> Result<(), Error> {
         match command {
             UserCommand::Set(assignments) => self.set(&assignments)?,
             UserCommand::Clear => drop(self.command(Command::Clear, "clear")?),
             UserCommand::Stop => drop(self.command(Command::Stop, "stop")?),
+            UserCommand::Save(typed) => {
+                let path = saving.choose(typed.as_deref())?;
+                let knows_target = self.learn_target()?;
+                // A full disk is no reason to stop watching a rig.
+                (self.tuning.save(path)).map_err(|cause| Error::Input(cause.to_string()))?;
+                if !knows_target {
+                    self.frontend.warn(UNKNOWN_TARGET);
+                }
+                self.frontend.say(&format!("ok: saved {}", path.display()));
+            }
             UserCommand::Blank => {}
             UserCommand::Quit => self.is_over = true,
             UserCommand::Help => {
