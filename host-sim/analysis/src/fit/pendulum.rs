@@ -29,8 +29,10 @@ const GAIN: usize = 7;
 
 /// RK4 then errs in the period by about 2 parts in 10⁷.
 const STEPS_PER_PERIOD: f64 = 90.0;
-/// The core places a reversal to a share of a step, so steps that hold one are split this finely.
+/// The core places a reversal to a share of a step, and that grain would swamp a derivative. So a
+/// step that holds one is split into this many, and the part that holds it likewise, to this depth.
 const SUBSTEPS: u32 = 16;
+const DEPTH: u32 = 3;
 const MOST_PERIODS: f64 = 1000.0;
 /// In a longer log, the last swing has too little weight to hold a search back.
 const FEW_PERIODS: f64 = 12.0;
@@ -55,6 +57,15 @@ fn as_viscous(parameters: &[f64], states: &[State]) -> (f64, [f64; 3]) {
     (parts.map(|(worth, loss)| worth * loss).sum(), worths)
 }
 
+/// One `step` of the first of `levels`, or several of the next if that says the motion reversed.
+fn advance<L, S: Copy>(levels: &[L], state: &mut S, step: &impl Fn(&L, &mut S) -> bool) {
+    let earlier = *state;
+    if step(&levels[0], state) && levels.len() > 1 {
+        *state = earlier;
+        (0..SUBSTEPS).for_each(|_| advance(&levels[1..], state, step));
+    }
+}
+
 impl Model for FreeSwing {
     fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
         let [angle, velocity, offset, period] = *parameters.first_chunk()?;
@@ -67,7 +78,9 @@ impl Model for FreeSwing {
         let friction = (Viscous(viscous), Dry(dry), Quadratic(quadratic));
         let pendulum = Pendulum::point_mass(1.0, length(period, GRAVITY)).with_friction(friction);
         let prepare = |step| pendulum.prepare::<f64>(step, Ranges::new()).ok();
-        let (coarse, fine) = (prepare(step)?, prepare(step / f64::from(SUBSTEPS))?);
+        let levels = (0..=DEPTH).map(|depth| prepare(step / f64::from(SUBSTEPS.pow(depth))));
+        let levels: Vec<_> = levels.collect::<Option<_>>()?;
+        let coarse = &levels[0];
         let mut state = coarse
             .state([(angle - offset) * gain], [velocity * gain])
             .ok()?;
@@ -77,12 +90,11 @@ impl Model for FreeSwing {
         let mut states = Vec::with_capacity(times.len());
         for &time in times {
             while steps * step < time || steps == 0.0 {
-                let earlier = state;
-                coarse.step(Rk4, &mut state, []);
-                if after[1] * read(&state)[1] < 0.0 {
-                    state = earlier;
-                    (0..SUBSTEPS).for_each(|_| fine.step(Rk4, &mut state, []));
-                }
+                advance(&levels, &mut state, &|level, state| {
+                    let speed = read(state)[1];
+                    level.step(Rk4, state, []);
+                    speed * read(state)[1] < 0.0
+                });
                 (before, after, steps) = (after, read(&state), steps + 1.0);
             }
             let [angle, velocity] = hermite(before, after, step, time / step - (steps - 1.0));

@@ -4,9 +4,9 @@ use super::model::{Model, Samples};
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DMatrix, DVector, Dyn, Owned};
 
-/// Of a parameter's scale, for a derivative. The three frictions differ in effect by about 1 %, which
-/// a much smaller nudge would lose in the grain with which the core places a reversal.
-const NUDGE: f64 = 5e-3;
+/// Of a parameter's scale, for a derivative. The three frictions differ in effect by under 0.1 %. A
+/// much larger nudge would lose that in the model's curvature, and a much smaller one in its steps.
+const NUDGE: f64 = 1e-3;
 
 /// A model, and the rows that it is fitted to.
 pub(super) struct Problem<'a> {
