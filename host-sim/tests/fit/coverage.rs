@@ -100,9 +100,16 @@ fn cases() -> Vec<Case> {
     ]
 }
 
-/// Checks the percentage of fits with each parameter within two uncertainties, and prints it.
-fn assert_covered(seeds: u64, allowed: RangeInclusive<f64>) {
-    let mut misses = Vec::new();
+/// How far each fit of one parameter is from the truth, in its own uncertainties.
+struct Errors {
+    /// The case, and its kind of noise.
+    group: String,
+    name: &'static str,
+    scores: Vec<f64>,
+}
+
+fn errors(seeds: u64) -> Vec<Errors> {
+    let mut all = Vec::new();
     for case in cases() {
         for correlation in [0.0, 0.75] {
             let fit_one = |seed| {
@@ -116,34 +123,78 @@ fn assert_covered(seeds: u64, allowed: RangeInclusive<f64>) {
                     .chain(&noisy)
                     .map(Vec::as_slice)
                     .collect();
-                fit(case.model, &csv(case.header, &columns))
+                fit(case.model, csv(case.header, &columns))
             };
             let fits: Vec<_> = (0..seeds).map(fit_one).collect();
             for &(name, truth) in &case.truth {
-                let holds = |fit: &&Fitted| {
-                    (fit.part(name, "value") - truth).abs() <= 2.0 * fit.part(name, "uncertainty")
+                let score = |fit: &Fitted| {
+                    (fit.part(name, "value") - truth) / fit.part(name, "uncertainty")
                 };
-                let percent = 100.0 * fits.iter().filter(holds).count() as f64 / seeds as f64;
-                let line = format!(
-                    "{} ({}), correlation {correlation}: {name} {percent} %",
-                    case.model, case.header
-                );
-                println!("{line}");
-                misses.extend((!allowed.contains(&percent)).then_some(line));
+                all.push(Errors {
+                    group: format!(
+                        "{} ({}), correlation {correlation}",
+                        case.model, case.header
+                    ),
+                    name,
+                    scores: fits.iter().map(score).collect(),
+                });
             }
         }
     }
-    assert!(misses.is_empty(), "{misses:#?}");
+    all
+}
+
+/// What is wrong, if the uncertainties are `factor` times as large as stated. It prints each figure.
+///
+/// `covered` bounds the percentage of each parameter's fits within two uncertainties. That has no
+/// useful top with few fits, so `spread` bounds the RMS score of each case, which should be 1.
+fn faults(
+    all: &[Errors],
+    factor: f64,
+    covered: RangeInclusive<f64>,
+    spread: RangeInclusive<f64>,
+) -> Vec<String> {
+    let mut faults = Vec::new();
+    let mut check = |line: String, is_sound: bool| {
+        println!("{line}");
+        faults.extend((!is_sound).then_some(line));
+    };
+    for case in all.chunk_by(|a, b| a.group == b.group) {
+        for Errors {
+            group,
+            name,
+            scores,
+        } in case
+        {
+            let held = scores.iter().filter(|score| score.abs() <= 2.0 * factor);
+            let percent = 100.0 * held.count() as f64 / scores.len() as f64;
+            check(
+                format!("{group}: {name} {percent} %"),
+                covered.contains(&percent),
+            );
+        }
+        let scores: Vec<_> = case.iter().flat_map(|it| &it.scores).collect();
+        let squares: f64 = scores.iter().map(|score| score.powi(2)).sum();
+        let rms = (squares / scores.len() as f64).sqrt() / factor;
+        check(
+            format!("{}: RMS score {rms:.2}", case[0].group),
+            spread.contains(&rms),
+        );
+    }
+    faults
 }
 
 /// An uncertainty that ignored the correlation would hold about 55 % of the time.
 #[test]
 fn two_uncertainties_hold_most_of_the_time() {
-    assert_covered(16, 75.0..=100.0);
+    let all = errors(16);
+    let faults = |factor| faults(&all, factor, 75.0..=100.0, 0.65..=1.35);
+    assert_eq!(faults(1.0), [""; 0]);
+    assert!(!faults(1.5).is_empty() && !faults(1.0 / 1.5).is_empty());
 }
 
 #[test]
 #[ignore = "2,400 fits"]
 fn two_uncertainties_hold_nineteen_times_in_twenty() {
-    assert_covered(200, 90.0..=99.0);
+    assert_eq!(faults(&errors(200), 1.0, 90.0..=99.0, 0.8..=1.2), [""; 0]);
 }
