@@ -20,11 +20,13 @@ pub fn read_stream(source: impl Read, name: &str, most_mib: u64) -> Result<Strin
     }
 }
 
-pub(crate) fn unreadable(name: &str, cause: io::Error) -> Error {
+/// The error for a file of this `name` that cannot be read.
+pub fn unreadable(name: &str, cause: io::Error) -> Error {
     Error::Input(format!("cannot read {name}: {cause}"))
 }
 
-pub(crate) fn too_large(name: &str, most_mib: u64) -> Error {
+/// The error for one that is over its limit.
+pub fn too_large(name: &str, most_mib: u64) -> Error {
     Error::Input(format!("{name} is over the limit of {most_mib} MiB"))
 }
 

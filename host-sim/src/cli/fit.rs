@@ -1,5 +1,6 @@
 //! `pendulo fit`
 
+use super::source::check_outputs;
 use pendulo_analysis::data::{self, Kind};
 use pendulo_analysis::fit::{Job, Subject, Target};
 use pendulo_analysis::plot::picture::Picture;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 #[command(mut_group("Overrides", |_| clap::ArgGroup::new("Overrides").multiple(true)))]
 pub(super) struct Arguments {
     model: Subject,
-    /// A table of measurements, or - for standard input
+    /// A table of measurements (text, .xlsx, .xls or .zip), or - for standard input
     data: PathBuf,
     /// The mass that moves, as in 50g, which no motion reveals
     #[arg(long, value_name = "KG", allow_hyphen_values = true)]
@@ -60,11 +61,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let (plot, save) = (arguments.plot.as_deref(), arguments.save.as_deref());
     let picture = plot.map(Picture::for_path).transpose()?;
     // Saving over the scenario is allowed, so that one file can carry a rig through every step.
-    check_apart(&[
-        ("the data", Some(&arguments.data)),
-        ("--plot", plot),
-        ("--save", save),
-    ])?;
+    check_outputs(&arguments.data, &[("--plot", plot), ("--save", save)])?;
     check_apart(&[("--into", target.settings.file()), ("--plot", plot)])?;
     let saves_to_stdout = save.is_some_and(is_stdout);
     if arguments.json && saves_to_stdout {
@@ -96,8 +93,8 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     if let Some((plot, picture)) = plot.as_mut().zip(picture) {
         plot.put(picture.render(&report.comparison)?)?;
     }
-    if let Some(save) = &mut save {
-        save.put(target.fill(&mut report)?)?;
+    if let Some((save, path)) = save.as_mut().zip(arguments.save.as_deref()) {
+        save.put(target.fill(&mut report, path)?)?;
     }
     Destination::commit(save.into_iter().chain(plot).collect())?;
 

@@ -12,6 +12,7 @@ mod port;
 mod progress;
 mod replay;
 mod run;
+mod source;
 mod tune;
 mod view;
 

@@ -1,9 +1,10 @@
 //! `pendulo motion`
 
+use super::source::check_outputs;
 use pendulo_analysis::data::{self, Wanted};
 use pendulo_analysis::motion::{Difference, Motion, WIDEST_SMOOTHING};
 use pendulo_analysis::plot::picture::Picture;
-use pendulo_io::destination::{Destination, check_apart};
+use pendulo_io::destination::Destination;
 use pendulo_sim::Error;
 use std::path::{Path, PathBuf};
 
@@ -47,11 +48,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<(), Error> {
         .as_deref()
         .or(plot.is_none().then_some(Path::new("-")));
     let picture = plot.map(Picture::for_path).transpose()?;
-    check_apart(&[
-        ("the data", Some(&arguments.data)),
-        ("--csv", csv),
-        ("--plot", plot),
-    ])?;
+    check_outputs(&arguments.data, &[("--csv", csv), ("--plot", plot)])?;
     let mut csv = csv.map(Destination::open).transpose()?;
     let mut plot = plot.map(Destination::open).transpose()?;
 

@@ -1,7 +1,7 @@
 //! The same five rows, as different programs save them.
 
 use crate::motion::table;
-use crate::{assert_near, pendulo};
+use crate::{assert_near, logs, pendulo};
 
 /// In s and m.
 const ROWS: [(f64, f64); 5] = [
@@ -66,6 +66,23 @@ fn every_programs_table_reads_alike_with_no_options() {
             ",",
         ),
         ("Rate,4\nOperator,Ada\n\nt,x\nms,cm\n", "M~,~C~\n", "."),
+        // Headers that are split into more cells than the rows have.
+        ("Time\t(ms)\tPosition\t(cm)\n", "M~\t~C~\n", "."),
+        ("time,ms,x,cm\n", "M~,~C~,,\n", "."),
+        (
+            "//Fall\ting\t\n//Time\t(s)\tPosition\tC\tm)\n",
+            "T~\t~X~\t\t\t\t\n",
+            ".",
+        ),
+        // A last column with no values is no split header.
+        ("t,x,v\n(ms),(cm),(cm/s)\n", "M~,~C~,\n", "."),
+        // Slashes before a unit, in one, and in a path.
+        ("t/ms,x/cm,v/m/s\n", "M~,~C~,~N~\n", "."),
+        (
+            "__time,/cart/odom/position_cm,/cart/odom/velocity\n",
+            "T~,~C~,~N~\n",
+            ".",
+        ),
         ("| t | x |\n|---|---|\n", "| ~T~ | ~X~ |\n", "."),
         // Tracker, phyphox, Capstone, Logger Pro and CASSY.
         ("mass_A\nt\tx\tv_{x}\n", "T~\t~E~\t\n", ","),
@@ -205,5 +222,20 @@ fn a_row_that_is_left_out_is_named() {
     for cut in ["1.25,1", "1.2"] {
         assert_reads("", format!("{whole}{cut}"));
         pendulo("motion -", format!("{whole}{cut}")).assert_says(&["cut short"]);
+    }
+}
+
+#[test]
+fn a_topics_path_is_not_a_unit() {
+    let times = logs::times(25.0, 6.0);
+    let angles = logs::swing(1.2, [0.1, 0.0, 0.0], [1.0, 0.0], &times);
+    let stamps: Vec<_> = times.iter().map(|time| time + 1.7e9).collect();
+    for labels in [
+        "/rig/pivot/position,/rig/pivot/velocity",
+        "rig/arm/angle,rig/arm/torque",
+        "/joint_states/position[0],/joint_states/effort[0]",
+    ] {
+        let log = logs::csv(&format!("__time,{labels}"), &[&stamps, &angles, &times]);
+        crate::fit("pendulum", log).assert_has("period", 1.2, 1e-5);
     }
 }

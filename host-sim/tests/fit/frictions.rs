@@ -57,7 +57,7 @@ fn assert_found(kind: fn(f64, Draw) -> Swing, seeds: u64) {
         let free: Vec<_> = times.iter().map(|time| (time - it.hold).max(0.0)).collect();
         let angles = logs::swing(it.period, it.frictions, [it.angle, 0.0], &free);
         let angles = Noise::new(seed, it.noise, 0.0).onto(&angles);
-        let found = fit("pendulum", &csv("t (s),angle (rad)", &[&times, &angles]));
+        let found = fit("pendulum", csv("t (s),angle (rad)", &[&times, &angles]));
 
         let names = ["damping", "dry_friction", "quadratic_friction", "period"];
         for (name, truth) in (names.into_iter()).zip(it.frictions.into_iter().chain([it.period])) {

@@ -4,10 +4,12 @@ mod coverage;
 mod files;
 mod frictions;
 mod logs;
+mod long;
 mod models;
 mod motion;
 #[path = "../shared/outcome.rs"]
 mod outcome;
+mod packed;
 mod saving;
 mod trouble;
 
@@ -23,7 +25,7 @@ fn pendulo(line: &str, input: impl AsRef<[u8]>) -> Outcome {
 struct Fitted(Value);
 
 #[track_caller]
-fn fit(model_and_options: &str, log: &str) -> Fitted {
+fn fit(model_and_options: &str, log: impl AsRef<[u8]>) -> Fitted {
     let outcome = pendulo(&format!("fit {model_and_options} - --json"), log);
     Fitted(serde_json::from_str(&outcome.result()).unwrap())
 }

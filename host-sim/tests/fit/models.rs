@@ -18,7 +18,7 @@ fn a_pendulum_is_found_at_any_amplitude_in_degrees_or_radians() {
         let angles = logs::swing(1.1, [0.1, 0.0, 0.0], [amplitude, 0.0], &times);
         let angles = Noise::new(1, 0.002 * amplitude, 0.0).onto(&angles);
         let values: Vec<_> = angles.iter().map(|angle| angle * size).collect();
-        let found = fit("pendulum", &csv("Time,Angle", &[&times, &values]));
+        let found = fit("pendulum", csv("Time,Angle", &[&times, &values]));
         assert_eq!(found.0["unit"], unit);
         found.assert_has("period", 1.1, 1e-3);
         found.assert_has("length", 9.81 * (1.1 / TAU).powi(2), 2e-3);
@@ -153,7 +153,7 @@ fn a_fall_names_its_law_of_drag_when_the_data_show_it() {
             .map(|height| height.max(0.2));
         let heights = Noise::new(5, 2e-4, 0.0)
             .onto(&[vec![2.0; 30], heights.collect(), vec![0.2; 30]].concat());
-        let found = fit("fall --rate 100", &csv("height", &[&heights]));
+        let found = fit("fall --rate 100", csv("height", &[&heights]));
         assert_eq!(found.0["drag"], law);
         found.assert_has("terminal_speed", 2.2, 0.01);
         found.assert_has("gravity", 9.81, 0.03);
@@ -222,7 +222,7 @@ fn a_throw_is_found_with_or_without_times() {
         found.assert_has("drag", 0.04, 1e-3);
     }
     // The same path on the Moon is slower.
-    let found = fit("projectile --gravity 1.62", &csv("x,y", &[&across, &up]));
+    let found = fit("projectile --gravity 1.62", csv("x,y", &[&across, &up]));
     found.assert_has("speed", 15.0 * (1.62f64 / 9.81).sqrt(), 1e-4);
 }
 

@@ -144,3 +144,45 @@ fn mass_is_asked_for_where_it_matters() {
     let spring = pendulo("fit spring - --save - --set mass=2", swing());
     assert!(spring.result().contains("mass = 2.0"));
 }
+
+#[test]
+fn a_users_file_keeps_its_text_and_holds_only_the_latest_warnings() {
+    let times = times(25.0, 16.0);
+    let sine = logs::damped_sine(1.5, 0.175, 2.2, &times);
+    let poor = csv("t,angle (rad)", &[&times, &sine]);
+    let rig = "# My rig\nscenario = 'anti-sway'\nlength = \"25cm\" # to the bob\nmass = \"80g\"\n";
+    for (rig, output) in [
+        (rig.to_owned(), "rig.toml"),
+        (rig.to_owned(), "new.toml"),
+        (format!("\u{feff}{}", rig.replace('\n', "\r\n")), "rig.toml"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("rig.toml"), &rig).unwrap();
+        let save = |log: &str| {
+            let command = format!("fit pendulum - --into rig.toml --save {output}");
+            Outcome::of(&folder, &command, log).result();
+            Settings::load(folder.path().join(output), BUILT_IN).unwrap();
+            std::fs::read_to_string(folder.path().join(output)).unwrap()
+        };
+        let first = save(&poor);
+        assert!(
+            first.contains("# pendulo fit warned: the fit is poor"),
+            "{first}"
+        );
+        assert_eq!(
+            save(&poor).matches("warned").count(),
+            first.matches("warned").count()
+        );
+
+        let sound = save(&swing());
+        assert!(!sound.contains("warned"), "{sound}");
+        let (start, rest) = rig.split_once("25cm").unwrap();
+        let (length, added) = (sound.strip_prefix(start).unwrap().split_once("cm")).unwrap();
+        assert_near(length.parse().unwrap(), 981.0 / SQUARED_RATE, 1e-3);
+        let added = added.strip_prefix(rest).unwrap().lines();
+        let keys: Vec<_> = added.filter_map(|line| line.split(' ').next()).collect();
+        assert_eq!(keys, ["damping", "dry_friction", "quadratic_friction"]);
+    }
+    let replica = pendulo("fit pendulum - --save -", &poor).result();
+    assert!(replica.starts_with("# pendulo fit warned: the fit is poor"));
+}

@@ -34,6 +34,7 @@ fn pure_noise_never_passes_for_a_fit() {
             &format!("fit {model} -"),
             log_for(model, &times, &noise.onto(&zeros), &noise.onto(&zeros)),
         );
+        assert!(!outcome.stderr.contains("too low"), "{outcome:?}");
         match outcome.status {
             Some(0) => outcome.assert_says(&["warning: "]),
             _ => outcome.assert_error(1, &["no fit"]),
@@ -45,7 +46,7 @@ fn pure_noise_never_passes_for_a_fit() {
 fn the_wrong_model_and_the_wrong_unit_get_warnings() {
     let times = times(50.0, 15.0);
     let angles = logs::swing(1.0, [0.15, 0.0, 0.0], [1.6, 0.0], &times);
-    let found = fit("spring", &csv("t,angle", &[&times, &angles]));
+    let found = fit("spring", csv("t,angle", &[&times, &angles]));
     assert!(
         found.said("warnings").contains("the fit is poor"),
         "{found:?}"
@@ -56,7 +57,7 @@ fn the_wrong_model_and_the_wrong_unit_get_warnings() {
         .iter()
         .map(|angle| angle.to_degrees() / 2.0)
         .collect();
-    let found = fit("pendulum", &csv("t,angle", &[&times, &halves]));
+    let found = fit("pendulum", csv("t,angle", &[&times, &halves]));
     assert!(found.said("warnings").contains("about 2°"), "{found:?}");
     pendulo("fit pendulum -", csv("t,x", &[&times, &halves])).assert_error(2, &["fit spring"]);
 }
@@ -66,7 +67,7 @@ fn too_short_a_swing_does_not_determine_the_friction() {
     let times = times(50.0, 2.0);
     let angles =
         Noise::new(1, 0.01, 0.0).onto(&logs::swing(1.0, [0.05, 0.0, 0.0], [0.5, 0.0], &times));
-    let found = fit("pendulum", &csv("t,angle (rad)", &[&times, &angles]));
+    let found = fit("pendulum", csv("t,angle (rad)", &[&times, &angles]));
     found.assert_has("period", 1.0, 0.01);
     assert!(
         found.said("warnings").contains("damping is not determined"),
@@ -129,5 +130,66 @@ fn a_file_over_the_limit_is_refused_and_the_data_are_never_overwritten() {
         "motion log.csv --csv log.csv",
     ] {
         Outcome::of(&folder, command, "").assert_error(2, &["same file"]);
+    }
+}
+
+#[test]
+fn data_on_standard_input_are_never_overwritten() {
+    let (folder, times) = (tempfile::tempdir().unwrap(), times(20.0, 5.0));
+    let log = csv(
+        "t,angle",
+        &[&times, &logs::damped_sine(1.0, 0.1, 0.2, &times)],
+    );
+    let (data, other) = (
+        folder.path().join("log.svg"),
+        folder.path().join("other.svg"),
+    );
+    for command in [
+        "fit pendulum - --save",
+        "fit spring - --plot",
+        "motion - --csv",
+        "motion - --plot",
+    ] {
+        let writing = |path| {
+            let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_pendulo"));
+            let program = program.args(command.split(' ')).arg(path);
+            Outcome::from(
+                program
+                    .stdin(std::fs::File::open(&data).unwrap())
+                    .output()
+                    .unwrap(),
+            )
+        };
+        (std::fs::write(&data, &log).and(std::fs::write(&other, &log))).unwrap();
+        writing(&data).assert_error(2, &["same file"]);
+        assert_eq!(std::fs::read_to_string(&data).unwrap(), log);
+        writing(&other).result();
+    }
+}
+
+/// The pendulum's best fit to a wide sine comes to rest early.
+#[test]
+fn rows_that_swing_are_not_said_to_be_at_rest() {
+    for rate in [12.0, 25.0, 100.0] {
+        let times = times(rate, 16.0);
+        let angles = Noise::new(1, 0.004, 0.0).onto(&logs::damped_sine(1.5, 0.175, 2.2, &times));
+        let found = fit("pendulum", csv("t,angle (rad)", &[&times, &angles]));
+        assert!(found.said("warnings").contains("poor"), "{found:?}");
+        assert!(!found.said("notes").contains("at rest"), "{found:?}");
+    }
+}
+
+#[test]
+fn under_four_rows_a_period_gets_a_hint_about_the_rate() {
+    for rows in [2.05, 2.3, 2.6, 3.0, 3.4, 3.9, 4.2, 6.0] {
+        let times = times(rows, 40.0);
+        let angles = logs::damped_sine(1.0, 0.03, 0.1, &times);
+        let angles = Noise::new(1, 0.001, 0.0).onto(&angles);
+        let log = csv("t,angle (rad)", &[&times, &angles]);
+        for model in ["pendulum", "spring"] {
+            let said = pendulo(&format!("fit {model} -"), &log).stderr;
+            let hint = format!("rate of {rows} Hz is too low");
+            assert_eq!(said.contains(&hint), rows < 4.0, "{rows}: {said}");
+        }
     }
 }

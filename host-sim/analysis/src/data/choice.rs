@@ -1,4 +1,4 @@
-//! Picks the columns of values.
+//! Picks the columns of times and of values.
 
 use super::name::Name;
 use super::options::Request;
@@ -22,7 +22,7 @@ pub enum Wanted {
 }
 
 /// The column that `option` names with `text`: a number from 1, a label, or part of just one label.
-pub(super) fn named(table: &Table, option: &str, text: &str) -> Result<usize, Error> {
+fn named(table: &Table, option: &str, text: &str) -> Result<usize, Error> {
     let (text, all) = (text.trim(), 0..table.columns.len());
     let lower = text.to_lowercase();
     type Test<'a> = &'a dyn Fn(usize, &Column) -> bool;
@@ -60,7 +60,23 @@ pub(super) fn named(table: &Table, option: &str, text: &str) -> Result<usize, Er
     ))
 }
 
-pub(super) fn values(
+/// The column of times, if there is one, and those of the values.
+pub(super) fn columns(
+    table: &Table,
+    request: &Request,
+    wanted: Wanted,
+) -> Result<(Option<usize>, Vec<usize>), Error> {
+    let stated_time = request.time.map(|text| named(table, "--time", text));
+    let stated_time = stated_time.transpose()?;
+    let chosen = values(table, request, wanted, stated_time)?;
+    if stated_time.is_some_and(|index| chosen.contains(&index)) {
+        return refuse("--time and --value name the same column");
+    }
+    let time = stated_time.or_else(|| time::column(table, request, &chosen));
+    Ok((time, chosen))
+}
+
+fn values(
     table: &Table,
     request: &Request,
     wanted: Wanted,
@@ -103,7 +119,11 @@ pub(super) fn values(
         .copied()
         .filter(|&at| spread(&table.columns[at]) > 0.0);
     let preferences = match wanted {
-        Wanted::Angle => vec![those(&Name::is_plain_angle), those(&Name::is_angle)],
+        Wanted::Angle => vec![
+            those(&Name::is_plain_angle),
+            those(&Name::is_angle),
+            those(&Name::is_pivot_position),
+        ],
         Wanted::Oscillation => vec![
             those(&Name::is_position),
             those(&Name::is_plain_angle),

@@ -80,7 +80,7 @@ impl Header {
         });
         match (found, headings.last()) {
             (Some(at), _) => {
-                header.labels = labels(&headings[..=at], width);
+                header.labels = rejoined(labels(&headings[..=at], width), layout.full_width);
                 if header.first_line == first.line {
                     header.first_line = (headings[at].line + 1).max(*range.start());
                 }
@@ -202,6 +202,29 @@ fn spaced_names(text: &str, count: usize) -> Vec<String> {
         .into_iter()
         .find_map(apart)
         .unwrap_or(words)
+}
+
+/// Puts each unit back with its name, if separators part them as in `Time,(s),Angle,(deg)`, so that
+/// there are more labels than the `width` of the rows.
+fn rejoined(labels: Vec<String>, width: usize) -> Vec<String> {
+    // `s`, `m` and `h` are also names.
+    let is_unit =
+        |cell: &str| cell.starts_with(['(', '[']) || (cell.len() > 1 && symbol(cell).is_some());
+    let mut joined: Vec<String> = Vec::new();
+    for label in &labels {
+        match joined.last_mut() {
+            Some(name) if is_unit(label) && !is_unit(name) && Name::new(name).unit.is_none() => {
+                *name += &format!(" {label}");
+            }
+            _ => joined.push(label.clone()),
+        }
+    }
+    let has_surplus = labels.iter().skip(width).any(|label| !label.is_empty());
+    let names = joined.iter().rposition(|label| !label.is_empty());
+    match has_surplus && names.is_some_and(|last| last + 1 >= width) {
+        true => joined,
+        false => labels,
+    }
 }
 
 /// From the last of `headings`, which may be a row of units, and may be under a row of runs' names.

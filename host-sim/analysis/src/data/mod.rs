@@ -1,8 +1,9 @@
 //! Reads measured data, as people save it.
 //!
-//! Text becomes [`lines`], whose [`layout`] is worked out from a sample of them. That gives a
-//! [`table`] of numbers, from which [`choice`] and [`time`] take a [`Series`].
+//! A [`source`] gives text, which becomes [`lines`], whose [`layout`] is worked out from a sample of
+//! them. That gives a [`table`] of numbers, from which [`choice`] and [`time`] take a [`Series`].
 
+mod archive;
 mod cell;
 mod choice;
 mod header;
@@ -14,9 +15,11 @@ mod options;
 mod pairs;
 mod remarks;
 mod series;
+mod source;
 mod split;
 mod table;
 mod time;
+mod workbook;
 
 pub use choice::Wanted;
 pub use measure::{Kind, Measure};
@@ -24,35 +27,39 @@ pub use options::Options;
 pub(crate) use remarks::{Remarks, left_out, list_lines};
 pub(crate) use series::Series;
 
+use options::Request;
+use pendulo_message::text::quoted;
 use pendulo_sim::Error;
-use pendulo_sim::decode::read_stream;
-use pendulo_sim::files::read_text;
+use source::Source;
 use std::path::Path;
-
-const MOST_MIB: u64 = 256;
+use table::Table;
 
 /// `-` is standard input.
 pub fn read(path: &Path, options: &Options, wanted: Wanted) -> Result<Series, Error> {
     let request = options.check()?;
-    let (name, text) = match path == Path::new("-") {
-        true => {
-            let name = "standard input";
-            (name.into(), read_stream(std::io::stdin(), name, MOST_MIB)?)
-        }
-        false => (path.display().to_string(), read_text(path, MOST_MIB)?),
-    };
-    let table = table::Table::parse(&text, &request);
-    drop(text);
-    table
-        .and_then(|table| Series::take(&table, &request, wanted))
-        .map_err(|error| error.at(name))
+    series(Source::open(path, request.sheet)?, &request, wanted)
 }
 
 /// For fuzzing: the times and values that `pendulo motion` would read from a file of these bytes.
 pub fn read_positions(bytes: &[u8]) -> Result<(Vec<f64>, Vec<Vec<f64>>), Error> {
-    let options = Options::default();
-    let request = options.check()?;
-    let table = table::Table::parse(&read_stream(bytes, "the data", MOST_MIB)?, &request)?;
-    let series = Series::take(&table, &request, Wanted::Positions)?;
+    let (options, source) = (Options::default(), Source::read(bytes, "the data", None)?);
+    let series = series(source, &options.check()?, Wanted::Positions)?;
     Ok((series.times, series.values))
+}
+
+fn series(source: Source, request: &Request, wanted: Wanted) -> Result<Series, Error> {
+    let Source { name, sheet, text } = source;
+    let needed = |table: &Table| {
+        let (time, values) = choice::columns(table, request, wanted)?;
+        Ok(time.into_iter().chain(values).collect())
+    };
+    let table = Table::parse(&text, request, &needed);
+    drop(text);
+    let series = table.and_then(|table| Series::take(table, request, wanted));
+    let Some(sheet) = sheet.as_deref().map(quoted) else {
+        return series.map_err(|error| error.at(name));
+    };
+    let mut series = series.map_err(|error| error.at(format!("{name}, {sheet}")))?;
+    (series.remarks.notes).insert(0, format!("the table is {sheet}; see --sheet"));
+    Ok(series)
 }

@@ -10,6 +10,8 @@ const ANGLE: &str = "angle angles theta θ phi φ alpha α winkel angulo ángulo
 const POSITION: &str = "position pos displacement distance dist x y z posição posicao posición \
                         posicion posizione weg auslenkung abstand положение 位置";
 const HEIGHT: &str = "height h y z altitude höhe hoehe altura hauteur altezza hoogte высота 高度";
+/// What turns, so that its position is an angle.
+const PIVOT: &str = "pivot joint hinge shaft encoder motor servo angular rotary";
 /// What is worked out from a motion, or asked of it.
 const DERIVED: &str = "velocity vel speed v acceleration accel acc omega ω rate energy force \
                        momentum target setpoint command error geschwindigkeit beschleunigung \
@@ -103,6 +105,11 @@ impl Name {
         !self.is_angle() && (self.measures(Kind::Length) || self.has(POSITION) || self.is_height())
     }
 
+    /// Such as ROS's `/pivot/position`, with no unit.
+    pub(super) fn is_pivot_position(&self) -> bool {
+        self.has("position pos") && self.has(PIVOT) && self.unit.is_none()
+    }
+
     pub(super) fn is_height(&self) -> bool {
         self.has(HEIGHT)
     }
@@ -129,11 +136,14 @@ fn split_unit(label: &str) -> (String, Option<&str>) {
             // `x(t)` is a function and `(run 2)` a remark, but `(0.1 mm)` is a unit, and is not mm.
             let is_unit = match inside.rsplit_once(' ') {
                 Some((_, last)) => symbol(last).is_some(),
+                // In `position[0]` it is an index.
+                None if label[open..].starts_with('[') && inside.parse::<u32>().is_ok() => false,
                 None => !matches!(inside, "" | "t") && inside.len() <= 12,
             };
             is_unit.then(|| (format!("{} {after}", &label[..open]), inside))
         });
-    let slashed = label.split_once('/').and_then(|(name, unit)| {
+    let slashed = label.split_once('/').filter(|_| !is_path(label));
+    let slashed = slashed.and_then(|(name, unit)| {
         let is_spaced = name.ends_with(' ');
         // In `speed m/s` and `deg/s`, the slash is within the unit.
         let is_within = words(name)
@@ -151,6 +161,18 @@ fn split_unit(label: &str) -> (String, Option<&str>) {
         Some((rest, unit)) => (rest.clone(), Some(unit)),
         None => (label.into(), None),
     }
+}
+
+/// Whether its slashes part names, as in `/rig/pivot/angle` and `rig/pivot/angle`, and not units.
+fn is_path(label: &str) -> bool {
+    let is_name = |part: &str| {
+        let letters = part
+            .trim()
+            .split(|letter: char| !letter.is_alphabetic())
+            .next();
+        letters.is_some_and(|word| word.chars().count() > 3 && symbol(word).is_none())
+    };
+    label.starts_with('/') || (!label.contains(" /") && label.split('/').skip(1).any(is_name))
 }
 
 /// Splits `timeMs`, `time_ms` and `angle2` alike.

@@ -10,6 +10,9 @@ use std::ops::RangeInclusive;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct Options {
+    /// The sheet of a workbook, or the file in an archive: its name, or a number from 1
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The column of times: its header's text, or a number from 1
     #[arg(long, value_name = "COL")]
     time: Option<String>,
@@ -41,6 +44,7 @@ pub struct Options {
 
 /// [`Options`], checked.
 pub(super) struct Request<'a> {
+    pub(super) sheet: Option<&'a str>,
     pub(super) time: Option<&'a str>,
     pub(super) values: &'a [String],
     /// In s.
@@ -72,6 +76,7 @@ impl Options {
             return refuse("--time-unit must be s, ms, us, ns, min or h, or a size such as 4ms");
         }
         Ok(Request {
+            sheet: self.sheet.as_deref(),
             time: self.time.as_deref(),
             values: &self.value,
             span: from.or(to).map(|_| span),

@@ -9,6 +9,7 @@ use super::time;
 use pendulo_message::text::{brief, printable, quoted};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
 
 /// So that squares and sums of them cannot overflow.
 const LARGEST: f64 = 1e100;
@@ -32,109 +33,139 @@ pub struct Series {
 }
 
 impl Series {
-    /// Keeps only these rows, in this order.
-    pub(crate) fn keep(&mut self, rows: &[usize]) {
-        self.lines = rows.iter().map(|&row| self.lines[row]).collect();
-        for list in self
-            .values
-            .iter_mut()
-            .chain([&mut self.times])
-            .filter(|list| !list.is_empty())
-        {
-            *list = rows.iter().map(|&row| list[row]).collect();
+    /// Only these rows, in this order.
+    pub(crate) fn pick(&self, rows: &[usize]) -> Self {
+        // With no times, there are none to pick.
+        let pick = |list: &Vec<f64>| {
+            rows.iter()
+                .filter_map(|&row| list.get(row).copied())
+                .collect()
+        };
+        Self {
+            times: pick(&self.times),
+            values: self.values.iter().map(pick).collect(),
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            labels: self.labels.clone(),
+            unit: self.unit.clone(),
+            remarks: self.remarks.clone(),
+            ..*self
         }
     }
 
-    pub(super) fn take(table: &Table, request: &Request, wanted: Wanted) -> Result<Self, Error> {
-        let stated_time = request
-            .time
-            .map(|text| choice::named(table, "--time", text))
-            .transpose()?;
-        let chosen = choice::values(table, request, wanted, stated_time)?;
-        if stated_time.is_some_and(|index| chosen.contains(&index)) {
-            return refuse("--time and --value name the same column");
+    pub(crate) fn retain(&mut self, is_kept: &[bool]) {
+        retain(&mut self.lines, is_kept);
+        for list in self.values.iter_mut().chain([&mut self.times]) {
+            retain(list, is_kept);
         }
-        let time_column = stated_time.or_else(|| time::column(table, request, &chosen));
-        let mut remarks = table.remarks.clone();
-        let mut rows = complete_rows(table, time_column, &chosen, &mut remarks)?;
-        let numbers = |index: usize, rows: &[usize]| -> Vec<f64> {
-            rows.iter()
-                .filter_map(|&row| table.columns[index].get(row))
-                .collect()
-        };
-        let lines =
-            |rows: &[usize]| -> Vec<u32> { rows.iter().map(|&row| table.lines[row]).collect() };
+    }
+
+    /// The table's lists are changed in place, since a long log leaves no room for copies.
+    pub(super) fn take(mut table: Table, request: &Request, wanted: Wanted) -> Result<Self, Error> {
+        let (time_column, chosen) = choice::columns(&table, request, wanted)?;
+        let (mut remarks, mut lines) = (table.remarks.clone(), table.lines());
+        let is_complete = complete_rows(&table, &lines, time_column, &chosen, &mut remarks)?;
+        retain(&mut lines, &is_complete);
 
         let mut times = Vec::new();
         if let Some(index) = time_column {
-            times = numbers(index, &rows);
-            time::to_seconds(&mut times, table, index, request, &mut remarks)?;
+            times = table.columns[index].take();
+            retain(&mut times, &is_complete);
+            time::to_seconds(&mut times, &table, index, request, &mut remarks)?;
         } else if let Some(rate) = request.rate {
             remarks.note(format!("the rows are evenly spaced, at {} Hz", brief(rate)));
-            times.extend(rows.iter().map(|&row| row as f64 / rate));
+            let rows = (0..is_complete.len()).filter(|&row| is_complete[row]);
+            times.extend(rows.map(|row| row as f64 / rate));
         } else if wanted != Wanted::Path || request.span.is_some() {
-            return Err(time::missing(table));
+            return Err(time::missing(&table));
         }
         if times.iter().any(|time| time.abs() > LARGEST) {
             return refuse("its times are too large; see --time-unit and --rate");
         }
-        if !times.is_empty() {
-            let mut order = time::in_order(&times, &lines(&rows), &mut remarks)?;
-            if let Some(span) = &request.span {
-                let (first, last) = (times[order[0]], times[order[order.len() - 1]]);
-                order.retain(|&place| span.contains(&times[place]));
-                if order.is_empty() {
-                    return refuse(format!(
-                        "no row is within --from and --to: its times run from {first} to {last} s"
-                    ));
-                }
-            }
-            times = order.iter().map(|&place| times[place]).collect();
-            rows = order.into_iter().map(|place| rows[place]).collect();
-        }
 
-        let (unit, factors) = common_unit(table, request, &chosen, &mut remarks)?;
-        let values = chosen.iter().zip(factors).map(|(&index, factor)| {
-            let mut values = numbers(index, &rows);
-            values.iter_mut().for_each(|value| *value *= factor);
-            values
-        });
+        let (unit, factors) = common_unit(&table, request, &chosen, &mut remarks)?;
+        let mut values: Vec<Vec<f64>> = Vec::new();
+        for (place, (&index, factor)) in chosen.iter().zip(factors).enumerate() {
+            if let Some(twin) = chosen[..place].iter().position(|&other| other == index) {
+                values.push(values[twin].clone());
+                continue;
+            }
+            let mut numbers = table.columns[index].take();
+            retain(&mut numbers, &is_complete);
+            numbers.iter_mut().for_each(|number| *number *= factor);
+            values.push(numbers);
+        }
         let label = |&index: &usize| match table.columns[index].label.as_str() {
             "" => format!("column {}", index + 1),
             label => printable(&label.chars().take(40).collect::<String>()),
         };
         let name = &table.columns[chosen[0]].name;
-        Ok(Self {
+        let mut series = Self {
             times,
-            values: values.collect(),
-            lines: lines(&rows),
+            values,
+            lines,
             labels: chosen.iter().map(label).collect(),
             unit,
-            is_position: name.is_position(),
+            is_position: name.is_position() && !name.is_pivot_position(),
             is_derived: name.is_derived(),
             remarks,
-        })
+        };
+        series.put_in_order()?;
+        (request.span.as_ref()).map_or(Ok(()), |span| series.keep_within(span))?;
+        Ok(series)
+    }
+
+    fn put_in_order(&mut self) -> Result<(), Error> {
+        if self.times.is_sorted() {
+            return Ok(());
+        }
+        if time::is_reversed(&self.times) {
+            (self.remarks).note("the rows run from the latest to the earliest");
+            self.lines.reverse();
+            (self.values.iter_mut().chain([&mut self.times])).for_each(|list| list.reverse());
+        }
+        let is_in_order = time::in_order(&self.times, &self.lines, &mut self.remarks)?;
+        self.retain(&is_in_order);
+        Ok(())
+    }
+
+    fn keep_within(&mut self, span: &RangeInclusive<f64>) -> Result<(), Error> {
+        let (first, last) = (self.times[0], self.times[self.times.len() - 1]);
+        self.retain(&Vec::from_iter(
+            self.times.iter().map(|time| span.contains(time)),
+        ));
+        match self.times.is_empty() {
+            true => refuse(format!(
+                "no row is within --from and --to: its times run from {first} to {last} s"
+            )),
+            false => Ok(()),
+        }
     }
 }
 
-/// The rows with a number in each of these columns.
+fn retain<T>(list: &mut Vec<T>, is_kept: &[bool]) {
+    let mut is_kept = is_kept.iter();
+    list.retain(|_| is_kept.next() == Some(&true));
+}
+
+/// Whether each row has a number in each of these columns.
 fn complete_rows(
     table: &Table,
+    row_lines: &[u32],
     time: Option<usize>,
     values: &[usize],
     remarks: &mut Remarks,
-) -> Result<Vec<usize>, Error> {
+) -> Result<Vec<bool>, Error> {
     let used: Vec<_> = time.iter().chain(values).copied().collect();
     let has = |index: usize, row| {
         table.columns[index]
             .get(row)
             .is_some_and(|value| value.abs() < LARGEST)
     };
-    let all = 0..table.lines.len();
-    let rows: Vec<_> = all
-        .clone()
-        .filter(|&row| used.iter().all(|&index| has(index, row)))
-        .collect();
+    let all = 0..row_lines.len();
+    let is_complete = |row| used.iter().all(|&index| has(index, row));
+    let is_complete: Vec<_> = all.clone().map(is_complete).collect();
+    let first = is_complete.iter().position(|&is| is);
+    let last = is_complete.iter().rposition(|&is| is);
     for &index in &used {
         let (column, source) = (&table.columns[index], table.describe(index));
         let (lines, text) = &column.unreadable;
@@ -151,28 +182,28 @@ fn complete_rows(
         remarks.warnings.extend(left_out(lines, &cause));
         // Where a run is merely shorter than those beside it, nothing is lost.
         let is_lost = |&row: &usize| {
-            let is_within = rows.first() < Some(&row) && Some(&row) < rows.last();
+            let is_within = first < Some(row) && Some(row) < last;
             !has(index, row)
                 && (is_within
                     || values.iter().any(|&index| has(index, row))
                     || table.columns.len() == 2)
-                && lines.binary_search(&table.lines[row]).is_err()
+                && lines.binary_search(&row_lines[row]).is_err()
                 && used.iter().any(|&index| has(index, row))
         };
         let lost: Vec<_> = all
             .clone()
             .filter(is_lost)
-            .map(|row| table.lines[row])
+            .map(|row| row_lines[row])
             .collect();
         let cause = format!("{source} has no value");
         remarks.notes.extend(left_out(&lost, &cause));
     }
-    match rows.is_empty() {
+    match first.is_none() {
         true => refuse(format!(
             "no row has a number in each of columns {}; see --time and --value",
             table.list(used)
         )),
-        false => Ok(rows),
+        false => Ok(is_complete),
     }
 }
 

@@ -16,6 +16,11 @@ const MOST_COLUMNS: usize = 1000;
 const LONGEST_LINE: usize = 1 << 16;
 /// Blank ones included. It bounds the memory, at 8 bytes each.
 const MOST_CELLS: usize = 1 << 27;
+/// The columns are chosen from this many cells, and in a larger table the others are dropped.
+const DECIDING_CELLS: usize = 1 << 24;
+
+/// Which columns of a table will be used.
+type Needed<'a> = &'a dyn Fn(&Table) -> Result<Vec<usize>, Error>;
 
 #[derive(Default)]
 pub(super) struct Column {
@@ -28,13 +33,17 @@ pub(super) struct Column {
     pub(super) is_clock: bool,
     /// Whether a serial monitor added it.
     pub(super) is_stamp: bool,
+    is_dropped: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Table {
     pub(super) columns: Vec<Column>,
-    /// The line of each row.
-    pub(super) lines: Vec<u32>,
+    rows: usize,
+    /// For each line, whether a row starts in it. Beside the text, a list of numbers would be too large.
+    is_row: Vec<bool>,
+    /// How many columns are left, once the others are dropped.
+    kept: Option<usize>,
     pub(super) settings: Vec<(String, String)>,
     pub(super) remarks: Remarks,
     stamps: Column,
@@ -61,8 +70,14 @@ impl Column {
         self.values.iter().copied().filter(|value| !value.is_nan())
     }
 
+    /// Gives up its numbers, which are NaN where a row has none.
+    pub(super) fn take(&mut self) -> Vec<f64> {
+        std::mem::take(&mut self.values)
+    }
+
     fn set(&mut self, row: usize, line: u32, cell: Cell, text: &str) {
         let value = match cell {
+            _ if self.is_dropped => return,
             Cell::Blank => return,
             Cell::Number(value, None) if !self.is_clock => Some(value),
             Cell::Number(value, Some(unit)) => {
@@ -90,10 +105,9 @@ impl Column {
 }
 
 impl Table {
-    pub(super) fn parse(text: &str, request: &Request) -> Result<Self, Error> {
-        // The second is the start of an .xls file, read as Windows-1252.
-        if text.starts_with("PK\x03\x04") || text.starts_with("ÐÏ\x11à") {
-            return refuse("it is a workbook or an archive, not text; save or export it as CSV");
+    pub(super) fn parse(text: &str, request: &Request, needed: Needed) -> Result<Self, Error> {
+        if text.contains("<ColumnCells>") {
+            return refuse("it is a Logger Pro or Graphical Analysis document; export it as CSV");
         }
         if let Some(index) = text
             .split('\n')
@@ -109,8 +123,8 @@ impl Table {
         }
         let (sample, mut table) = (sample(text, &request.lines), Self::default());
         match pairs::are_usual(&sample) {
-            true => table.read_pairs(text, &sample, request)?,
-            false => table.read_rows(text, &sample, request)?,
+            true => table.read_pairs(text, &sample, request, needed)?,
+            false => table.read_rows(text, &sample, request, needed)?,
         }
         let skipped = left_out(&table.skipped, "not in the form of the other rows");
         table.remarks.warnings.extend(skipped);
@@ -122,7 +136,13 @@ impl Table {
         Ok(table)
     }
 
-    fn read_rows(&mut self, text: &str, sample: &[Line], request: &Request) -> Result<(), Error> {
+    fn read_rows(
+        &mut self,
+        text: &str,
+        sample: &[Line],
+        request: &Request,
+        needed: Needed,
+    ) -> Result<(), Error> {
         let mut layout = Layout::find(sample, request.decimal)?;
         let header = Header::find(text, &request.lines, &mut layout, &mut self.remarks)?;
         let width = match header.labels.len() {
@@ -168,7 +188,7 @@ impl Table {
                 continue;
             }
             if is_sample {
-                self.start_row(&line)?;
+                self.start_row(&line, needed)?;
             }
             if !is_sample || is_short || is_long {
                 self.skipped.push(line.number);
@@ -179,13 +199,19 @@ impl Table {
                 let text = odd_texts
                     .next_if(|(at, _)| *at == index)
                     .map_or("", |(_, text)| text);
-                column.set(self.lines.len() - 1, line.number, cell, text);
+                column.set(self.rows - 1, line.number, cell, text);
             }
         }
         Ok(())
     }
 
-    fn read_pairs(&mut self, text: &str, sample: &[Line], request: &Request) -> Result<(), Error> {
+    fn read_pairs(
+        &mut self,
+        text: &str,
+        sample: &[Line],
+        request: &Request,
+        needed: Needed,
+    ) -> Result<(), Error> {
         let numbers = sample.iter().flat_map(|line| {
             let pairs = pairs::split(line.text).unwrap_or_default();
             (pairs.into_iter().enumerate()).map(|(place, (_, value))| (line.number, place, value))
@@ -203,8 +229,7 @@ impl Table {
                 continue;
             }
             let Some(pairs) = pairs::split(line.text) else {
-                self.skipped
-                    .extend((!self.lines.is_empty()).then_some(line.number));
+                self.skipped.extend((self.rows > 0).then_some(line.number));
                 continue;
             };
             taken.clear();
@@ -217,16 +242,18 @@ impl Table {
                 if place == MOST_COLUMNS {
                     return refuse(format!("it has over the limit of {MOST_COLUMNS} names"));
                 }
-                self.columns
-                    .extend(known.is_none().then(|| Column::new(name)));
+                self.columns.extend(known.is_none().then(|| Column {
+                    is_dropped: self.kept.is_some(),
+                    ..Column::new(name)
+                }));
                 // Where each value has a line of its own, a row ends when the names come round again.
                 if index == 0 && (pairs.len() > 1 || place <= last_place) {
-                    self.start_row(&line)?;
+                    self.start_row(&line, needed)?;
                 }
                 last_place = place;
                 taken.push(place);
                 let cell = Cell::read(text, marks.usual);
-                self.columns[place].set(self.lines.len() - 1, line.number, cell, text);
+                self.columns[place].set(self.rows - 1, line.number, cell, text);
             }
         }
         Ok(())
@@ -238,16 +265,29 @@ impl Table {
         }
     }
 
-    fn start_row(&mut self, line: &Line) -> Result<(), Error> {
-        if self.lines.len() * self.columns.len() > MOST_CELLS {
+    fn start_row(&mut self, line: &Line, needed: Needed) -> Result<(), Error> {
+        let cells = self.rows * self.kept.unwrap_or(self.columns.len());
+        if cells > MOST_CELLS {
             return refuse(format!(
                 "it has over the limit of {MOST_CELLS} cells; choose some with --lines"
             ));
         }
-        if let Some(stamp) = line.stamp {
-            (self.stamps).set(self.lines.len(), line.number, Cell::Clock(stamp), "");
+        if cells > DECIDING_CELLS && self.kept.is_none() {
+            let needed = needed(self)?;
+            for (index, column) in self.columns.iter_mut().enumerate() {
+                if !needed.contains(&index) {
+                    (column.values, column.unreadable) = Default::default();
+                    column.is_dropped = true;
+                }
+            }
+            self.kept = Some(needed.len());
         }
-        self.lines.push(line.number);
+        if let Some(stamp) = line.stamp {
+            (self.stamps).set(self.rows, line.number, Cell::Clock(stamp), "");
+        }
+        self.is_row.resize(line.number as usize, false);
+        self.is_row.push(true);
+        self.rows += 1;
         Ok(())
     }
 
@@ -260,11 +300,8 @@ impl Table {
             let runs = runs.filter(|run| !run.is_empty());
             runs.fold((0, 0), |(count, _), run| (count + 1, run.len()))
         };
-        let earlier = text
-            .rsplit('\n')
-            .skip(1)
-            .take(COMPARED.min(self.lines.len()));
-        let Some(least) = earlier.map(extent).min().filter(|_| self.lines.len() > 2) else {
+        let earlier = text.rsplit('\n').skip(1).take(COMPARED.min(self.rows));
+        let Some(least) = earlier.map(extent).min().filter(|_| self.rows > 2) else {
             return false;
         };
         let is_cut = extent(text.rsplit('\n').next().unwrap_or("")) < least;
@@ -275,6 +312,14 @@ impl Table {
             ));
         }
         is_cut
+    }
+
+    /// The line of each row.
+    pub(super) fn lines(&self) -> Vec<u32> {
+        let numbered = (0..).zip(&self.is_row);
+        numbered
+            .filter_map(|(line, is)| is.then_some(line))
+            .collect()
     }
 
     /// Such as "column 2 (`angle`)".

@@ -7,6 +7,7 @@ use super::table::{Column, Table};
 use crate::statistics::{quantile, step_sizes};
 use pendulo_message::text::{brief, printable, quoted, significant};
 use pendulo_sim::Error;
+use std::ops::Range;
 
 const DAY: f64 = 86_400.0;
 
@@ -184,41 +185,39 @@ fn even_out(times: &mut [f64], remarks: &mut Remarks) {
     }
 }
 
-/// The places in `times` to keep, in order of time.
+/// Whether the latest comes first.
+pub(super) fn is_reversed(times: &[f64]) -> bool {
+    let count = |test: fn(&[f64]) -> bool| times.windows(2).filter(|pair| test(pair)).count();
+    count(|pair| pair[1] < pair[0]) > 4 * count(|pair| pair[1] > pair[0])
+}
+
+/// Whether to keep each of `times`, so that they never fall.
 pub(super) fn in_order(
     times: &[f64],
     lines: &[u32],
     remarks: &mut Remarks,
-) -> Result<Vec<usize>, Error> {
-    let mut order: Vec<_> = (0..times.len()).collect();
-    if times.is_sorted() {
-        return Ok(order);
-    }
-    let count = |test: fn(&[f64]) -> bool| times.windows(2).filter(|pair| test(pair)).count();
-    if count(|pair| pair[1] < pair[0]) > 4 * count(|pair| pair[1] > pair[0]) {
-        remarks.note("the rows run from the latest to the earliest");
-        order.reverse();
-    }
-    // A stray time is out of order between two that are in order.
-    let (mut kept, mut strays): (Vec<usize>, Vec<u32>) = (Vec::new(), Vec::new());
-    for (place, &row) in order.iter().enumerate() {
-        let time_at = |ahead: usize| order.get(place + ahead).map_or(f64::MAX, |&row| times[row]);
-        let (before, time) = (kept.last().map_or(f64::MIN, |&row| times[row]), times[row]);
-        let is_stray =
-            before <= time_at(1) && (time < before || time > time_at(1) && time > time_at(2));
-        match is_stray {
-            true => strays.push(lines[row]),
-            false => kept.push(row),
+) -> Result<Vec<bool>, Error> {
+    let (mut is_kept, mut strays) = (vec![true; times.len()], Vec::new());
+    // The rows from one reset to the next, and how many of them are kept.
+    let (mut runs, mut before) = (Vec::<(Range<usize>, usize)>::new(), f64::MIN);
+    for (row, &time) in times.iter().enumerate() {
+        let time_at = |ahead: usize| times.get(row + ahead).copied().unwrap_or(f64::MAX);
+        // A stray time is out of order between two that are in order.
+        if before <= time_at(1) && (time < before || time > time_at(1) && time > time_at(2)) {
+            is_kept[row] = false;
+            strays.push(lines[row]);
+            continue;
         }
+        match runs.last_mut().filter(|_| before <= time) {
+            Some((rows, count)) => (rows.end, *count) = (row + 1, *count + 1),
+            None => runs.push((row..row + 1, 1)),
+        }
+        before = time;
     }
-    let runs: Vec<_> = kept.chunk_by(|&a, &b| times[a] <= times[b]).collect();
-    let longest = runs
-        .iter()
-        .copied()
-        .max_by_key(|run| run.len())
-        .unwrap_or(&[]);
-    let span = |run: &[usize]| {
-        let (first, last) = (lines[run[0]], lines[run[run.len() - 1]]);
+    let longest = runs.iter().max_by_key(|(_, count)| *count);
+    let (longest, most) = longest.cloned().unwrap_or_default();
+    let span = |run: &Range<usize>| {
+        let (first, last) = (lines[run.start], lines[run.end - 1]);
         format!("{}-{}", first.min(last), first.max(last))
     };
     if strays.len() > 1 + times.len() / 10 {
@@ -227,11 +226,11 @@ pub(super) fn in_order(
             list_lines(&strays)
         ));
     }
-    if longest.len() * 10 < kept.len() * 9 {
-        let spans: Vec<_> = runs.iter().take(8).map(|run| span(run)).collect();
+    if most * 10 < (times.len() - strays.len()) * 9 {
+        let spans: Vec<_> = runs.iter().take(8).map(|(run, _)| span(run)).collect();
         return refuse(format!(
             "time goes back at line {}, so it holds {} runs; choose one with --lines {}",
-            lines[runs[1][0]],
+            lines[runs[1].0.start],
             runs.len(),
             spans.join(" or ")
         ));
@@ -239,11 +238,13 @@ pub(super) fn in_order(
     if runs.len() > 1 {
         remarks.warn(format!(
             "time goes back at line {}, as after a reset, so only lines {} are read; see --lines",
-            lines[runs[1][0]],
-            span(longest)
+            lines[runs[1].0.start],
+            span(&longest)
         ));
     }
     let warning = left_out(&strays, "the time is out of order");
     remarks.warnings.extend(warning);
-    Ok(longest.to_vec())
+    is_kept[..longest.start].fill(false);
+    is_kept[longest.end..].fill(false);
+    Ok(is_kept)
 }

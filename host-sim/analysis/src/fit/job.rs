@@ -9,9 +9,6 @@ use pendulo_message::text::{counted, significant};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
 
-/// A longer log is thinned to at most this many rows.
-const MOST_ROWS: usize = 100_000;
-
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Subject {
     /// A free swing at any amplitude, with viscous, dry and quadratic friction
@@ -71,19 +68,11 @@ pub(super) fn no_fit() -> Error {
 impl Job {
     pub fn new(
         subject: Subject,
-        mut series: Series,
+        series: Series,
         gravity: Option<f64>,
         mass: Option<f64>,
         all_rows: bool,
     ) -> Self {
-        let stride = series.lines.len().div_ceil(MOST_ROWS);
-        if stride > 1 {
-            series.remarks.note(format!(
-                "one in {stride} of the {} rows is used; to use more, narrow --from and --to",
-                series.lines.len()
-            ));
-            series.keep(&(0..series.lines.len()).step_by(stride).collect::<Vec<_>>());
-        }
         Self {
             subject,
             series,
@@ -92,6 +81,17 @@ impl Job {
             rows: if all_rows { Rows::All } else { Rows::Following },
             distance_label: None,
             is_assumed_metres: false,
+        }
+    }
+
+    /// The same job on only these rows, with a note that says why.
+    pub(super) fn on_rows(&self, rows: impl Iterator<Item = usize>, note: String) -> Self {
+        let mut series = self.series.pick(&Vec::from_iter(rows));
+        series.remarks.note(note);
+        Self {
+            series,
+            distance_label: self.distance_label.clone(),
+            ..*self
         }
     }
 
@@ -215,7 +215,7 @@ impl Job {
         series.times = across.iter().map(|x| heading * x * size).collect();
         let mut order: Vec<_> = (0..across.len()).collect();
         order.sort_by(|&a, &b| series.times[a].total_cmp(&series.times[b]));
-        series.keep(&order);
+        *series = series.pick(&order);
         let sign = if heading < 0.0 { "−" } else { "" };
         self.distance_label = Some(format!("{sign}{}", series.labels.remove(0)));
         heading

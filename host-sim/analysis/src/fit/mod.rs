@@ -18,11 +18,13 @@ mod pendulum;
 mod physics;
 mod plot;
 mod projectile;
+mod rate;
 mod report;
 mod review;
 mod save;
 mod solve;
 mod spring;
+mod thinning;
 mod uncertainty;
 
 pub use job::{Job, Subject};
@@ -32,13 +34,13 @@ pub use save::Target;
 use pendulo_sim::Error;
 
 impl Job {
-    pub fn fit(mut self) -> Result<Report, Error> {
-        match self.subject {
-            Subject::Pendulum => pendulum::fit(&mut self),
-            Subject::Spring => spring::fit(&mut self),
-            Subject::Fall => fall::fit(&mut self),
-            Subject::Bounce => bounce::fit(&mut self),
-            Subject::Projectile => projectile::fit(&mut self),
-        }
+    pub fn fit(self) -> Result<Report, Error> {
+        thinning::fit(self, |job| match job.subject {
+            Subject::Pendulum => rate::checked(job, pendulum::fit),
+            Subject::Spring => rate::checked(job, spring::fit),
+            Subject::Fall => fall::fit(job),
+            Subject::Bounce => bounce::fit(job),
+            Subject::Projectile => projectile::fit(job),
+        })
     }
 }

@@ -196,13 +196,12 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
 }
 
 fn likelier(radians: Report, degrees: Report, range: f64) -> Report {
-    let merit = |report: &Report| report.rows as f64 / report.unexplained;
     let (usual, other) = if range <= TAU {
         (radians, degrees)
     } else {
         (degrees, radians)
     };
-    let advantage = merit(&other) / merit(&usual);
+    let advantage = other.merit() / usual.merit();
     let (mut best, other) = if advantage > 1.2 {
         (other, usual)
     } else {

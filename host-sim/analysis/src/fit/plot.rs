@@ -2,16 +2,19 @@
 
 use super::Job;
 use super::follow::Fit;
-use crate::plot::{Axis, Figure, Ink, Panel, Series};
+use crate::plot::{Axis, Figure, Ink, Panel, Series, thinned};
 
-/// How many points the fitted curve is drawn through.
-const CURVE_POINTS: usize = 6000;
+/// The fitted curve is drawn through this many points, or two for each row if that is more.
+const FEWEST_POINTS: usize = 6000;
+/// Of more than this, only the envelope is drawn.
+const MOST_POINTS: usize = 30_000;
 
 pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
     let (samples, size, unit) = (fit.samples, job.unit_size(), job.symbol());
     let states = fit.states(fit.window.clone())?;
-    let times: Vec<_> = (0..=CURVE_POINTS)
-        .map(|at| fit.span() * at as f64 / CURVE_POINTS as f64)
+    let points = FEWEST_POINTS.max(2 * fit.window.len());
+    let times: Vec<_> = (0..=points)
+        .map(|at| fit.span() * at as f64 / points as f64)
         .collect();
     let curve = fit.model.trace(&fit.parameters, &times)?;
     // Labels of six digits could not tell the seconds of a calendar clock apart.
@@ -38,6 +41,10 @@ pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
             .iter()
             .zip(&curve)
             .map(|(time, state)| (fit.start() - origin + time, state[2 * axis] / size));
+        let mut fitted = Vec::from_iter(fitted);
+        if points > MOST_POINTS {
+            fitted = thinned(&fitted);
+        }
         let residuals = used.iter().map(|&row| {
             let (time, value) = point(row);
             let state = states[row - fit.window.start];

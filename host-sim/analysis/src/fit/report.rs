@@ -18,8 +18,10 @@ pub struct Report {
     /// In `unit`, which is the data's.
     rms: f64,
     pub(super) unit: String,
-    pub(super) unexplained: f64,
-    pub(super) rows: usize,
+    unexplained: f64,
+    rows: usize,
+    /// Whether a period has too few rows.
+    pub(super) is_coarse: bool,
     /// Of the first and the last row used. With no times, there are none.
     lines: [u32; 2],
     pub(super) times: Option<[f64; 2]>,
@@ -61,6 +63,7 @@ impl Report {
             unit: job.symbol().into(),
             unexplained: found.unexplained(),
             rows: fit.used_rows().len(),
+            is_coarse: false,
             lines: ends.map(|row| lines[row]),
             times: job.distance_label.is_none().then_some(times),
             glitch_lines: fit.glitch_lines(lines),
@@ -70,6 +73,11 @@ impl Report {
             comparison: comparison(job, fit).ok_or_else(no_fit)?,
             remarks,
         })
+    }
+
+    /// Higher for more rows, and for a closer fit.
+    pub(super) fn merit(&self) -> f64 {
+        self.rows as f64 / self.unexplained
     }
 
     pub fn summary(&self) -> String {

@@ -47,10 +47,20 @@ pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
     Ok(())
 }
 
+/// The residuals' RMS, but no more than their roughness allows: a smooth misfit is not noise.
+fn noise(residuals: &[f64]) -> f64 {
+    /// A correlation of 0.8 between neighbours hides about this factor.
+    const MARGIN: f64 = 3.0;
+    // A fourth difference has 70 times the variance of white noise.
+    let difference = |[a, b, c, d, e]: &[f64; 5]| a + e - 4.0 * (b + d) + 6.0 * c;
+    let differences: Vec<_> = residuals.array_windows().map(difference).collect();
+    root_mean_square(residuals).min(MARGIN * root_mean_square(&differences) / 70f64.sqrt())
+}
+
 fn explain_rows(job: &mut Job, found: &Assessed) {
     let (fit, lines, remarks) = (&found.fit, &job.series.lines, &mut job.series.remarks);
     let range = |rows| widest_range(&fit.samples.smoothed(rows));
-    let still = (8.0 * root_mean_square(&found.residuals)).max(0.01 * range(fit.window.clone()));
+    let still = (8.0 * noise(&found.residuals)).max(0.01 * range(fit.window.clone()));
     let (before, after) = (0..fit.window.start, fit.window.end..lines.len());
     let ends = [
         (before, "before the free motion"),

@@ -3,9 +3,10 @@
 use super::physics::{Keys, Physics, Swing};
 use super::{Report, Subject};
 use crate::data::Remarks;
-use pendulo_message::text::{brief, significant};
+use pendulo_message::text::{brief, printable, significant};
 use pendulo_sim::pendulum::body;
 use pendulo_sim::{Error, Run, Settings};
+use std::path::Path;
 
 /// A scenario that can take a fit.
 pub struct Target {
@@ -60,8 +61,9 @@ impl Target {
         }
     }
 
-    /// The scenario's file, with the fit in it.
-    pub fn fill(mut self, report: &mut Report) -> Result<String, Error> {
+    /// The file to save at `destination`, with the fit and its warnings in it.
+    pub fn fill(mut self, report: &mut Report, destination: &Path) -> Result<String, Error> {
+        let warnings = report.remarks.warnings.clone();
         if self.doubts_mass && self.needs_mass(report.subject) {
             report.remarks.warn(format!(
                 "a swing cannot reveal mass, and the file has the default, {} kg; if that is a guess, give --mass",
@@ -109,8 +111,24 @@ impl Target {
         if let Err(error) = Run::start(settings) {
             remarks.warn(format!("edit the saved file before running it: {error}"));
         }
-        Ok(settings.to_toml())
+        Ok(with_warnings(
+            &settings.to_toml_over(destination)?,
+            &warnings,
+        ))
     }
+}
+
+/// Puts `warnings` at the top of a file as comments, in place of an earlier fit's.
+fn with_warnings(text: &str, warnings: &[String]) -> String {
+    const START: &str = "# pendulo fit warned: ";
+    let body = text.trim_start_matches('\u{feff}');
+    let mark = &text[..text.len() - body.len()];
+    let end = if body.contains("\r\n") { "\r\n" } else { "\n" };
+    let comment = |warning: &String| format!("{START}{}{end}", printable(warning));
+    let comments: String = warnings.iter().map(comment).collect();
+    let is_stale = |line: &str| line.starts_with(START) && !line.trim_end().contains('\r');
+    let kept: String = (body.split_inclusive('\n').filter(|line| !is_stale(line))).collect();
+    format!("{mark}{comments}{kept}")
 }
 
 /// The keys that make the scenario's pendulum swing as the logged one did. It keeps its shape.

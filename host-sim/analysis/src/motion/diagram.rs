@@ -1,8 +1,8 @@
 //! A motion diagram: a dot for each position, with arrows for its velocity and acceleration.
 
-use super::{Coordinate, Motion};
-use crate::plot::{Axis, Figure, Ink, Panel, Series};
-use crate::statistics::extremes;
+use super::{Motion, size};
+use crate::plot::{Axis, Figure, Ink, MOST_DOTS, Panel, Series};
+use crate::statistics::{scattered, widest_range};
 use pendulo_message::text::significant;
 
 /// More would hide each other.
@@ -10,12 +10,10 @@ const MOST_ARROWS: usize = 40;
 /// The longest of each kind, as a share of the path's size.
 const LONGEST_ARROWS: [f64; 2] = [0.16, 0.11];
 
-type Derivative = fn(&Coordinate) -> &Vec<f64>;
-
 impl Motion {
     /// One coordinate is drawn against time, two as a path, and three as two views of the path.
     pub fn diagram(&self) -> Figure {
-        let views: &[(Option<usize>, usize)] = match self.coordinates.len() {
+        let views: &[(Option<usize>, usize)] = match self.positions.len() {
             1 => &[(None, 0)],
             2 => &[(Some(0), 1)],
             _ => &[(Some(0), 1), (Some(0), 2)],
@@ -26,21 +24,12 @@ impl Motion {
 
     fn view(&self, across: Option<usize>, up: usize) -> Panel {
         let rows = (0..self.times.len()).step_by(self.times.len().div_ceil(MOST_ARROWS));
-        let (heights, side) = (
-            &self.coordinates[up],
-            across.map(|axis| &self.coordinates[axis]),
-        );
+        let value = |axis, row, order: usize| self.state(axis, row)[order].unwrap_or(0.0);
         let place = |row: usize| {
-            (
-                side.map_or(self.times[row], |side| side.positions[row]),
-                heights.positions[row],
-            )
+            let side = across.map_or(self.times[row], |axis| value(axis, row, 0));
+            (side, value(up, row, 0))
         };
-        let ranges = self
-            .coordinates
-            .iter()
-            .map(|all| extremes(all.positions.iter().copied()));
-        let size = ranges.map(|(low, high)| high - low).fold(0.0, f64::max);
+        let extent = widest_range(&self.positions);
         let unit = if self.unit.is_empty() {
             "units"
         } else {
@@ -48,36 +37,33 @@ impl Motion {
         };
 
         let mut series = Vec::new();
-        let kinds: [(&str, &str, Derivative); 2] = [
-            ("velocity", "s", |all| &all.velocities),
-            ("acceleration", "s²", |all| &all.accelerations),
-        ];
-        for (index, (name, seconds, list)) in kinds.into_iter().enumerate() {
-            let rows = rows.clone().filter(|&row| row < list(heights).len());
-            let length = |row: usize| {
-                (self.coordinates.iter()).fold(0.0, |sum: f64, all| sum.hypot(list(all)[row]))
-            };
-            let longest = rows.clone().map(length).fold(0.0, f64::max);
+        for (index, (name, seconds)) in [("velocity", "s"), ("acceleration", "s²")]
+            .into_iter()
+            .enumerate()
+        {
+            let length = |row: usize| size(self.states(row), index + 1);
+            let rows = rows.clone().filter(|&row| length(row).is_some());
+            let longest = rows.clone().filter_map(length).fold(0.0, f64::max);
             let reach = |value: f64| {
                 if longest > 0.0 {
-                    value / longest * LONGEST_ARROWS[index] * size
+                    value / longest * LONGEST_ARROWS[index] * extent
                 } else {
                     0.0
                 }
             };
             // Against time both arrows are upright, so one is set a little to the side.
             let span = self.times[self.times.len() - 1] - self.times[0];
-            let shift = if side.is_none() {
+            let shift = if across.is_none() {
                 0.005 * span * index as f64
             } else {
                 0.0
             };
             let arrows = rows.flat_map(|row| {
                 let (x, y) = place(row);
-                let sideways = side.map_or(0.0, |side| reach(list(side)[row]));
+                let sideways = across.map_or(0.0, |axis| reach(value(axis, row, index + 1)));
                 [
                     (x + shift, y),
-                    (x + shift + sideways, y + reach(list(heights)[row])),
+                    (x + shift + sideways, y + reach(value(up, row, index + 1))),
                 ]
             });
             let name = format!(
@@ -86,11 +72,8 @@ impl Motion {
             );
             series.push(Series::new(&name, Ink::Arrows(index + 1), arrows));
         }
-        series.push(Series::new(
-            "position",
-            Ink::Dots,
-            (0..self.times.len()).map(place),
-        ));
+        let dots = scattered(self.times.len(), self.times.len().div_ceil(MOST_DOTS));
+        series.push(Series::new("position", Ink::Dots, dots.map(place)));
         let axis = |axis: usize| Axis::linear(&self.labels[axis], &self.unit);
         match across {
             Some(across) => Panel::new([axis(across), axis(up)], series, 990).true_to_scale(),

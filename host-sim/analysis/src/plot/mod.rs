@@ -15,4 +15,5 @@ pub use axis::Axis;
 pub use figure::Figure;
 pub use panel::Panel;
 pub use scale::Point;
+pub(crate) use series::MOST_DOTS;
 pub use series::{Ink, Series, thinned};

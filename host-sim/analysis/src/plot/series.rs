@@ -2,11 +2,12 @@
 
 use super::picture::{COLOURS, LINE_WIDTH};
 use super::scale::Point;
+use crate::statistics::scattered;
 use pendulo_message::text::printable;
 use plotters::prelude::*;
 
 /// More dots than this are thinned, since they would only hide each other.
-const MOST_DOTS: usize = 6000;
+pub(crate) const MOST_DOTS: usize = 6000;
 /// More dots than this are small and pale, so that a line shows through them.
 const CROWD: usize = 300;
 
@@ -37,7 +38,9 @@ impl Series {
         let mut points = Vec::from_iter(points);
         if matches!(ink, Ink::Dots | Ink::Faint) {
             let stride = points.len().div_ceil(MOST_DOTS).max(1);
-            points = points.into_iter().step_by(stride).collect();
+            points = scattered(points.len(), stride)
+                .map(|at| points[at])
+                .collect();
         }
         let name = printable(name);
         Self { name, ink, points }
