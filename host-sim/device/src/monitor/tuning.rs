@@ -73,8 +73,8 @@ impl Tuning {
         replace(path, self.settings()?.to_toml_over(path)?)
     }
 
-    /// Takes on a target that an earlier monitor set, from the one that is `shown` in a sample. A board does not
-    /// say who set its target, so it is a user's if the scenario has no such target.
+    /// Takes on the target that a sample has `shown`, if an earlier monitor set it. A board does not
+    /// say who did, so it is a user's if the scenario has no such target.
     ///
     /// Returns false if that cannot be told: a board shows zero until it first runs.
     pub(super) fn notice_target(&mut self, shown: f64, has_run: bool) -> bool {

@@ -16,6 +16,7 @@ struct Bench {
     sensor: RigSensor,
 }
 
+#[allow(clippy::large_enum_variant)] // There is only one, in a box.
 enum Mount {
     /// On the arm of an SG90. The command is its angle.
     Arm(
