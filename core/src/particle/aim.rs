@@ -113,16 +113,17 @@ impl Aim {
     }
 }
 
-/// How near a path comes to `target`: positive if that is on its left, so that a throw falls short.
+/// How near a path comes to `target`: negative if it passes over, and positive if it falls short.
 ///
-/// Unlike the height at the target's distance, this has a value for a throw that never gets there.
+/// Unlike the height at the target's distance, this has a value for a throw that never gets there. The
+/// sign is from the whole path, since a lob's nearest point may be on its way up or on its way down.
 fn nearest_pass<T: Real>(
     mut from: Vector<T, 2>,
     target: Vector<T, 2>,
     steps: u32,
     mut next_position: impl FnMut() -> Option<Vector<T, 2>>,
 ) -> T {
-    let mut nearest = (target - from).length();
+    let (mut nearest, mut is_over) = ((target - from).length(), false);
     for _ in 0..steps {
         let Some(to) = next_position() else { break };
         let ((length, heading), offset) = ((to - from).polar(), target - from);
@@ -132,18 +133,21 @@ fn nearest_pass<T: Real>(
             along => along,
         };
         let gap = (offset - heading * along).length();
-        if gap < nearest.abs() {
-            let is_on_left = heading.cross(offset) >= T::ZERO;
-            nearest = if is_on_left { gap } else { -gap };
+        if gap < nearest {
+            nearest = gap;
         }
+        // A headwind can bring it back over the target, and then it falls short after all.
+        let [was_beyond, is_beyond] = [from, to].map(|place| place.0[0] > target.0[0]);
+        let is_on_right = heading.cross(offset) < T::ZERO;
+        is_over ^= was_beyond != is_beyond && is_on_right == is_beyond;
         // False for NaN, so that a flight that has diverged ends too.
-        let may_come_nearer = to.0[1] >= from.0[1] || target.0[1] - to.0[1] <= nearest.abs();
+        let may_come_nearer = to.0[1] >= from.0[1] || target.0[1] - to.0[1] <= nearest;
         if !may_come_nearer {
             break;
         }
         from = to;
     }
-    nearest
+    if is_over { -nearest } else { nearest }
 }
 
 /// The first angle whose `shortfall` is zero, or else the one that comes nearest.
@@ -170,7 +174,7 @@ fn search<T: Real>(
         differ
             .then(|| find_root(function, [a.value, b.value], tolerance))
             .transpose()
-            // A change of sign can be a jump, where the nearest point of the path changes.
+            // A change of sign can be a jump, where the longest flight ends above the target.
             .map(|root| root.filter(|root| root.residual.abs() <= radius))
     };
     let nearer = |a: Root<T>, b: Root<T>| match b.residual.abs() < a.residual.abs() {

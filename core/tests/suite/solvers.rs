@@ -1,6 +1,6 @@
 //! Roots, shooting, aiming and quadrature.
 
-use crate::{assert_near, for_numbers};
+use crate::{assert_near, for_numbers, seeded};
 use pendulo_core::integrate::{SecondOrder, Verlet};
 use pendulo_core::number::{Q16_16, Real};
 use pendulo_core::particle::{
@@ -8,6 +8,7 @@ use pendulo_core::particle::{
 };
 use pendulo_core::solve::{Quadrature, find_root, shoot};
 use pendulo_core::{Error, Scaled, Units};
+use proptest::proptest;
 use std::f64::consts::E;
 
 #[test]
@@ -149,6 +150,26 @@ fn a_target_is_hit_up_to_the_edge_of_reach_and_no_further() {
     assert_near(angle, k.atan2(x), 1e-3);
     let behind = aim::<f64>([-20.0, 0.0], None, Trajectory::High);
     assert!(matches!(behind, Err(Error::OutOfReach { .. })));
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn each_trajectory_is_the_one_that_was_asked_for(x in 0.5..55.0f64, below in 0.1..45.0) {
+        let k = 25.0 * 25.0 / 9.81;
+        let y: f64 = k / 2.0 - x * x / (2.0 * k) - below;
+        let root = (k * k - x * x - 2.0 * k * y).sqrt();
+        for (path, rise) in [(Trajectory::Low, k - root), (Trajectory::High, k + root)] {
+            assert_near(aim::<f64>([x, y], None, path).unwrap(), rise.atan2(x), 1e-5);
+        }
+    }
+
+    #[test]
+    fn a_near_target_has_a_lob_in_any_wind(x in 3.0..14.0, y in -3.0..3.0, wind in -10.0..2.0) {
+        let angle = |path| aim::<f32>([x, y], Some(wind), path).unwrap();
+        assert!(angle(Trajectory::Low) < 0.9 && angle(Trajectory::High) > 1.0);
+    }
 }
 
 #[test]
