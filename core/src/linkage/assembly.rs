@@ -31,6 +31,7 @@ pub struct Linkage<T, const AXES: usize, const STOPS: usize = 0> {
     masses: heapless::Vec<[f64; 2], AXES>,
     pub(super) stops: heapless::Vec<Stop<T>, STOPS>,
     pub(super) energy_cap: Option<T>,
+    pub(super) energy_taken: T,
     pub(super) joint_error: T,
     pub(super) iterations: u32,
     units: Units,
@@ -58,6 +59,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             masses: heapless::Vec::new(),
             stops: heapless::Vec::new(),
             energy_cap: None,
+            energy_taken: T::ZERO,
             joint_error: T::ZERO,
             iterations: 0,
             units,
@@ -278,6 +280,11 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             .units
             .decode(self.dynamics.gravity, Dimension::ACCELERATION);
         self.iter().map(|body| body.energy(gravity)).sum()
+    }
+
+    /// What the [cap](Self::cap_energy) took away in the last step, in J.
+    pub fn energy_taken(&self) -> f64 {
+        (self.units).decode(self.energy_taken, Dimension::TORQUE)
     }
 
     /// The most that the last step left a pin open in x or y, or a distance wrong, in m.

@@ -33,7 +33,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             Travel::Linear,
             |_, position, velocity| self.dynamics.accelerations(&position, &velocity),
         );
-        self.iterations = 0;
+        (self.iterations, self.energy_taken) = (0, T::ZERO);
         if self.correct(&start.position, &start.velocity) {
             return status;
         }
@@ -61,7 +61,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
     /// From now on, slows all the bodies alike whenever their energy would pass what it is now.
     ///
     /// This is for a linkage that nothing drives: it takes away a servo's work as it does an
-    /// integrator's error.
+    /// integrator's error. It also hides that error, so watch [`Self::energy_taken`].
     pub fn cap_energy(&mut self) {
         let [kinetic, height] = self.energies();
         self.energy_cap = Some(kinetic + height);
@@ -219,6 +219,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
                 true => (allowed / kinetic).sqrt(),
                 false => T::pass_mark(T::ZERO, allowed),
             };
+            self.energy_taken = T::take_mark(kinetic - kinetic * share * share).0;
             for velocity in &mut self.state.point.velocity {
                 *velocity = *velocity * share;
             }

@@ -117,11 +117,10 @@ fn widest_gap<T: Real>(chain: &Chain<T>) -> f64 {
     widest
 }
 
-fn whip<T: Real>(units: Units, rounding: f64) {
+fn whip<T: Real>(units: Units) {
     /// From level to hanging, in J.
     const SWING: f64 = 4.905;
     let mut chain = level_chain::<T>(units);
-    chain.cap_energy();
     let (mut gap, mut gained, mut iterations) = (0f64, 0f64, 0);
     for _ in 0..60_000 {
         run(&mut chain, Rk4, 1);
@@ -131,13 +130,13 @@ fn whip<T: Real>(units: Units, rounding: f64) {
     }
     let lost = -chain.energy() / SWING;
     println!("gap {gap:e} m, gained {gained:e} J, lost {lost}, {iterations} iterations");
-    assert!(gap < 1e-4 && gained < rounding && lost < 0.05 && iterations <= 3);
+    assert!(gap < 1e-4 && gained < 1e-3 * SWING && lost < 0.05 && iterations <= 3);
 }
 
 #[test]
 fn ten_rods_keep_their_joints_and_their_swing_for_a_minute() {
     let fitted = Units::fitting(1.0, 14.0, 23_500.0).with_mass(0.1);
-    for_numbers!(whip: f64 => (SI, 1e-12), f32 => (SI, 1e-5), Scaled => (fitted, 1e-3));
+    for_numbers!(whip: f64 => (SI), f32 => (SI), Scaled => (fitted));
 }
 
 #[test]
@@ -154,6 +153,23 @@ fn the_energy_cap_holds_even_under_eulers_method() {
         run(&mut rod, Method::Euler, 1120);
         assert_eq!(rod.energy() < 1e-12, is_capped, "{}", rod.energy());
     }
+}
+
+#[test]
+fn the_energy_cap_tells_what_it_took() {
+    // It is what the same fall gains with no cap.
+    let mut rod = small();
+    hang(&mut rod, &[[1.0, 1.0, FRAC_PI_2]]);
+    let mut capped = rod.clone();
+    capped.cap_energy();
+    let mut taken = 0.0;
+    for _ in 0..400 {
+        run(&mut capped, Method::Euler, 1);
+        taken += capped.energy_taken();
+    }
+    run(&mut rod, Method::Euler, 400);
+    assert!(rod.energy() > 0.01);
+    assert_near(taken, rod.energy(), 0.02 * rod.energy());
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl<N: Real, F: Fn(f64, [N; 1]) -> [N; 1]> Simulation for Growing<N, F> {
     fn step(&mut self) -> Health {
         let before = self.state.saturations();
         let status = self.equation.step(self.method, &mut self.state);
-        Health::new(status, self.state.saturations() - before, 0.0)
+        Health::new(status, self.state.saturations() - before, 0.0).naming(|| "y or its slope")
     }
 
     fn read(&self, row: &mut [f64]) {

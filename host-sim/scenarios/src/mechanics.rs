@@ -1,7 +1,8 @@
 //! What scenarios in ordinary arithmetic share.
 
+use pendulo_core::number::{Number, Range};
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::{Error, Figure, Key, Settings, Simulation, Started, Unit};
+use pendulo_sim::{Error, Figure, Key, Settings, Simulation, Started, Supply, Unit};
 
 pub(super) const GRAVITY: Key = Key::not_negative("gravity", Unit::ACCELERATION).default("9.81");
 
@@ -58,11 +59,40 @@ pub(super) fn longest_step(stiffness: f64, damping: f64) -> f64 {
     1.0 / (damping + stiffness.sqrt() / 2.0)
 }
 
+/// What has saturated, if no part of the state is [at its end](is_at_end).
+pub(super) const ACCELERATION: &str = "the acceleration or a term of it";
+
+/// Whether a stored `number` is so large that a method's trial step from it may saturate.
+pub(super) fn is_at_end<N: Number>(range: Range, number: N) -> bool {
+    let value = range.decode(number).abs();
+    range.decode::<N>(range.encode_saturating(2.0 * value)) < 1.02 * value
+}
+
+/// The name of what saturated, from all the stored positions and velocities.
+pub(super) fn saturated<N: Number>(
+    mut positions: impl Iterator<Item = N>,
+    mut velocities: impl Iterator<Item = N>,
+) -> &'static str {
+    let is_held = |number| is_at_end(Range::UNBOUNDED, number);
+    if velocities.any(is_held) {
+        "a velocity"
+    } else if positions.any(is_held) {
+        "a position"
+    } else {
+        ACCELERATION
+    }
+}
+
+/// The share of a scenario's natural energy under which rounding may pass for a gain.
+pub(super) const LEAST_ENERGY: f64 = 1e-4;
+
 /// The columns and figures of one instant.
 #[derive(Default)]
 pub(super) struct Reading {
     pub(super) row: Vec<f64>,
     pub(super) figures: Vec<Figure>,
+    pub(super) supply: Option<Supply>,
+    pub(super) warning: Option<String>,
 }
 
 impl Reading {

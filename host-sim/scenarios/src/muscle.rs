@@ -137,6 +137,7 @@ impl<N: Real> Simulation for Holding<N> {
             self.limb.saturations() - before,
             0f64.max(flexor).max(extensor),
         )
+        .naming(|| "the joint's motion or a muscle's force")
     }
 
     fn read(&self, row: &mut [f64]) {

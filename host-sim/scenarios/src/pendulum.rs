@@ -10,7 +10,7 @@ use pendulo_sim::rig::Body;
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
-    Started, Unit,
+    Started, Supply, Unit,
 };
 use std::f64::consts::PI;
 use std::hash::Hasher;
@@ -121,21 +121,28 @@ fn swing<N: Number + 'static>(settings: &Settings) -> Started {
     let course = course(&pendulum, energy, settings);
     let coefficients = "gravity / length (for a point mass) and each friction";
     let plant = Plant::<_, N>::new(pendulum, [course], [], coefficients, settings)?;
-    Ok(Box::new(Swing(plant)))
+    let first_energy = pendulum.energy(course.position, course.velocity);
+    Ok(Box::new(Swing {
+        plant,
+        first_energy,
+    }))
 }
 
-struct Swing<N>(Plant<Pendulum<AnyFriction>, N>);
+struct Swing<N> {
+    plant: Plant<Pendulum<AnyFriction>, N>,
+    first_energy: f64,
+}
 
 impl<N: Number> Swing<N> {
     fn row(&self) -> [f64; 3] {
-        let ([angle], [velocity]) = (self.0.position(), self.0.velocity());
-        [angle, velocity, self.0.model().energy(angle, velocity)]
+        let ([angle], [velocity]) = (self.plant.position(), self.plant.velocity());
+        [angle, velocity, self.plant.model().energy(angle, velocity)]
     }
 }
 
 impl<N: Number> Simulation for Swing<N> {
     fn step(&mut self) -> Health {
-        self.0.step([])
+        self.plant.step([])
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -143,12 +150,15 @@ impl<N: Number> Simulation for Swing<N> {
     }
 
     fn hash(&self, hasher: &mut dyn Hasher) {
-        self.0.hash(hasher);
+        self.plant.hash(hasher);
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        Supply::none(self.first_energy)
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {
-        let ([start], [.., energy]) = (self.0.courses(), self.row());
-        let change = energy - self.0.model().energy(start.position, start.velocity);
+        let change = self.row()[2] - self.first_energy;
         vec![Figure::new("energy_change", change, Unit::ENERGY)]
     }
 }

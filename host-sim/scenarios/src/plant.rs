@@ -1,8 +1,9 @@
 //! A core model with its state and method, watched for what rounding and the step do to it.
 
+use crate::mechanics::{ACCELERATION, is_at_end};
 use pendulo_core::integrate::{Method, Rk4, State};
 use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
-use pendulo_core::number::Number;
+use pendulo_core::number::{Number, Range};
 use pendulo_message::text::brief;
 use pendulo_sim::{Error, Health, Numeric, Settings};
 use std::array::from_fn;
@@ -153,9 +154,27 @@ where
             self.largest_position[i] = self.largest_position[i].max(within_turn.abs());
         }
         let saturations = self.state.saturations() - before.saturations();
-        let mut health = Health::new(status, saturations, excess);
+        let mut health = Health::new(status, saturations, excess).naming(|| self.saturated());
         health.frozen_steps = self.newly_frozen_steps(&before, inputs);
         health
+    }
+
+    fn saturated(&self) -> &'static str {
+        let is_held = |ranges: [Range; AXES], numbers: [N; AXES]| {
+            let mut pairs = ranges.into_iter().zip(numbers);
+            pairs.any(|(range, number)| !range.wraps() && is_at_end(range, number))
+        };
+        // In `fixed`, a velocity has half of its range. Other number types have no range to halve.
+        let mut speeds = (self.prepared.velocity_ranges().into_iter()).zip(self.velocity());
+        if speeds.any(|(range, velocity)| velocity.abs() > 0.49 * range.limit())
+            || is_held(self.prepared.velocity_ranges(), self.state.velocity())
+        {
+            "velocity"
+        } else if is_held(self.prepared.position_ranges(), self.state.position()) {
+            "position"
+        } else {
+            ACCELERATION
+        }
     }
 
     fn newly_frozen_steps(&mut self, before: &State<N, AXES>, inputs: [N; INPUTS]) -> u32 {

@@ -2,8 +2,11 @@
 
 use crate::mechanics::{Built, Reading};
 use pendulo_core::integrate::{Method, Status};
-use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch};
+use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
 use std::hash::Hasher;
+
+/// How far the quickest event may get in a step that follows it well, in rad.
+const SAFE_TURN: f64 = 0.025;
 
 /// Many things that move, in some number type.
 pub(crate) trait World {
@@ -11,6 +14,8 @@ pub(crate) trait World {
     /// Called at the start and after every step, with the time in s.
     fn observe(&mut self, time: f64, reading: &mut Reading);
     fn saturations(&self) -> u32;
+    /// The name of what has just saturated.
+    fn saturated(&self) -> &'static str;
     /// That of the fastest, in m/s.
     fn speed(&self) -> f64;
     fn hash(&self, hasher: &mut dyn Hasher);
@@ -24,15 +29,17 @@ struct Running {
     dt: f64,
     steps: u64,
     top_speed: f64,
+    rate: f64,
     warnings: Vec<String>,
     reading: Reading,
 }
 
 /// `top_speed` is the most that the physics allows anything, in m/s. Zero or infinity is no bound.
+/// `rate` is that of the quickest brief event, such as a whip, in 1/s. It is zero if there is none.
 pub(crate) fn start(
     mut world: Box<dyn World>,
     method: Method,
-    top_speed: f64,
+    [top_speed, rate]: [f64; 2],
     warnings: &[Option<String>],
     settings: &Settings,
 ) -> Built {
@@ -44,6 +51,7 @@ pub(crate) fn start(
         dt: settings.number("dt"),
         steps: 0,
         top_speed,
+        rate,
         warnings: warnings.iter().flatten().cloned().collect(),
         reading,
     }))
@@ -60,7 +68,7 @@ impl Simulation for Running {
         if self.top_speed > 0.0 {
             health.excess = world.speed() / self.top_speed;
         }
-        health
+        health.naming(|| world.saturated())
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -76,7 +84,15 @@ impl Simulation for Running {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+        Vec::from_iter(self.warnings.iter().chain(&self.reading.warning).cloned())
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        self.reading.supply
+    }
+
+    fn safe_step(&self) -> f64 {
+        SAFE_TURN / self.rate
     }
 
     fn draw(&self, sketch: &mut Sketch) {

@@ -4,7 +4,8 @@ use crate::plant::{Bound, Course, Plant};
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::{
-    Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+    Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started,
+    Supply, Unit,
 };
 use std::hash::Hasher;
 
@@ -91,7 +92,14 @@ fn release<N: Number + 'static>(settings: &Settings) -> Started {
     };
     let coefficients = "stiffness, damping and drive_force, each over mass";
     let plant = Plant::<_, N>::new(spring, [course], [], coefficients, settings)?;
-    Ok(Box::new(Oscillation(plant)))
+    Ok(Box::new(Oscillation {
+        plant,
+        first_energy: spring.energy(position, velocity),
+        force,
+        turn: frequency * number("dt"),
+        steps: 0,
+        work: 0.0,
+    }))
 }
 
 /// A bound on the speed that the drive can add, in m/s.
@@ -107,29 +115,53 @@ fn speed_from_drive(settings: &Settings) -> f64 {
     steady.min(push * settings.number("duration"))
 }
 
-struct Oscillation<N>(Plant<Spring<true>, N>);
+struct Oscillation<N> {
+    plant: Plant<Spring<true>, N>,
+    first_energy: f64,
+    /// The drive's peak in N, and how far its phase goes in a step.
+    force: f64,
+    turn: f64,
+    steps: u64,
+    /// The drive's so far, in J.
+    work: f64,
+}
 
 impl<N: Number> Simulation for Oscillation<N> {
     fn step(&mut self) -> Health {
-        self.0.step([])
+        let [before] = self.plant.position();
+        let health = self.plant.step([]);
+        if self.force != 0.0 {
+            let force = self.force * libm::sin(self.turn * (self.steps as f64 + 0.5));
+            self.work += force * (self.plant.position()[0] - before);
+        }
+        self.steps += 1;
+        health
     }
 
     fn read(&self, row: &mut [f64]) {
-        let ([position], [velocity]) = (self.0.position(), self.0.velocity());
+        let ([position], [velocity]) = (self.plant.position(), self.plant.velocity());
         row.copy_from_slice(&[
             position,
             velocity,
-            self.0.model().energy(position, velocity),
+            self.plant.model().energy(position, velocity),
         ]);
     }
 
     fn hash(&self, hasher: &mut dyn Hasher) {
-        self.0.hash(hasher);
+        self.plant.hash(hasher);
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        let (work, scale) = (self.work, self.first_energy + self.work);
+        Some(Supply { work, scale })
     }
 
     fn figures(&self, time: f64) -> Vec<Figure> {
-        let ([start], [position]) = (self.0.courses(), self.0.position());
-        let (exact, _) = self.0.model().exact(start.position, start.velocity, time);
+        let ([start], [position]) = (self.plant.courses(), self.plant.position());
+        let (exact, _) = self
+            .plant
+            .model()
+            .exact(start.position, start.velocity, time);
         vec![Figure::new(
             "error_from_exact",
             position - exact,

@@ -17,7 +17,7 @@ pub mod settings;
 pub mod simulation;
 
 pub use pendulo_message::Error;
-pub use run::Run;
+pub use run::{Check, Run, Verdict};
 pub use scenario::{Look, Scenario};
 pub use settings::{Capabilities, Key, Numeric, Settings, Unit};
-pub use simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started};
+pub use simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started, Supply};

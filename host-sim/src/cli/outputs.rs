@@ -9,7 +9,7 @@ use pendulo_device::hil::{Addendum, Loop};
 use pendulo_io::csv::write_numbers;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::{tell, warn};
-use pendulo_sim::{Error, Run};
+use pendulo_sim::{Check, Error, Run, Verdict};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -64,18 +64,24 @@ impl Outputs {
         let mut rows = csv.map(Destination::open).transpose()?;
 
         let (mut run, board) = start()?;
-        let envelope = self.record(&mut run, rows.as_mut())?;
-        let addendum = (board.as_ref()).map_or(Ok(Addendum::default()), Loop::conclude)?;
-        let Some(envelope) = envelope else {
+        // With a board in the loop, the run cannot be repeated here.
+        let check = board.is_none().then(|| Check::new(&run));
+        let recorded = self.record(&mut run, check, rows.as_mut())?;
+        let mut addendum = (board.as_ref()).map_or(Ok(Addendum::default()), Loop::conclude)?;
+        let Some((envelope, verdict)) = recorded else {
             return Ok(());
         };
+        addendum.warnings.extend(verdict.warning);
+        addendum
+            .lines
+            .extend(verdict.chaotic_from.map(report::chaos));
         if let Some((plot, picture)) = plot.as_mut().zip(picture) {
             plot.put(picture.render(&history::figure(&run, &envelope))?)?;
         }
         Destination::commit(rows.into_iter().chain(plot).collect())?;
 
         if self.json {
-            print(&report::json(&run, &addendum))?;
+            print(&report::json(&run, &addendum, verdict.chaotic_from))?;
         } else if self.csv.is_none() && self.plot.is_none() {
             print(&screenful(&run, &envelope, &addendum))?;
         } else {
@@ -91,8 +97,9 @@ impl Outputs {
     fn record(
         &self,
         run: &mut Run,
+        mut check: Option<Check>,
         mut rows: Option<&mut Destination>,
-    ) -> Result<Option<Envelope>, Error> {
+    ) -> Result<Option<(Envelope, Verdict)>, Error> {
         let rows_on_screen = self.csv_is_stdout() && io::stdout().is_terminal();
         let mut progress = Progress::new(run, !rows_on_screen);
         let mut envelope = Envelope::new(run);
@@ -103,6 +110,7 @@ impl Outputs {
         }
         loop {
             envelope.record(run);
+            check.iter_mut().for_each(|check| check.record(run));
             progress.update(run);
             if let Some(rows) = &mut rows {
                 if run.steps().is_multiple_of(self.every) || run.steps() == run.total_steps() {
@@ -113,7 +121,9 @@ impl Outputs {
                 }
             }
             if !run.step()? {
-                return Ok(Some(envelope));
+                progress.set_message("checking ");
+                let verdict = check.map(|it| it.verdict(run, &mut |other| progress.update(other)));
+                return Ok(Some((envelope, verdict.unwrap_or_default())));
             }
         }
     }

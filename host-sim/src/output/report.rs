@@ -3,7 +3,7 @@
 use pendulo_analysis::plot::envelope::Envelope;
 use pendulo_analysis::titles::{figure_label, object, title};
 use pendulo_device::hil::Addendum;
-use pendulo_message::text::brief;
+use pendulo_message::text::{brief, significant};
 use pendulo_sim::Run;
 use serde_json::json;
 
@@ -28,7 +28,13 @@ pub(crate) fn summary(run: &Run, envelope: &Envelope) -> String {
     text
 }
 
-pub(crate) fn json(run: &Run, addendum: &Addendum) -> String {
+/// The line for a motion that no step can follow after `time` s.
+pub(crate) fn chaos(time: f64) -> String {
+    let time = significant(time, 2);
+    format!("It is chaotic: after about {time} s, the path depends on the step and on rounding.")
+}
+
+pub(crate) fn json(run: &Run, addendum: &Addendum, chaotic_from: Option<f64>) -> String {
     let settings = run.settings();
     let names = run.columns().iter().map(|column| column.name());
     let last = [("t", run.time())]
@@ -50,6 +56,9 @@ pub(crate) fn json(run: &Run, addendum: &Addendum) -> String {
         "hash": format!("{:016x}", run.hash()),
         "warnings": warnings,
     });
+    if let Some(time) = chaotic_from {
+        report["chaotic_from"] = time.into();
+    }
     if !addendum.link.is_null() {
         report["link"] = addendum.link.clone();
     }

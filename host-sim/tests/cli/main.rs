@@ -1,5 +1,6 @@
 //! The `pendulo` command, run as a user runs it.
 
+mod accuracy;
 mod bad_input;
 mod bodies;
 mod compare;

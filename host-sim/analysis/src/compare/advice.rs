@@ -74,10 +74,11 @@ impl Comparison {
         })
     }
 
-    /// The reference's own doubt counts against it, and so does any overflow.
+    /// The reference's own doubt counts against it, and so does any overflow. A clipped input is no
+    /// overflow: a sensor has the same range in any number type, and what it costs is in the error.
     fn is_within(&self, row: &Row, tolerance: f64) -> bool {
         let errors = row.measures.worst.zip(self.problem_of(row).doubt);
-        row.measures.saturations == Some(0)
+        (row.measures.saturations == Some(0) || row.measures.clipped.is_some())
             && errors.is_some_and(|(worst, doubt)| worst + doubt <= tolerance)
     }
 
@@ -160,6 +161,15 @@ impl<'a> Advice<'a> {
         format!("{} {unit}", figure(value)).trim_end().into()
     }
 
+    /// What to do if `fixed` had an input clipped, whether or not it is the `advised` run.
+    fn clipping(&self, advised: &Row) -> Option<String> {
+        let mut rows = iter::once(advised).chain(&self.comparison.rows);
+        let input = rows.find_map(|row| row.measures.clipped)?;
+        Some(format!(
+            "In fixed, the input {input} went beyond its range and was clipped. Widen that range before you give up fixed."
+        ))
+    }
+
     /// Whole sentences.
     pub(super) fn verdicts(&self) -> Vec<String> {
         let goal = self.quantity(Some(self.tolerance));
@@ -178,6 +188,7 @@ impl<'a> Advice<'a> {
                 _ if doubt.is_none_or(|doubt| doubt >= self.tolerance) => {
                     "The reference is not that tight itself. Try a shorter --duration"
                 }
+                it if it.clipped.is_some() => "An input was clipped. Try a wider range for it",
                 it if it.saturations != Some(0) => "It overflowed. Try a wider number type",
                 it if it.from_type > it.from_method => "Try a finer number type",
                 _ => "Try a shorter --dt, or a method of higher order",
@@ -192,6 +203,7 @@ impl<'a> Advice<'a> {
         for (core, row) in CORES.into_iter().zip([on_m0, on_m4f]) {
             verdicts.push(format!("Cheapest on an {core}: {}.", with_error(row)));
         }
+        verdicts.extend(self.clipping(on_m0));
         verdicts.push(match self.narrowest() {
             Some(row) => format!("Narrowest Q format found: {}.", with_error(row)),
             None => format!(

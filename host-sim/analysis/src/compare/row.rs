@@ -33,6 +33,8 @@ pub(super) struct Measures {
     /// From this step and the next longer one.
     pub(super) order: Option<f64>,
     pub(super) saturations: Option<u64>,
+    /// The name of the input, if only inputs saturated.
+    pub(super) clipped: Option<&'static str>,
 }
 
 /// Few enough points to draw.
@@ -136,6 +138,7 @@ impl Yardstick<'_> {
             parts_at: self.reference.parting(trace),
             order: None,
             saturations: Some(trace.saturations),
+            clipped: trace.clipped,
         }
     }
 }

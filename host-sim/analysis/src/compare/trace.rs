@@ -80,6 +80,8 @@ pub(super) struct Trace {
     pub(super) samples: Vec<Sample>,
     pub(super) extents: Vec<Extent>,
     pub(super) saturations: u64,
+    /// The name of the input, if all of those were of inputs beyond their ranges.
+    pub(super) clipped: Option<&'static str>,
     /// When it diverged, in s, and how.
     pub(super) divergence: Option<(f64, Error)>,
     pub(super) warnings: Vec<String>,
@@ -114,6 +116,8 @@ impl Trace {
             samples,
             extents,
             saturations: run.saturations(),
+            clipped: (run.saturations() > 0 && run.watch().clipped == run.saturations())
+                .then_some(run.watch().saturated),
             divergence,
             warnings: run.warnings(),
         })

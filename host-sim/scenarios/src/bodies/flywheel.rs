@@ -7,7 +7,7 @@ use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::{Error, Units};
 use pendulo_sim::{
-    Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Unit,
+    Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Supply, Unit,
 };
 use std::hash::{Hash, Hasher};
 
@@ -82,6 +82,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         top_spin,
         dt: number("dt"),
         turned: 0.0,
+        torque: number("torque"),
+        work: 0.0,
     }))
 }
 
@@ -97,20 +99,28 @@ struct Spinning<N> {
     dt: f64,
     /// In rad. It is only for drawing.
     turned: f64,
+    torque: f64,
+    /// The torque's so far, in J.
+    work: f64,
 }
 
 impl<N: Real> Simulation for Spinning<N> {
     fn step(&mut self) -> Health {
         match self.driven_steps.checked_sub(1) {
             Some(left) => self.driven_steps = left,
-            None => self.wheel.set_torque(0.0).expect("zero fits"),
+            None => {
+                self.torque = 0.0;
+                self.wheel.set_torque(0.0).expect("zero fits");
+            }
         }
-        let before = self.wheel.saturations();
+        let (before, spin) = (self.wheel.saturations(), self.wheel.spin());
         let status = self.wheel.step(self.method);
-        self.turned += self.wheel.spin() * self.dt;
+        let turn = spin.midpoint(self.wheel.spin()) * self.dt;
+        (self.turned, self.work) = (self.turned + turn, self.work + self.torque * turn);
         self.most_energy = self.most_energy.max(self.wheel.energy());
         let excess = self.wheel.spin().abs() / self.top_spin.max(f64::MIN_POSITIVE);
         Health::new(status, self.wheel.saturations() - before, excess)
+            .naming(|| "omega or its rate")
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -119,6 +129,11 @@ impl<N: Real> Simulation for Spinning<N> {
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.wheel.hash(&mut hasher);
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        let (work, scale) = (self.work, self.most_energy);
+        Some(Supply { work, scale })
     }
 
     fn draw(&self, sketch: &mut Sketch) {

@@ -8,7 +8,8 @@ use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_sim::scenario::Now;
 use pendulo_sim::{
-    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
+    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Supply,
+    Unit,
 };
 use std::hash::{Hash, Hasher};
 
@@ -110,6 +111,7 @@ impl<N: Real> Simulation for Tumbling<N> {
         self.drifts = [0, 1].map(|i| self.drifts[i].max(drifts[i]));
         let excess = share(energy, self.energy).sqrt();
         Health::new(status, self.body.saturations() - before, excess)
+            .naming(|| "the spin or its rate")
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -120,6 +122,10 @@ impl<N: Real> Simulation for Tumbling<N> {
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.body.hash(&mut hasher);
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        Supply::none(self.energy)
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {

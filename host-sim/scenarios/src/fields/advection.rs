@@ -106,7 +106,7 @@ impl<N: Real> Simulation for Ring<N> {
         self.field.step();
         self.steps += 1;
         // No excess is reported, since that would stop the run before the growth is seen.
-        Health::new(Status::Converged, self.field.saturations() - before, 0.0)
+        Health::new(Status::Converged, self.field.saturations() - before, 0.0).naming(|| "a height")
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -126,6 +126,9 @@ impl<N: Real> Simulation for Ring<N> {
     fn figures(&self, _: f64) -> Vec<Figure> {
         let growth = (self.steps > 0 && self.first_rms > 0.0)
             .then(|| (rms(&self.field) / self.first_rms).powf(1.0 / self.steps as f64));
+        let gaps =
+            (0..self.grid.points()).map(|index| self.field.height(index) - self.exact(index));
+        let error = gaps.fold(0.0, |worst, gap| gap.abs().max(worst));
         [
             ("courant_number", Some(self.courant)),
             ("growth_per_step", growth),
@@ -133,6 +136,7 @@ impl<N: Real> Simulation for Ring<N> {
         ]
         .into_iter()
         .filter_map(|(name, value)| Some(Figure::new(name, value?, Unit::NONE)))
+        .chain([Figure::new("error_from_exact", error, Unit::LENGTH)])
         .collect()
     }
 

@@ -11,7 +11,7 @@ use pendulo_core::number::Real;
 use pendulo_sim::board::{OnBoard, Screen};
 use pendulo_sim::{
     Column, Error, Figure, Hand, Health, Key, Look, Run, Scenario, Settings, Simulation, Started,
-    Unit,
+    Supply, Unit,
 };
 use std::hash::{Hash, Hasher};
 
@@ -82,6 +82,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     Ok(Box::new(Vibrating::<N> {
         method: settings.method(|tolerance| wave.adaptive(tolerance))?,
         tension: settings.number("tension"),
+        first_energy: wave.energy(settings.number("tension")),
         wave,
         grid,
         courant,
@@ -95,6 +96,7 @@ struct Vibrating<N> {
     grid: Grid,
     method: Method,
     tension: f64,
+    first_energy: f64,
     courant: f64,
     warning: Option<String>,
     /// The stored height that a kick adds to the middle.
@@ -107,6 +109,7 @@ impl<N: Real> Simulation for Vibrating<N> {
         let status = self.wave.step(self.method);
         // No excess is reported, since that would stop the run before the growth is seen.
         Health::new(status, self.wave.saturations() - before, 0.0)
+            .naming(|| "a height or its rates")
     }
 
     fn read(&self, row: &mut [f64]) {
@@ -140,6 +143,10 @@ impl<N: Real> Simulation for Vibrating<N> {
         self.wave
             .pluck(self.grid.points() / 2, self.pluck * N::from_f64(x + y));
         true
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        Supply::none(self.first_energy)
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -2,11 +2,15 @@
 
 use super::{Extent, MOST_BODIES, World, body, hang_rods, start, tip};
 use crate::looks::bearing;
-use crate::mechanics::{Built, GRAVITY, Reading, explained, longest_step, step_warning};
+use crate::mechanics::{
+    Built, GRAVITY, LEAST_ENERGY, Reading, explained, longest_step, step_warning,
+};
 use pendulo_core::linkage::{Ground, Servo};
 use pendulo_core::number::Real;
-use pendulo_message::text::brief;
-use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_message::text::{brief, significant};
+use pendulo_sim::{
+    Capabilities, Column, Error, Figure, Key, Look, Scenario, Settings, Started, Supply, Unit,
+};
 use std::f64::consts::PI;
 
 const KEYS: &[Key] = &[
@@ -34,9 +38,9 @@ const KEYS: &[Key] = &[
     Key::not_negative("restitution", Unit::NONE)
         .default("0.3")
         .about("likewise"),
-    Key::switch("cap_energy")
-        .default("true")
-        .about("takes away any energy that the method adds to that at the start"),
+    Key::switch("cap_energy").about(
+        "takes away any energy that the method adds to that at the start, and says how much",
+    ),
     GRAVITY,
 ];
 
@@ -49,6 +53,7 @@ impl Scenario for Chain {
     const KEYS: &[&[Key]] = &[KEYS];
     /// The last link spins by tenths of a radian in a step when the chain whips.
     const DEFAULTS: &[(&str, &str)] = &[("method", "rk4")];
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| {
         let reach = now.key("links") * now.key("length");
         sketch.cover([0.0; 2], reach);
@@ -104,11 +109,13 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             world.add_contact(index, end, ground.with_restitution(number("restitution")))?;
         }
     }
-    if settings.switch("cap_energy") {
+    let is_capped = settings.switch("cap_energy");
+    if is_capped {
         world.cap_energy();
     }
 
-    let (first_energy, mut most_gained) = (world.energy(), 0f64);
+    let (first_energy, mut most_gained, mut taken) = (world.energy(), 0f64, 0.0);
+    let scale = first_energy - (1.0 + LEAST_ENERGY) * hanging_energy;
     let observe = move |world: &World<N>, reading: &mut Reading| {
         let ([x, y], energy) = (tip(&body(world, links - 1), length), world.energy());
         most_gained = most_gained.max(energy - first_energy);
@@ -119,6 +126,12 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("most_energy_gained", most_gained, Unit::ENERGY),
             ],
         );
+        reading.supply = Supply::none(scale);
+        if is_capped {
+            taken += world.energy_taken();
+            (reading.figures).push(Figure::new("energy_taken", taken, Unit::ENERGY));
+            reading.warning = (taken > LEAST_ENERGY * scale).then(|| cap_warning(taken, scale));
+        }
     };
     let warning = step_warning("this damping", longest_step(0.0, decay), settings);
     start(
@@ -128,6 +141,15 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         &[warning],
         settings,
         observe,
+    )
+}
+
+/// The cap has `taken` this much from a motion that has `energy`, in J.
+fn cap_warning(taken: f64, energy: f64) -> String {
+    format!(
+        "cap_energy took away {} J that the method had added, or {} % of the motion's energy. Try a shorter --dt",
+        significant(taken, 3),
+        significant(100.0 * taken / energy, 2)
     )
 }
 

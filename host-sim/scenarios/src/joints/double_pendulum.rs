@@ -2,11 +2,11 @@
 
 use super::{Extent, World, body, hang_rods, start};
 use crate::looks::{bearing, hanging};
-use crate::mechanics::{Built, GRAVITY, Reading, explained};
+use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, Reading, explained};
 use pendulo_core::Vector;
 use pendulo_core::linkage::Body;
 use pendulo_core::number::Real;
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Capabilities, Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
 
 const KEYS: &[Key] = &[
     Key::positive("mass1", Unit::MASS).default("1"),
@@ -31,6 +31,7 @@ impl Scenario for DoublePendulum {
     const NAME: &str = "double-pendulum";
     const ABOUT: &str = "One pendulum hung from another, which is chaotic";
     const KEYS: &[&[Key]] = &[KEYS];
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look =
         Look::new(|now, sketch| sketch.cover([0.0; 2], now.key("length1") + now.key("length2")))
             .posed(|now, mass, place| {
@@ -115,6 +116,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             ],
             &[("energy_change", energy - first_energy, Unit::ENERGY)],
         );
+        reading.supply = Supply::none(first_energy - (1.0 + LEAST_ENERGY) * hanging_energy);
     };
     let lengths = Vec::from_iter([length1, length2].into_iter().filter(|_| has_rods));
     start(world, lengths, &extent, &[], settings, observe)

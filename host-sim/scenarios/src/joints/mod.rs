@@ -4,7 +4,7 @@ pub(super) mod arm;
 pub(super) mod chain;
 pub(super) mod double_pendulum;
 
-use crate::mechanics::{Built, Reading, Refusal};
+use crate::mechanics::{Built, Reading, Refusal, saturated};
 use crate::running;
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::linkage::{Body, Linkage};
@@ -85,6 +85,7 @@ struct Observed<N> {
     worst_joint_error: f64,
     /// The stored speed that a kick gives the last body.
     kick: N,
+    units: Units,
 }
 
 /// `lengths` are those of the bodies, if they are rods and not points.
@@ -97,9 +98,8 @@ fn start<N: Real + 'static>(
     observe: impl FnMut(&World<N>, &mut Reading) + 'static,
 ) -> Built {
     let method = settings.method(|tolerance| world.adaptive(tolerance))?;
-    let kick = extent
-        .units(settings)
-        .from_si(KICK_RATE * extent.reach, Dimension::SPEED);
+    let units = extent.units(settings);
+    let kick = units.from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
         world,
         observe: Box::new(observe),
@@ -109,9 +109,10 @@ fn start<N: Real + 'static>(
         most_iterations: 0,
         worst_joint_error: 0.0,
         kick: N::from_f64(kick),
+        units,
     };
-    let top_speed = extent.top_speed;
-    running::start(Box::new(world), method, top_speed, warnings, settings)
+    let bounds = [extent.top_speed, extent.rate];
+    running::start(Box::new(world), method, bounds, warnings, settings)
 }
 
 impl<N: Real> running::World for Observed<N> {
@@ -136,6 +137,20 @@ impl<N: Real> running::World for Observed<N> {
 
     fn saturations(&self) -> u32 {
         self.world.saturations()
+    }
+
+    fn saturated(&self) -> &'static str {
+        let stored = |value, dimension| N::from_f64(self.units.from_si(value, dimension));
+        let bodies = self.world.iter();
+        let places = bodies.clone().flat_map(|body| body.position);
+        let speeds = bodies.clone().flat_map(|body| body.velocity);
+        let spins = bodies.map(|body| stored(body.spin, Dimension::RATE));
+        saturated(
+            places.map(|place| stored(place, Dimension::LENGTH)),
+            speeds
+                .map(|speed| stored(speed, Dimension::SPEED))
+                .chain(spins),
+        )
     }
 
     fn speed(&self) -> f64 {

@@ -11,6 +11,9 @@ use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 /// In one trial flight. They are all flown before the run starts, with no progress to show.
 const MOST_STEPS: f64 = 200_000.0;
 
+/// Two searches that end this near, in rad, have found one throw.
+const SAME_ANGLE: f64 = 1e-4;
+
 const KEYS: &[Key] = &[
     Key::not_negative("target_distance", Unit::LENGTH).default("30"),
     Key::number("target_height", Unit::LENGTH)
@@ -108,10 +111,17 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         }
         angle => angle?,
     };
+    let is_only = trajectory == Trajectory::High
+        && (aim.angle(Trajectory::Low, &world, method, &forces as &dyn Force<N, 2>))
+            .is_ok_and(|low| (low - angle).abs() < SAME_ANGLE);
+    let warning = is_only.then(|| {
+        "only one throw hits, so there is no higher one. If the lob takes longer, try a longer longest_flight".into()
+    });
     let level = units.encode_vector("speed", [speed, 0.0], Dimension::SPEED)?;
     world.add_velocity(0, Vector::<N, 2>::rotated(level, N::from_f64(angle)));
 
-    Scene::new(world, forces, top_speed).start(settings, move |_, world, reading| {
+    let scene = Scene::new(world, forces, top_speed).warning(warning);
+    scene.start(settings, move |_, world, reading| {
         let ([distance, height], _) = motion(world, 0);
         let gap = (target - Vector([distance, height])).length();
         reading.set(&[height, distance, gap], &[("angle", angle, Unit::ANGLE)]);

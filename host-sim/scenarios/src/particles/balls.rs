@@ -7,7 +7,9 @@ use pendulo_app::demos::{BallsConfig, Capacity, Demo, DemoConfig, Window};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Totals};
 use pendulo_sim::board::{OnBoard, Screen};
-use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{
+    Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Supply, Unit,
+};
 
 const KEYS: &[Key] = &[
     Key::positive("count", Unit::NONE)
@@ -44,6 +46,10 @@ impl Scenario for BallsScenario {
     const ABOUT: &str = "Balls of unequal mass in a box, from a seeded start with no overlaps";
     const KEYS: &[&[Key]] = &[KEYS];
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Demo(demo));
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
+        seed: true,
+        ..Capabilities::CHAOTIC
+    });
     const LOOK: Look = Look::new(|now, sketch| {
         let (x, y) = (now.key("width"), now.key("height"));
         sketch.scenery(&[[0.0; 2], [x, 0.0], [x, y], [0.0, y], [0.0; 2]]);
@@ -83,6 +89,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("energy_change", energy - first_energy, Unit::ENERGY),
             ];
             reading.set(&[y, x, totals.kinetic_energy, energy], &figures);
+            reading.supply = Supply::none(first_energy);
         },
     )
 }

@@ -6,7 +6,7 @@ use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Gravity, Particle, Particles, SoftWall, Wall};
 use pendulo_core::{Dimension, Units, Vector};
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
 
 const KEYS: &[Key] = &[
     Key::not_negative("height", Unit::LENGTH).default("1"),
@@ -100,6 +100,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("energy_change", change, Unit::ENERGY),
             ],
         );
+        reading.supply = Supply::none(0.5 * mass * top_speed * top_speed);
     })
 }
 

@@ -2,13 +2,15 @@
 
 use super::{MANY, Scene, motion};
 use crate::demos;
-use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
+use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, explained, stiffness_warning};
 use pendulo_app::demos::{Capacity, ClothConfig, Demo, DemoConfig, Pull, Window};
 use pendulo_core::Units;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Particles, Springs, Totals};
 use pendulo_sim::board::{OnBoard, Screen};
-use pendulo_sim::{Column, Error, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{
+    Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Supply, Unit,
+};
 
 const KEYS: &[Key] = &[
     Key::positive("columns", Unit::NONE).default("8"),
@@ -47,6 +49,7 @@ impl Scenario for ClothScenario {
         "A cloth of particles and springs that hangs from its top row; one column is a rope";
     const KEYS: &[&[Key]] = &[KEYS];
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Demo(demo));
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| {
         let [wide, tall] = ["columns", "rows"].map(|key| (now.key(key) - 1.0) * now.key("pitch"));
         sketch.cover([wide / 2.0, -tall / 2.0], 0.8 * wide.max(tall));
@@ -81,6 +84,10 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let top_speed = pull.map_or(config.cloth().top_speed(gravity, config.wind.abs()), |_| {
         f64::INFINITY
     });
+    let mass = config.mass * world.len() as f64;
+    let least = LEAST_ENERGY * mass * gravity * pitch * f64::from(config.rows);
+    // Linear drag does most work on what moves at half the wind's speed.
+    let power = mass * gravity / config.terminal_speed * config.wind * config.wind / 4.0;
     let (mut is_held, mut most_stretch) = (pull.is_some(), 0f64);
     Scene::new(world, forces, top_speed)
         .warning(warning)
@@ -98,6 +105,10 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 &[x, y, stretch, energy],
                 &[("most_stretch", most_stretch, Unit::NONE)],
             );
+            reading.supply = (!is_held).then_some(Supply {
+                work: power * time,
+                scale: totals.kinetic_energy.max(least),
+            });
         })
 }
 

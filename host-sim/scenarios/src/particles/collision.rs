@@ -5,7 +5,7 @@ use crate::mechanics::{Built, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Particle, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Column, Key, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Column, Key, Scenario, Settings, Started, Supply, Unit};
 
 const KEYS: &[Key] = &[
     Key::number("speed", Unit::SPEED)
@@ -73,6 +73,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     world.add(second.with_mass(number("mass2")), number("radius2"))?;
 
     let momentum = Vector(Totals::of(world.particles().iter()).momentum);
+    let first_energy = 0.5 * number("mass1") * speed * speed;
     Scene::new(world, (), top_speed).start(settings, move |_, world, reading| {
         let [(first, first_velocity), (second, second_velocity)] =
             [0, 1].map(|index| motion(world.particles(), index));
@@ -96,5 +97,6 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             &figures,
         );
         reading.row.push(totals.kinetic_energy);
+        reading.supply = Supply::none(first_energy);
     })
 }

@@ -1,11 +1,11 @@
 //! A mass on an elastic band, which swings and stretches.
 
 use super::{FEW, Scene, motion, speed_after_fall};
-use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
+use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, explained, stiffness_warning};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles, Springs, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Capabilities, Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
 
 const KEYS: &[Key] = &[
     Key::number("x", Unit::LENGTH)
@@ -32,6 +32,7 @@ impl Scenario for ElasticBand {
     const NAME: &str = "elastic-band";
     const ABOUT: &str = "A mass on an elastic band or a spring that is pinned at the origin";
     const KEYS: &[&[Key]] = &[KEYS];
+    const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look =
         Look::new(|now, sketch| sketch.cover([0.0; 2], 1.5 * now.key("rest_length")));
 
@@ -91,5 +92,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             &[x, y, band.stretches(world).sum(), energy],
             &[("energy_change", change, Unit::ENERGY)],
         );
+        let least = LEAST_ENERGY * mass * top_speed * top_speed;
+        reading.supply = Supply::none(totals.kinetic_energy.max(least));
     })
 }

@@ -15,7 +15,7 @@ pub(super) mod orbit;
 pub(super) mod projectile;
 pub(super) mod viscoelastic;
 
-use crate::mechanics::{Built, Reading};
+use crate::mechanics::{Built, Reading, saturated};
 use crate::running;
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::number::Real;
@@ -78,6 +78,8 @@ struct Scene<W, N, const D: usize> {
     forces: Box<dyn Force<N, D>>,
     /// The most that the physics allows any particle, in m/s. It may be infinite.
     top_speed: f64,
+    /// Of its quickest brief event, in 1/s.
+    rate: f64,
     warning: Option<String>,
     /// The particles that springs join, for drawing.
     links: Vec<[usize; 2]>,
@@ -92,6 +94,7 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
             world,
             forces: Box::new(forces),
             top_speed,
+            rate: 0.0,
             warning: None,
             links: Vec::new(),
         }
@@ -99,6 +102,10 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
 
     fn warning(self, warning: Option<String>) -> Self {
         Self { warning, ..self }
+    }
+
+    fn quickest(self, rate: f64) -> Self {
+        Self { rate, ..self }
     }
 
     fn linking(self, links: impl Iterator<Item = [usize; 2]>) -> Self {
@@ -115,13 +122,13 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
         W: Bodies<N, D, AXES>,
     {
         let method = settings.method(|tolerance| self.world.all().adaptive(tolerance))?;
-        let (top_speed, warnings) = (self.top_speed, [self.warning.take()]);
+        let (bounds, warnings) = ([self.top_speed, self.rate], [self.warning.take()]);
         let world = Observed::<_, _, D, AXES> {
-            grip: hand::Grip::new(top_speed),
+            grip: hand::Grip::new(self.top_speed),
             scene: self,
             observe: Box::new(observe),
         };
-        running::start(Box::new(world), method, top_speed, &warnings, settings)
+        running::start(Box::new(world), method, bounds, &warnings, settings)
     }
 }
 
@@ -144,6 +151,15 @@ impl<W: Bodies<N, D, AXES>, N: Real, const D: usize, const AXES: usize> running:
 
     fn saturations(&self) -> u32 {
         self.scene.world.all().saturations()
+    }
+
+    fn saturated(&self) -> &'static str {
+        let all = self.scene.world.all();
+        let positions = (0..all.len()).flat_map(|index| all.position(index).0);
+        saturated(
+            positions,
+            (0..all.len()).flat_map(|index| all.velocity(index).0),
+        )
     }
 
     fn speed(&self) -> f64 {

@@ -5,7 +5,7 @@ use crate::mechanics::{Built, Refusal, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, Particles, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
 use std::f64::consts::TAU;
 
 const KEYS: &[Key] = &[
@@ -71,24 +71,29 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let axis = radius / (2.0 - radius * speed * speed / strength).max(0.0);
     let period = TAU * axis * (axis / strength).sqrt();
     let (mut first_energy, mut worst_radius) = (None, 0f64);
-    Scene::new(world, gravitation.clone(), f64::INFINITY).start(
-        settings,
-        move |_, world, reading| {
-            let apart = Vector(motion(world, 1).0) - Vector(motion(world, 0).0);
-            let energy = Totals::of(world.iter()).kinetic_energy + gravitation.energy(world);
-            worst_radius = worst_radius.max((apart.length() - radius).abs());
-            let figures = [
-                ("period", period, Unit::TIME),
-                ("radius_change", worst_radius, Unit::LENGTH),
-                (
-                    "energy_change",
-                    energy - *first_energy.get_or_insert(energy),
-                    Unit::ENERGY,
-                ),
-            ];
-            reading.set(&[apart.0[0], apart.0[1], apart.length(), energy], &figures);
-        },
-    )
+    // An orbit's size follows its binding energy, which is near zero for one that only just escapes.
+    let reduced_mass = masses[0] * masses[1] / (masses[0] + masses[1]);
+    let scale = reduced_mass
+        * (strength / radius - speed * speed / 2.0)
+            .abs()
+            .max(strength / reach / 2.0);
+    let scene = Scene::new(world, gravitation.clone(), f64::INFINITY).quickest(top_speed / nearest);
+    scene.start(settings, move |_, world, reading| {
+        let apart = Vector(motion(world, 1).0) - Vector(motion(world, 0).0);
+        let energy = Totals::of(world.iter()).kinetic_energy + gravitation.energy(world);
+        worst_radius = worst_radius.max((apart.length() - radius).abs());
+        let figures = [
+            ("period", period, Unit::TIME),
+            ("radius_change", worst_radius, Unit::LENGTH),
+            (
+                "energy_change",
+                energy - *first_energy.get_or_insert(energy),
+                Unit::ENERGY,
+            ),
+        ];
+        reading.set(&[apart.0[0], apart.0[1], apart.length(), energy], &figures);
+        reading.supply = Supply::none(scale);
+    })
 }
 
 /// Two bodies along x, about a centre of mass that rests at the origin. `speed` is their relative one.

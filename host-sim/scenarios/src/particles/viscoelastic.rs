@@ -151,7 +151,7 @@ impl<N: Real> Simulation for Test<N> {
             .expect("it was checked at the start")
             .step(self.method, &mut self.state);
         self.steps_left = self.steps_left.saturating_sub(1);
-        Health::new(status, self.state.saturations() - before, 0.0)
+        Health::new(status, self.state.saturations() - before, 0.0).naming(|| "the dashpot's flow")
     }
 
     fn read(&self, row: &mut [f64]) {

@@ -123,7 +123,6 @@ fn close_loop<N: Number + 'static>(settings: &Settings, law: Law) -> Started {
         torque: 0.0,
         on_the_way: VecDeque::from(vec![N::ZERO; delay]),
         response: Response::new(settings),
-        saturations: 0,
     };
     closed.control();
     Ok(Box::new(closed))
@@ -143,8 +142,6 @@ struct ClosedLoop<N> {
     /// One torque for each step of `extra_delay`.
     on_the_way: VecDeque<N>,
     response: Response,
-    /// The controller's, since the last step was reported.
-    saturations: u32,
 }
 
 impl<N: Number> ClosedLoop<N> {
@@ -154,13 +151,7 @@ impl<N: Number> ClosedLoop<N> {
             true => self.angles.decode(within_turn),
             false => angle,
         };
-        let before = self.law.tally().saturations;
         self.torque = self.law.update(&[self.target, measured]);
-        self.saturations += self.law.tally().saturations.saturating_sub(before);
-        // A limit that the user did not ask for is only the end of a range.
-        if self.limit_is_derived && self.torque.abs() >= self.torques.limit() * (1.0 - 1e-9) {
-            self.saturations += 1;
-        }
         let at_limit = rig::at_limit(self.torque, self.torques.limit());
         self.response.record(self.error(), at_limit);
     }
@@ -177,12 +168,18 @@ impl<N: Number> ClosedLoop<N> {
 
 impl<N: Number> Simulation for ClosedLoop<N> {
     fn step(&mut self) -> Health {
+        // A limit that the user did not ask for is only the end of a range.
+        let is_held =
+            self.limit_is_derived && self.torque.abs() >= self.torques.limit() * (1.0 - 1e-9);
         let torque = self.torques.encode_saturating(self.torque);
         self.on_the_way.push_back(torque);
         let torque = self.on_the_way.pop_front().unwrap_or(torque);
         let mut health = self.plant.step([torque]);
         self.control();
-        health.saturations += std::mem::take(&mut self.saturations);
+        self.law.report(&mut health);
+        if is_held {
+            (health.saturations, health.saturated) = (health.saturations + 1, "torque");
+        }
         health.excess = match self.law.tally().faults {
             0 => health.excess.max(self.torque_bound.excess(self.torque)),
             // The torque overflowed, and the controller is repeating its last one.

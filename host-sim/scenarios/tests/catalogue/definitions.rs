@@ -15,7 +15,8 @@ fn each_scenario_has_the_keys_that_its_capabilities_name() {
             scenario.capabilities,
             Capabilities::implied_by(&scenario.keys),
         );
-        // No key tells these two.
+        // No key tells these three.
+        declared.chaotic = false;
         if let Some(pendulum) = &mut declared.pendulum {
             (pendulum.is_driven, pendulum.servo_arm) = (true, false);
         }

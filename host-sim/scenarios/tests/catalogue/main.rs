@@ -3,3 +3,4 @@
 mod any_q;
 mod definitions;
 mod pinned;
+mod sweep;

@@ -24,7 +24,6 @@ pub fn start(rig: Box<dyn Rig>, law: Law, settings: &Settings) -> Started {
         command: 0.0,
         on_the_way: VecDeque::from(vec![0.0; delay]),
         response: Response::new(settings),
-        reported_saturations: 0,
     };
     closed.control();
     Ok(Box::new(closed))
@@ -45,7 +44,6 @@ struct ClosedLoop {
     /// One command for each substep of `extra_delay`.
     on_the_way: VecDeque<f64>,
     response: Response,
-    reported_saturations: u32,
 }
 
 impl ClosedLoop {
@@ -80,10 +78,8 @@ impl Simulation for ClosedLoop {
         self.steps += 1;
         self.control();
         health.fallen = self.rig.has_fallen();
-        let tally = self.law.tally();
-        health.saturations = tally.saturations.saturating_sub(self.reported_saturations);
-        self.reported_saturations = tally.saturations;
-        if tally.faults > 0 {
+        self.law.report(&mut health);
+        if self.law.tally().faults > 0 {
             // The command overflowed, and the controller is repeating its last one.
             health.excess = f64::INFINITY;
         }

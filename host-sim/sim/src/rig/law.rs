@@ -1,6 +1,7 @@
 //! A controller with its number type hidden, so that the rest of a rig is compiled once.
 
 use crate::settings::Unit;
+use crate::simulation::Health;
 use pendulo_core::control::{Controller, Memory, PreparedController};
 use pendulo_core::number::{Number, Range};
 use std::array::from_fn;
@@ -10,6 +11,8 @@ pub struct Law {
     program: Program,
     engine: Box<dyn Engine>,
     tally: Tally,
+    /// The saturations that are not yet reported.
+    news: Health,
     output: f64,
     source: Option<Source>,
 }
@@ -102,6 +105,7 @@ impl Law {
                 clipped: 0,
             }),
             tally: Tally::default(),
+            news: Health::default(),
             output: 0.0,
             source: None,
         }
@@ -130,8 +134,27 @@ impl Law {
 
     /// The command for one sample of the inputs.
     pub fn update(&mut self, inputs: &[f64]) -> f64 {
+        let before = self.tally.saturations;
         (self.output, self.tally) = self.engine.update(inputs);
+        let count = self.tally.saturations.saturating_sub(before);
+        if count > 0 {
+            let mut clipped = (self.program.inputs.iter().zip(inputs))
+                .filter(|(input, value)| !input.range.wraps() && value.abs() > input.range.limit());
+            self.news.saturations += count;
+            self.news.clipped += count.min(clipped.clone().count() as u32);
+            self.news.saturated = clipped.next().map_or("the controller", |it| it.0.name);
+        }
         self.output
+    }
+
+    /// Adds to `health` the saturations since this was last called.
+    pub fn report(&mut self, health: &mut Health) {
+        let news = std::mem::take(&mut self.news);
+        if health.saturations == 0 {
+            health.saturated = news.saturated;
+        }
+        health.saturations += news.saturations;
+        health.clipped += news.clipped;
     }
 
     pub fn restore(&mut self, words: &[u64]) -> bool {

@@ -1,15 +1,23 @@
 //! Steps a scenario from its start to its duration.
 
+mod check;
+mod energy;
+mod samples;
+mod step;
 mod timeline;
 mod watch;
+
+pub use check::{Check, Verdict};
 
 use crate::scenario::Now;
 use crate::settings::Numeric;
 use crate::simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started};
 use crate::{Error, Settings};
+use energy::EnergyWatch;
 use fnv::FnvHasher;
 use pendulo_message::text::brief;
 use std::hash::Hasher;
+use step::Stepping;
 use timeline::Timeline;
 use watch::Watch;
 
@@ -23,8 +31,11 @@ pub struct Run {
     columns: Vec<Column>,
     row: Vec<f64>,
     steps: u64,
-    hasher: FnvHasher,
+    /// A run that only checks another has none.
+    hasher: Option<FnvHasher>,
     watch: Watch,
+    /// With the index of the `energy` column, if there is one.
+    energy: Option<(usize, EnergyWatch)>,
     /// The same run in `f64`, started at the first saturation.
     shadow: Option<Result<Box<Run>, Error>>,
     divergence: Option<Error>,
@@ -45,6 +56,7 @@ impl Run {
         start: impl FnOnce(&Settings) -> Started,
     ) -> Result<Self, Error> {
         let columns = (settings.scenario().columns)(settings);
+        let energy = columns.iter().position(|column| column.name() == "energy");
         let mut run = Self {
             timeline: Timeline::new(settings.number("dt"), settings.number("duration"))?,
             simulation: start(settings)?,
@@ -52,8 +64,9 @@ impl Run {
             row: vec![0.0; columns.len()],
             columns,
             steps: 0,
-            hasher: FnvHasher::default(),
+            hasher: Some(FnvHasher::default()),
             watch: Watch::default(),
+            energy: energy.map(|index| (index, EnergyWatch::default())),
             shadow: None,
             divergence: None,
             is_endless: false,
@@ -122,7 +135,13 @@ impl Run {
 
     fn observe(&mut self) -> Result<(), String> {
         self.simulation.read(&mut self.row);
-        self.simulation.hash(&mut self.hasher);
+        if let Some(hasher) = &mut self.hasher {
+            self.simulation.hash(hasher);
+        }
+        if let Some((index, watch)) = &mut self.energy {
+            let time = || self.timeline.time(self.steps);
+            watch.record(self.row[*index], self.simulation.supply(), time);
+        }
         match self.row.iter().position(|value| !value.is_finite()) {
             Some(index) => Err(format!("{} is not finite", self.columns[index].name())),
             None => Ok(()),
@@ -161,7 +180,7 @@ impl Run {
 
     /// The 64-bit FNV-1a hash of the raw state at time zero and after every step so far.
     pub fn hash(&self) -> u64 {
-        self.hasher.finish()
+        self.hasher.as_ref().map_or(0, Hasher::finish)
     }
 
     /// The scenario's own figures for the run so far.
@@ -197,7 +216,19 @@ impl Run {
             self.watch
                 .warnings(&self.settings, |steps| self.timeline.time(steps)),
         );
+        let advice = |gain| match Stepping::of(&self.settings) {
+            Some(stepping) => stepping.advice(gain, self),
+            None => "a smaller --tolerance, or a finer number type".into(),
+        };
+        warnings.extend((self.energy.as_ref()).and_then(|(_, watch)| watch.warning(advice)));
         warnings
+    }
+
+    /// Whether a warning already says that the motion is wrong.
+    fn is_known_to_be_off(&self) -> bool {
+        let has_gained = (self.energy.as_ref()).is_some_and(|(_, watch)| watch.has_noticed());
+        let has_advised = (self.simulation.warnings().iter()).any(|it| it.contains("--dt"));
+        has_gained || has_advised || self.watch.has_warned()
     }
 }
 
@@ -228,7 +259,10 @@ impl Run {
     }
 
     pub fn handle(&mut self, hand: Hand) -> bool {
-        self.simulation.handle(hand)
+        let is_taken = self.simulation.handle(hand);
+        // A hand can put in any amount of energy.
+        self.energy.take_if(|_| is_taken);
+        is_taken
     }
 
     pub fn sketch(&self) -> Sketch {

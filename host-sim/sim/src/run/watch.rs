@@ -29,6 +29,10 @@ impl Tally {
 #[derive(Default)]
 pub struct Watch {
     pub saturations: Tally,
+    /// What saturated first.
+    pub saturated: &'static str,
+    /// How many of the saturations were of inputs.
+    pub clipped: u64,
     pub unconverged: Tally,
     pub frozen: Tally,
     excessive: Tally,
@@ -39,6 +43,10 @@ impl Watch {
     /// Takes in the health of a step, counted from 1. The error says how the run has diverged.
     pub(super) fn record(&mut self, health: Health, step: u64) -> Result<(), &'static str> {
         let suspect = health.excess > SUSPECT_EXCESS;
+        if self.saturations.count == 0 {
+            self.saturated = health.saturated;
+        }
+        self.clipped += u64::from(health.clipped);
         self.saturations.add(health.saturations, step);
         self.unconverged.add(health.unconverged.into(), step);
         self.frozen.add(
@@ -56,6 +64,17 @@ impl Watch {
         }
     }
 
+    pub(super) fn has_warned(&self) -> bool {
+        let tallies = [
+            self.saturations,
+            self.unconverged,
+            self.frozen,
+            self.excessive,
+            self.fallen,
+        ];
+        tallies.iter().any(|tally| tally.count > 0)
+    }
+
     /// `time` gives the time in s after a number of steps.
     pub(super) fn warnings(&self, settings: &Settings, time: impl Fn(u64) -> f64) -> Vec<String> {
         let numeric = settings.numeric();
@@ -64,9 +83,11 @@ impl Watch {
             Numeric::Fixed => "a wider range, or leave the ranges unset",
             _ => "a format with more integer bits, or --numeric fixed",
         };
-        let overflowed = match numeric {
-            Numeric::Q(format) if format.wraps => "wrapped",
-            _ => "saturated",
+        // What has wrapped is not at the end of its range, where it could be found and named.
+        let (overflowed, signal) = match (numeric, self.saturated) {
+            (Numeric::Q(format), _) if format.wraps => ("wrapped", String::new()),
+            (_, "") => ("saturated", String::new()),
+            (_, name) => ("saturated", format!(", in {name}")),
         };
         let less_work = match settings.choice("method") {
             "adaptive" => "a shorter --dt or a larger --tolerance",
@@ -79,38 +100,28 @@ impl Watch {
         } else {
             steadier(settings)
         };
+        let line = |tally: Tally, what: &str, noun: &str, place: &str, advice: &str| {
+            let (count, began) = (counted(tally.count, noun), brief(time(tally.first_step)));
+            (tally.count > 0)
+                .then(|| format!("{what} {count}, first at t = {began} s{place}. Try {advice}"))
+        };
+        let overflow = format!("{numeric} {overflowed}");
+        let freeze = format!("rounding in {numeric} left the state frozen for");
+        let excess = "the motion was larger than the physics allows for";
         [
-            (
-                self.saturations,
-                format!("{numeric} {overflowed}"),
-                "time",
-                more_room,
-            ),
-            (
+            line(self.saturations, &overflow, "time", &signal, more_room),
+            line(
                 self.unconverged,
-                "the method was unconverged in".into(),
+                "the method was unconverged in",
                 "step",
+                "",
                 less_work,
             ),
-            (
-                self.frozen,
-                format!("rounding in {numeric} left the state frozen for"),
-                "step",
-                finer,
-            ),
-            (
-                self.excessive,
-                "the motion was larger than the physics allows for".into(),
-                "step",
-                &steadier,
-            ),
+            line(self.frozen, &freeze, "step", "", finer),
+            line(self.excessive, excess, "step", "", &steadier),
         ]
         .into_iter()
-        .filter(|(tally, ..)| tally.count > 0)
-        .map(|(tally, what, noun, advice)| {
-            let (count, began) = (counted(tally.count, noun), brief(time(tally.first_step)));
-            format!("{what} {count}, first at t = {began} s. Try {advice}")
-        })
+        .flatten()
         .chain((self.fallen.count > 0).then(|| {
             format!(
                 "the pendulum fell at t = {} s. Try a smaller lean or move, or a stronger actuator",

@@ -19,6 +19,8 @@ pub struct Capabilities {
     pub torque_limit: bool,
     /// `wrap_error` sends it the short way round.
     pub wrap_error: bool,
+    /// Its motion can be chaotic, so that no step follows it for long.
+    pub chaotic: bool,
     /// It has a pendulum, which the [usual keys](crate::pendulum) describe.
     pub pendulum: Option<PendulumModel>,
 }
@@ -61,7 +63,14 @@ impl Capabilities {
         velocity_range: false,
         torque_limit: false,
         wrap_error: false,
+        chaotic: false,
         pendulum: None,
+    };
+
+    /// The same, if it can be chaotic.
+    pub const CHAOTIC: Self = Self {
+        chaotic: true,
+        ..Self::NONE
     };
 
     /// For a scenario that declares none, as one outside this repository cannot: a key with the usual
@@ -77,6 +86,7 @@ impl Capabilities {
             velocity_range: has("velocity_range"),
             torque_limit: has("torque_limit"),
             wrap_error: has("wrap_error"),
+            chaotic: false,
             pendulum: has_pendulum.then(|| PendulumModel {
                 all_friction: has("dry_friction"),
                 motor: has("motor_inertia"),

@@ -52,6 +52,34 @@ pub trait Simulation {
         let _ = hand;
         false
     }
+
+    /// What its `energy` column may be held to, if that is known.
+    #[doc(hidden)]
+    fn supply(&self) -> Option<Supply> {
+        None
+    }
+
+    /// A step in s that follows its quickest event. Errors alone cannot tell of one that is stepped over.
+    #[doc(hidden)]
+    fn safe_step(&self) -> f64 {
+        f64::INFINITY
+    }
+}
+
+/// Where a scenario's energy comes from, in J.
+#[derive(Clone, Copy, Debug)]
+pub struct Supply {
+    /// The most that drives have put in so far.
+    pub work: f64,
+    /// What a gain is compared with: the energy of the motion. The largest so far counts.
+    pub scale: f64,
+}
+
+impl Supply {
+    /// For a motion that nothing drives.
+    pub const fn none(scale: f64) -> Option<Self> {
+        Some(Self { work: 0.0, scale })
+    }
 }
 
 /// How one step went. The default is a step with nothing wrong.
@@ -70,6 +98,12 @@ pub struct Health {
     ///
     /// Above √2 the run warns. It stops above 100, or above √2 in a step that saturates.
     pub excess: f64,
+    /// What saturated, such as "velocity". It is blank if that is unknown.
+    #[doc(hidden)]
+    pub saturated: &'static str,
+    /// How many of the saturations were of a controller's inputs, beyond their stated ranges.
+    #[doc(hidden)]
+    pub clipped: u32,
 }
 
 #[doc(hidden)]
@@ -82,6 +116,14 @@ impl Health {
             excess,
             ..Self::default()
         }
+    }
+
+    /// If anything saturated, asks for its `name`.
+    pub fn naming(mut self, name: impl FnOnce() -> &'static str) -> Self {
+        if self.saturations > 0 {
+            self.saturated = name();
+        }
+        self
     }
 }
 
