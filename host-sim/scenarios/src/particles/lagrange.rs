@@ -6,7 +6,7 @@ use crate::mechanics::{Built, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, lagrange_points};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Capabilities, Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::choice("point", &POINTS).default("l4"),
@@ -28,7 +28,6 @@ impl Scenario for Lagrange {
         "A speck near a Lagrange point, in the frame that turns with the two bodies";
     const KEYS: &[&[Key]] = &[KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "20")];
-    const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| sketch.cover([0.0; 2], 1.2 * now.key("separation")));
 
     fn columns(_: &Settings) -> Vec<Column> {

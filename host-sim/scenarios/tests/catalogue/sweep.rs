@@ -256,18 +256,10 @@ fn is_chaotic(settings: &Settings, right: &Option<Outcome>) -> bool {
 /// `longest` bounds a run's duration in s, and `heavy` that of the scenarios with many bodies.
 fn sweep(draws: u64, longest: f64, heavy: f64) -> Counts {
     let mut counts = Counts::default();
-    let only = std::env::var("ONLY").unwrap_or_default();
     for (index, entry) in BUILT_IN.iter().enumerate() {
-        if !only.is_empty() && !only.split(',').any(|it| it == entry.name()) {
-            continue;
-        }
         let is_heavy = ["balls", "cloth", "chain"].contains(&entry.name());
         for seed in 0..draws {
-            let mut rng = Rng::with_seed(
-                1000 * index as u64
-                    + seed
-                    + std::env::var("SEED").map_or(0, |it| it.parse().unwrap()),
-            );
+            let mut rng = Rng::with_seed(1000 * index as u64 + seed);
             let (settings, case) = draw(
                 entry.name(),
                 if is_heavy { heavy } else { longest },
@@ -296,11 +288,11 @@ fn sweep(draws: u64, longest: f64, heavy: f64) -> Counts {
 
 #[test]
 fn a_run_that_is_off_says_so() {
-    assert!(sweep(3, 2.0, 0.3).advised_steps > 0);
+    assert!(sweep(6, 4.0, 0.5).advised_steps > 0);
 }
 
 #[test]
 #[ignore = "takes several minutes"]
 fn long_sweep_of_every_scenario() {
-    sweep(25, 20.0, 2.0);
+    sweep(50, 20.0, 2.0);
 }

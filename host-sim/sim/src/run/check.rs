@@ -13,6 +13,8 @@ use pendulo_message::text::significant;
 const NOTICEABLE: f64 = 0.03;
 /// Past this, a gap no longer grows in proportion to the error.
 const PARTED: f64 = 0.3;
+/// The least error for each of the gap to the coarser run. Early rows cannot foretell a sudden event.
+const LEAST_RATIO: f64 = 0.3;
 /// A run this short is repeated whole at the finer step. Starting the program takes longer.
 const FEW_STEPS: u64 = 16;
 /// An error in a rate grows with time, and one in an acceleration with its square. Faster is chaos,
@@ -61,10 +63,12 @@ impl Check {
     fn judge(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
         let settings = run.settings();
         let stepping = Stepping::of(settings).filter(|_| !run.is_known_to_be_off())?;
-        // A rig's commands follow the last count of its sensor, so only its angle can be compared.
-        let is_rig = settings.capabilities().substeps;
-        let columns =
-            &run.columns()[..run.columns().len().min(if is_rig { 1 } else { usize::MAX })];
+        // A rig's commands follow the last count of its sensor, so only its angle can be compared. Counts,
+        // dead bands and limits also let its runs agree by luck, so its gaps count double.
+        let (columns, doubt, least_ratio) = match settings.capabilities().substeps {
+            true => (run.columns().get(..1)?, 2.0, 2.0),
+            false => (run.columns(), 1.0, LEAST_RATIO),
+        };
         let (scales, end) = (Scales::of(&self.0, columns), self.0.rows.len() - 1);
         let mut rerun = |factor: f64, rows: usize| {
             let settings = stepping.scaled(settings, factor)?;
@@ -74,7 +78,9 @@ impl Check {
         let is_short = run.total_steps() <= FEW_STEPS;
         let coarse = (!is_short).then(|| rerun(2.0, end)).flatten();
         let reached = coarse.as_ref().map_or(0, Rerun::reached);
-        if (coarse.as_ref()).is_some_and(|it| reached == end && it.gaps[end].share < NOTICEABLE) {
+        if (coarse.as_ref())
+            .is_some_and(|it| reached == end && doubt * it.gaps[end].share < NOTICEABLE)
+        {
             return None;
         }
         let rows = match is_short {
@@ -83,7 +89,7 @@ impl Check {
         };
         let fine = rerun(0.5, rows)?;
 
-        // If the error goes as the step to this power, the finer run still has a share of it.
+        // The error over the gap, since the finer run still has a share of it.
         let mut ratio = 1.0 / (1.0 - stepping.share_left(settings));
         let (mut longest, mut is_rounding) = (&fine, false);
         if let Some(coarse) = &coarse {
@@ -93,8 +99,9 @@ impl Check {
             let [to_coarse, to_fine] = [coarse, &fine].map(|it| it.gaps[row].share);
             is_rounding = stepping.reruns_in_f64(settings) && between < to_fine;
             if reached > fine.reached() && fine.gaps[row].share < PARTED {
-                // The lower bound is for a sudden event, which the earlier rows did not foretell.
-                (longest, ratio) = (coarse, (ratio * to_fine / to_coarse).min(2.0).max(0.3));
+                // As `min` comes first, it also takes the place of 0 / 0.
+                ratio = (ratio * to_fine / to_coarse).min(2.0);
+                (longest, ratio) = (coarse, ratio.max(least_ratio));
             }
         }
         let growth = Growth::of(&longest.gaps, ratio, end);
@@ -168,10 +175,19 @@ impl Check {
                 gaps.push(worst);
             }
             progress(&other);
-            if gaps.len() > last || worst.share > PARTED || other.step() != Ok(true) {
-                return Some(Rerun { samples, gaps });
+            if gaps.len() > last || worst.share > PARTED {
+                break;
+            }
+            match other.step() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(_) => {
+                    gaps.last_mut()?.share = 1.0;
+                    break;
+                }
             }
         }
+        Some(Rerun { samples, gaps })
     }
 }
 

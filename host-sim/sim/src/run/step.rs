@@ -6,6 +6,8 @@ use crate::{Settings, rig};
 use pendulo_core::integrate::{Integrator, Method};
 use pendulo_message::text::brief;
 
+/// The share of the run's work that the check may take. The rest is for starting its runs.
+const BUDGET: f64 = 0.9;
 /// The error that an advised step aims for, as a share of the motion's size.
 const GOAL: f64 = 0.004;
 /// Whatever has parted at once is far beyond where errors follow a power of the step.
@@ -65,10 +67,13 @@ impl Stepping {
 
     /// How many of the run's `rows` the finer run may take, after the coarser has taken `used`.
     pub(super) fn affordable(self, used: usize, rows: usize) -> usize {
-        match self {
-            Self::Fixed => rows,
-            _ => (rows - used / 2) / 2,
-        }
+        // What a row costs in each, against the run's own. A rig's controller costs the same in all.
+        let (coarse, fine) = match self {
+            Self::Free => (0.5, 2.0),
+            Self::Substeps(_) => (0.7, 1.7),
+            Self::Fixed => return rows,
+        };
+        ((BUDGET * rows as f64 - coarse * used as f64) / fine) as usize
     }
 
     /// The share of the error that the finer run still has.
