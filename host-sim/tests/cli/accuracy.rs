@@ -26,6 +26,14 @@ fn no_scenario_warns_at_its_defaults() {
     for scenario in scenario_names() {
         assert_eq!(warnings(scenario), "[]", "{scenario}");
     }
+    // Nor does a rig whose only motion is the hunting between its sensor's counts.
+    for rig in ["cart-pole", "furuta"] {
+        assert_eq!(
+            warnings(&format!("{rig} --set angle=179.9deg --set target=0")),
+            "[]",
+            "{rig}"
+        );
+    }
 }
 
 #[test]

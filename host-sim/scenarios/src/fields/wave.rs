@@ -145,6 +145,11 @@ impl<N: Real> Simulation for Vibrating<N> {
         true
     }
 
+    /// At a Courant number of 1, Verlet's error in time cancels that in space.
+    fn is_exact(&self) -> bool {
+        matches!(self.method, Method::Verlet) && (self.courant - 1.0).abs() < 1e-9
+    }
+
     fn supply(&self) -> Option<Supply> {
         Supply::none(self.first_energy)
     }

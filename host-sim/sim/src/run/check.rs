@@ -8,6 +8,7 @@ use super::samples::{Gap, Samples, Scales};
 use super::step::{self, Stepping};
 use crate::Settings;
 use pendulo_message::text::significant;
+use std::f64::consts::TAU;
 
 /// Errors are shares of the motion's size. This leaves a margin under the 5 % that is promised.
 const NOTICEABLE: f64 = 0.03;
@@ -15,6 +16,7 @@ const NOTICEABLE: f64 = 0.03;
 const PARTED: f64 = 0.3;
 /// The least error for each of the gap to the coarser run. Early rows cannot foretell a sudden event.
 const LEAST_RATIO: f64 = 0.3;
+const HUNTING_COUNTS: f64 = 3.0;
 /// A run this short is repeated whole at the finer step. Starting the program takes longer.
 const FEW_STEPS: u64 = 16;
 /// An error in a rate grows with time, and one in an acceleration with its square. Faster is chaos,
@@ -62,14 +64,18 @@ impl Check {
 
     fn judge(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
         let settings = run.settings();
-        let stepping = Stepping::of(settings).filter(|_| !run.is_known_to_be_off())?;
+        let is_open = !run.is_known_to_be_off() && !run.simulation.is_exact();
+        let stepping = Stepping::of(settings).filter(|_| is_open)?;
         // A rig's commands follow the last count of its sensor, so only its angle can be compared. Counts,
         // dead bands and limits also let its runs agree by luck, so its gaps count double.
         let (columns, doubt, least_ratio) = match settings.capabilities().substeps {
             true => (run.columns().get(..1)?, 2.0, 2.0),
             false => (run.columns(), 1.0, LEAST_RATIO),
         };
-        let (scales, end) = (Scales::of(&self.0, columns), self.0.rows.len() - 1);
+        let (scales, end) = (
+            Scales::of(&self.0, columns, hunting(settings)),
+            self.0.rows.len() - 1,
+        );
         let mut rerun = |factor: f64, rows: usize| {
             let settings = stepping.scaled(settings, factor)?;
             self.rerun(run, &settings, rows, &scales, progress)
@@ -189,6 +195,15 @@ impl Check {
         }
         Some(Rerun { samples, gaps })
     }
+}
+
+/// How far a controller may wander about its target for its sensor's rounding, in rad, at any step.
+fn hunting(settings: &Settings) -> f64 {
+    let counts = settings
+        .find("sensor_counts")
+        .filter(|&counts| counts > 0.0);
+    let counts = counts.filter(|_| settings.scenario().control.is_some());
+    counts.map_or(0.0, |counts| HUNTING_COUNTS * TAU / counts)
 }
 
 impl Rerun {

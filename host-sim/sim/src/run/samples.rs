@@ -46,12 +46,17 @@ impl Samples {
     }
 }
 
-/// The columns that are compared, each with the size of its motion.
-pub(super) struct Scales(Vec<(usize, f64)>);
+/// How two runs are compared.
+pub(super) struct Scales {
+    /// Each column's index, and the size of its motion.
+    columns: Vec<(usize, f64)>,
+    /// So much of a difference does not count.
+    slack: f64,
+}
 
 impl Scales {
     /// Energy has no natural zero, and its own watch.
-    pub(super) fn of(samples: &Samples, columns: &[Column]) -> Self {
+    pub(super) fn of(samples: &Samples, columns: &[Column], slack: f64) -> Self {
         let columns = &columns[..columns.len().min(MOST_COLUMNS)];
         let extents = Vec::from_iter((0..columns.len()).map(|index| samples.extent(index)));
         let scale = |(index, column): (usize, &Column)| {
@@ -68,7 +73,8 @@ impl Scales {
             }
         };
         let scales = columns.iter().enumerate().map(scale);
-        Self(scales.filter(|&(_, scale)| scale > 0.0).collect())
+        let columns = scales.filter(|&(_, scale)| scale > 0.0).collect();
+        Self { columns, slack }
     }
 
     /// The worst difference between two runs at a row, as a share of its column's scale.
@@ -78,10 +84,10 @@ impl Scales {
         let gap = |&(column, scale): &(usize, f64)| {
             let at = |row: usize| (ours.rows[row][column] - theirs.rows[row][column]).abs();
             let before = if row > 1 { row - 1 } else { row };
-            let share = at(row).min(at(before)) / scale;
+            let share = (at(row).min(at(before)) - self.slack) / scale;
             Gap { share, column }
         };
-        self.0.iter().map(gap).fold(Gap::default(), Gap::max)
+        self.columns.iter().map(gap).fold(Gap::default(), Gap::max)
     }
 }
 

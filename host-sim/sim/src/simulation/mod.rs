@@ -64,6 +64,12 @@ pub trait Simulation {
     fn safe_step(&self) -> f64 {
         f64::INFINITY
     }
+
+    /// Whether it is known to be right at this step, and less so at any other.
+    #[doc(hidden)]
+    fn is_exact(&self) -> bool {
+        false
+    }
 }
 
 /// Where a scenario's energy comes from, in J.
