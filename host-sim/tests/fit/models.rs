@@ -174,6 +174,18 @@ fn a_fall_names_its_law_of_drag_when_the_data_show_it() {
     );
 }
 
+/// It nears its terminal speed within a few rows, where a search for the true law can stall.
+#[test]
+fn a_light_body_is_not_given_the_wrong_law() {
+    for seed in 0..30 {
+        let (times, terminal) = (times(30.0 + seed as f64, 2.0), 0.6 + 0.01 * seed as f64);
+        let heights = Noise::new(seed, 1e-3, 0.0).onto(&logs::fall(true, terminal, &times));
+        let found = fit("fall", csv("t,y", &[&times, &heights]));
+        assert_ne!(found.0["drag"], "linear", "{seed}: {found:?}");
+        found.assert_has("terminal_speed_quadratic", terminal, 0.01);
+    }
+}
+
 /// A falling coffee filter, from Faisal Z. Qureshi's simulation lectures. The speeds are SciPy's.
 #[test]
 fn a_short_fall_cannot_tell_the_laws_apart() {

@@ -77,11 +77,22 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     // The laws can be compared only on the same rows, so both take those of the one with more.
     let fits = [find(&models[0])?, find(&models[1])?];
     let wider = usize::from(fits[1].used_rows().len() >= fits[0].used_rows().len());
-    let on_same_rows = |index: usize| {
-        let mut fit = fits[wider].clone();
+    // A search may stall far from its minimum and so condemn its law. Each law therefore also
+    // starts from the other's gravity and terminal speed.
+    let from = |start: usize, index: usize| {
+        let (mut fit, p) = (fits[wider].clone(), &fits[start].parameters);
+        let [from, to] = [start, index].map(|at| f64::from(models[at].law.power()));
+        let slowness = (p[DRAG] / p[GRAVITY].abs()).powf(from.recip());
         fit.model = &models[index];
-        fit.parameters[GRAVITY..].copy_from_slice(&fits[index].parameters[GRAVITY..]);
-        fit.polish().and_then(|()| fit.assess()).ok_or_else(no_fit)
+        fit.parameters[GRAVITY] = p[GRAVITY];
+        fit.parameters[DRAG] = p[GRAVITY].abs() * slowness.powf(to);
+        fit.polish()?;
+        fit.assess()
+    };
+    let on_same_rows = |index: usize| {
+        let found = [0, 1].into_iter().filter_map(|start| from(start, index));
+        let best = found.min_by(|a, b| job.rms(a).total_cmp(&job.rms(b)));
+        best.ok_or_else(no_fit)
     };
     let found = [on_same_rows(0)?, on_same_rows(1)?];
     report(job, &found, down)
