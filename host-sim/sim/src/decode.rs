@@ -53,6 +53,8 @@ fn to_utf_8(source: impl Read, encoding: Option<&'static Encoding>) -> io::Resul
     let (mut builder, mut bytes) = (DecodeReaderBytesBuilder::new(), Vec::new());
     let mut decoder = builder.encoding(encoding).build(source);
     decoder.read_to_end(&mut bytes)?;
+    // Reading zeroes the spare room, which then counts as memory in use.
+    bytes.shrink_to_fit();
     Ok(bytes)
 }
 
