@@ -155,8 +155,14 @@ impl<'a> Fit<'a> {
     /// Searches from each of the model's other starts. Returns whether one led to a closer fit.
     fn try_rivals(&mut self) -> Option<bool> {
         let states = self.states(self.window.clone())?;
-        let rivals = self.model.rivals(&self.parameters, &states, self.span());
+        let mut rivals = self.model.rivals(&self.parameters, &states, self.span());
+        if rivals.is_empty() {
+            return Some(false);
+        }
         let data = self.some_rows(SEARCH_ROWS);
+        // It is the end of a motion that holds a search back, so a fit without that is a start too.
+        let early = data.pick(&Vec::from_iter(0..data.len().div_ceil(2)), 0.0);
+        rivals.extend(Problem::new(self.model, early).solve(&self.parameters, &self.free));
         // Less than one row's share is the same minimum again.
         let clear = 1.0 - 1.0 / data.len() as f64;
         let problem = Problem::new(self.model, data);
