@@ -17,6 +17,11 @@ const FINEST_CHANGE: f64 = 1000.0;
 /// acceleration is not rounded away. With `Fixed` it uses no floating point, multiplies once and never
 /// divides.
 ///
+/// To change the top speed or the acceleration, even at every step, give the same [`Progress`] to a
+/// profile with the same step and range. It slows to a lower top speed at its acceleration. If it can
+/// no longer brake in time it overshoots and comes back, and stops dead if it meets the end of the
+/// range. From such a change until it is next at rest, an update does divide.
+///
 /// ```
 /// use pendulo_core::control::Profile;
 /// use pendulo_core::number::Range;
@@ -37,6 +42,8 @@ pub struct Profile<N> {
     cruise: i64,
     /// The counts of velocity, on the scale of the top speed, for one notch.
     speed_notch: i64,
+    /// The most that the travel may change in a step. A notch is this, rounded down to divide `cruise`.
+    most_change: i64,
     range: Range,
     top_speed: f64,
     number: PhantomData<N>,
@@ -54,6 +61,22 @@ pub struct Progress {
     /// The distance that slowing by a notch at every step from now on would cover.
     braking: i64,
     backwards: bool,
+    /// The notch that `speed` counts. Zero while the travel is no whole number of them.
+    notch: i64,
+    /// The last step's change of position.
+    moved: i64,
+}
+
+impl Progress {
+    const AT_REST: Self = Self {
+        position: 0,
+        speed: 0,
+        travel: 0,
+        braking: 0,
+        backwards: false,
+        notch: 0,
+        moved: 0,
+    };
 }
 
 /// A point on the way.
@@ -63,7 +86,7 @@ pub struct Progress {
 pub struct Waypoint<N> {
     /// In `Fixed`, a fraction of the profile's range.
     pub position: N,
-    /// In `Fixed`, a fraction of the top speed.
+    /// In `Fixed`, a fraction of the top speed. It saturates while slowing to a lower one.
     pub velocity: N,
 }
 
@@ -108,6 +131,8 @@ impl<N: Number> Profile<N> {
             notch: notch as i64,
             cruise: (notch as i64).wrapping_mul(notches),
             speed_notch: ((FULL_SCALE - 1) as f64 / notches as f64) as i64,
+            most_change: (acceleration * step * step / range.limit() * FULL_SCALE as f64)
+                .min(2.0 * FULL_SCALE as f64) as i64,
             range,
             top_speed,
             number: PhantomData,
@@ -118,10 +143,8 @@ impl<N: Number> Profile<N> {
     pub fn start(&self, position: N) -> Progress {
         Progress {
             position: self.counts(position).unwrap_or(0),
-            speed: 0,
-            travel: 0,
-            braking: 0,
-            backwards: false,
+            notch: self.notch,
+            ..Progress::AT_REST
         }
     }
 
@@ -130,16 +153,31 @@ impl<N: Number> Profile<N> {
     /// A target beyond the range is taken as its end. One that is not finite makes it brake.
     #[inline]
     pub fn update(&self, progress: &mut Progress, target: N) -> Waypoint<N> {
+        let gap = (self.counts(target)).map(|to| self.wrapped(to.wrapping_sub(progress.position)));
+        if (progress.moved, progress.speed) == (0, 0) {
+            progress.notch = self.notch;
+        }
+        let velocity = match progress.notch == self.notch && progress.travel <= self.cruise {
+            true => self.move_by_notches(progress, gap),
+            false => self.move_freely(progress, gap.unwrap_or(0)),
+        };
+        Waypoint {
+            position: Self::number(progress.position, self.range.limit()),
+            velocity: Self::number(velocity, self.top_speed),
+        }
+    }
+
+    /// One step with a target `gap` away. Gives the velocity in counts.
+    #[inline(always)]
+    fn move_by_notches(&self, progress: &mut Progress, gap: Option<i64>) -> i64 {
         let Progress {
             position,
             speed,
             travel,
             braking,
             backwards,
+            ..
         } = progress;
-        let gap = self
-            .counts(target)
-            .map(|to| self.wrapped(to.wrapping_sub(*position)));
         if *speed == 0 {
             *backwards = gap < Some(0);
         }
@@ -169,11 +207,49 @@ impl<N: Number> Profile<N> {
                 (braking.wrapping_sub(slower), slower, speed.wrapping_sub(1));
             slower
         };
-        *position = self.wrapped(position.wrapping_add(signed(moved)));
-        Waypoint {
-            position: Self::number(*position, self.range.limit()),
-            velocity: Self::number(signed(speed.wrapping_mul(self.speed_notch)), self.top_speed),
+        progress.moved = signed(moved);
+        *position = self.wrapped(position.wrapping_add(progress.moved));
+        signed(speed.wrapping_mul(self.speed_notch))
+    }
+
+    /// As [`Self::move_by_notches`], from any speed that other limits have left it with.
+    #[cold]
+    #[inline(never)]
+    fn move_freely(&self, progress: &mut Progress, gap: i64) -> i64 {
+        let wanted = self.stoppable(gap.unsigned_abs()).min(self.cruise);
+        let change = wanted
+            .wrapping_mul(gap.signum())
+            .wrapping_sub(progress.moved);
+        let change = change
+            .min(self.most_change)
+            .max(self.most_change.wrapping_neg());
+        let mut moved = progress.moved.wrapping_add(change);
+        let mut position = self.wrapped(progress.position.wrapping_add(moved));
+        // A `Fixed` cannot hold 1.
+        let end = FULL_SCALE - i64::from(N::SCALED);
+        if !(-FULL_SCALE..=end).contains(&position) {
+            (position, moved) = (position.clamp(-FULL_SCALE, end), 0);
         }
+        *progress = Progress {
+            position,
+            moved,
+            ..Progress::AT_REST
+        };
+        let velocity = (i128::from(moved) << 47).checked_div(self.cruise.into());
+        let most = i128::from(if N::SCALED { end } else { i64::MAX });
+        velocity.unwrap_or(0).clamp(-most, most) as i64
+    }
+
+    /// The longest travel in this step from which full braking ends within `distance`.
+    ///
+    /// With n changes of c to come after it, a travel t covers (n + 1) t − c n (n + 1) / 2.
+    fn stoppable(&self, distance: u64) -> i64 {
+        let change = self.most_change as u64;
+        // The most for which c n (n + 1) / 2 is within the distance.
+        let root = (distance.checked_div(change).unwrap_or(0) << 3 | 1).isqrt();
+        let changes = root.saturating_sub(1) / 2;
+        let mean = distance / changes.saturating_add(1);
+        mean.wrapping_add(changes.wrapping_mul(change) / 2) as i64
     }
 
     #[inline(always)]

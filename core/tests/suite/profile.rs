@@ -79,8 +79,119 @@ fn settings_that_cannot_work_are_refused() {
     assert!(refusal(1.0, 1e-9, RANGE).contains("too slow"));
 }
 
+/// A top speed, an acceleration, and how many steps they last.
+type Limits = (f64, f64, usize);
+
+/// The positions on the way to `target` in 10 ms steps, each of which must keep its limits. It must
+/// have landed by the end.
+fn moves<N: Number>(range: Range, target: f64, changes: &[Limits], grain: f64) -> Vec<f64> {
+    let target: N = range.encode("target", target).unwrap();
+    let mut progress = Profile::<N>::new(1.0, 1.0, 0.01, range)
+        .unwrap()
+        .start(N::ZERO);
+    let (mut path, mut velocity) = (vec![0.0], 0.0f64);
+    for &(top_speed, acceleration, steps) in changes {
+        let profile = Profile::<N>::new(top_speed, acceleration, 0.01, range).unwrap();
+        for _ in 0..steps {
+            let point = profile.update(&mut progress, target);
+            let position = range.decode(point.position);
+            let next = range
+                .decode(range.encode_saturating::<f64>(position - path[path.len() - 1]))
+                / 0.01;
+            let (change, slack) = (acceleration * 0.01, 300.0 * grain);
+            assert!(
+                (next - velocity).abs() <= change + slack,
+                "{velocity} to {next}"
+            );
+            assert!(
+                next.abs() <= top_speed.max(velocity.abs() - change) + slack,
+                "{next}"
+            );
+            // What it feeds forward may be a step ahead, and in `Fixed` stops at the top speed.
+            let fed = Range::within(top_speed).decode(point.velocity);
+            let within = |speed: f64| speed.clamp(-top_speed, top_speed);
+            assert_near(within(fed), within(next), change + slack);
+            path.push(position);
+            velocity = next;
+        }
+    }
+    assert_near(path[path.len() - 1], range.decode(target), 1e-12);
+    assert_eq!(velocity, 0.0);
+    path
+}
+
+fn takes_new_limits<N: Number>(grain: f64) {
+    let landing = |path: &[f64]| {
+        path.iter()
+            .rposition(|at| (at - 5.0).abs() > grain)
+            .unwrap() as f64
+            / 100.0
+    };
+    let furthest = |path: &[f64]| path.iter().copied().fold(0.0, f64::max);
+    // After 1 s it is at 1.5 m and 2 m/s. It cruises for 0.75 s more, and brakes for 2.
+    let path = moves::<N>(RANGE, 5.0, &[(2.0, 4.0, 100), (2.0, 1.0, 400)], grain);
+    assert_near(landing(&path), 3.75, 0.03);
+    assert_near(furthest(&path), 5.0, grain);
+    // It slows for 0.375 s, covers 3 m at 0.5 m/s, and stops in 0.125 s.
+    let path = moves::<N>(RANGE, 5.0, &[(2.0, 4.0, 100), (0.5, 4.0, 800)], grain);
+    assert_near(landing(&path), 7.5, 0.03);
+    assert_near(furthest(&path), 5.0, grain);
+    // From 3.5 m it needs 2 m to stop.
+    let path = moves::<N>(RANGE, 5.0, &[(2.0, 4.0, 200), (2.0, 1.0, 400)], grain);
+    assert_near(furthest(&path), 5.5, 0.011);
+    // A top speed that is turned up at every step, as by a knob, is followed: 0.5 t + 0.25 t² is 3.
+    let knob = (0..300).map(|step| (0.5 + 0.005 * f64::from(step), 100.0, 1));
+    let path = moves::<N>(
+        RANGE,
+        5.0,
+        &Vec::from_iter(knob.chain([(2.0, 100.0, 100)])),
+        grain,
+    );
+    assert_near(path[260], 3.0, 0.02);
+}
+
+#[test]
+fn it_lands_within_limits_that_change_on_the_way() {
+    for_numbers!(takes_new_limits: f64 => (1e-12), f32 => (1e-6), Fixed => (1e-8), Q16_16 => (2e-5));
+}
+
+#[test]
+fn it_stops_at_the_end_of_its_range_if_it_cannot_brake() {
+    let [brisk, gentle] =
+        [40.0, 0.5].map(|it| Profile::<Fixed>::new(8.0, it, 0.01, RANGE).unwrap());
+    for side in [1.0, -1.0] {
+        let (mut progress, target) = (
+            brisk.start(Fixed::ZERO),
+            RANGE.encode("x", 9.0 * side).unwrap(),
+        );
+        let path = Vec::from_iter((0..600).map(|step| {
+            let profile = if step < 80 { &brisk } else { &gentle };
+            side * RANGE.decode(profile.update(&mut progress, target).position)
+        }));
+        assert!(path.iter().all(|&at| at > 0.0) && path.iter().any(|&at| at > 9.999_999));
+        assert_near(path[599], 9.0, 1e-8);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn it_lands_within_its_limits_however_they_change(
+        target in -3.0..3.0f64,
+        mut changes in prop::collection::vec((0.2..6.0f64, -0.5..2.5f64, 1..80usize), 2..6),
+    ) {
+        // Accelerations of 0.3 to 300, at which it can need 60 m to stop.
+        changes.iter_mut().for_each(|change| change.1 = 10f64.powf(change.1));
+        let last = changes[changes.len() - 1];
+        changes.push((last.0, last.1, 8000));
+        for range in [Range::within(64.0), Range::ANGLE] {
+            moves::<f64>(range, target, &changes, 1e-11);
+            moves::<f32>(range, target, &changes, 4e-6);
+            moves::<Fixed>(range, target, &changes, 3e-8);
+            moves::<Q16_16>(range, target, &changes, 2e-5);
+        }
+    }
 
     #[test]
     fn it_keeps_its_limits_whatever_the_target_does(
