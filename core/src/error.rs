@@ -51,11 +51,21 @@ pub enum Error {
         /// A step that works, in s.
         workable: f64,
     },
+    /// Gains that hold for one control period are prepared for another.
+    #[non_exhaustive]
+    WrongStep {
+        /// The step given, in s.
+        step: f64,
+        /// The step that they were designed for, in s.
+        designed: f64,
+    },
     /// The equation needs more slots than its `SLOTS` parameter gives.
     #[non_exhaustive]
     SlotsFull {
         /// The capacity that was too small.
         capacity: usize,
+        /// The least that is enough.
+        needed: usize,
     },
     /// There is no room for one more.
     #[non_exhaustive]
@@ -111,7 +121,7 @@ pub enum Error {
         /// That throw's angle above level, in rad.
         angle: f64,
     },
-    /// Words given to `from_words` were made for another number type, shape or library version.
+    /// Words given to `from_words` were made for another equation, number type or library version.
     ForeignWords,
     /// Words given to `from_words` fail their checksum.
     DamagedWords,
@@ -246,9 +256,15 @@ impl Error {
                 Brief(step),
                 Brief(workable)
             ),
-            Self::SlotsFull { capacity } => write!(
+            Self::WrongStep { step, designed } => write!(
                 f,
-                "the equation needs more than {capacity} slots; raise its SLOTS parameter"
+                "the gains were designed for a step of {} s, and do not hold at {} s",
+                Brief(designed),
+                Brief(step)
+            ),
+            Self::SlotsFull { capacity, needed } => write!(
+                f,
+                "the equation needs {needed} slots, but has {capacity}; raise its SLOTS parameter"
             ),
             Self::Full { name, capacity } => write!(f, "there is room for only {capacity} {name}"),
             Self::NoSuch { name, index } => write!(f, "there is no {name} {index}"),
@@ -284,7 +300,7 @@ impl Error {
                 Brief(miss)
             ),
             Self::ForeignWords => f.write_str(
-                "the words were prepared for another number type, shape or library version",
+                "the words were prepared for another equation, number type, shape or library version",
             ),
             Self::DamagedWords => f.write_str("the words fail their checksum"),
         }

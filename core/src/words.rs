@@ -1,10 +1,13 @@
 //! Prepared values as 64-bit words, so that a build script can make them and the chip need not.
 //!
 //! The first word is a tag for the layout, the number type and the shape. The last is a checksum.
+//!
+//! Version 2 adds a [`Label`] after the body, and keeps the tag. Version 1 ignores any words there, so
+//! each version loads the other's words, and a desktop can send the same ones to any board.
 
 use crate::Error;
 
-/// Raise it whenever the meaning of a slot or the order of the words changes. Users keep the words
+/// Raise it whenever the meaning of a slot or the order of the body changes. Users keep the words
 /// that `tune --rust` wrote, so those of each earlier version must still load.
 const LAYOUT_VERSION: u64 = 1;
 
@@ -23,32 +26,98 @@ pub(crate) const fn tag(number_id: u32, mut shape: &[usize]) -> u64 {
     tag
 }
 
-/// The tag, the body and their checksum.
-pub(crate) fn seal(tag: u64, body: impl Iterator<Item = u64> + Clone) -> impl Iterator<Item = u64> {
-    let words = core::iter::once(tag).chain(body);
+/// The form of an equation that its type does not give. It matches any.
+pub(crate) const NO_FORM: u16 = 0;
+
+/// Names a built-in type's equation, with the const parameters that choose its terms.
+pub(crate) const fn form(name: &str, mut choices: &[u32]) -> u16 {
+    let (mut hash, mut name) = (SEED, name.as_bytes());
+    while let [letter, rest @ ..] = name {
+        (hash, name) = (mix(hash, *letter as u64), rest);
+    }
+    while let [choice, rest @ ..] = choices {
+        (hash, choices) = (mix(hash, *choice as u64), rest);
+    }
+    ((hash % u16::MAX as u64) as u16).saturating_add(1)
+}
+
+/// The word that names the equation.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    /// From a [`Tracer`](crate::signal::tracer::Tracer). Only running the equation can check it.
+    pub(crate) trace: u32,
+    /// From [`form`]. A `const fn` can check it.
+    pub(crate) form: u16,
+    /// A controller's slow cells.
+    pub(crate) slow: u16,
+}
+
+/// The tag, the body, the label and their checksum.
+pub(crate) fn seal(
+    tag: u64,
+    body: impl Iterator<Item = u64> + Clone,
+    label: Label,
+) -> impl Iterator<Item = u64> {
+    let label = u64::from(label.trace) | u64::from(label.form) << 32 | u64::from(label.slow) << 48;
+    let words = core::iter::once(tag).chain(body).chain([label]);
     let checksum = words.clone().fold(SEED, mix);
     words.chain([checksum])
+}
+
+/// The tag, and the words between it and the checksum.
+const fn unseal(words: &[u64]) -> Result<(u64, &[u64]), Error> {
+    let [tag, body @ .., checksum] = words else {
+        return Err(Error::DamagedWords);
+    };
+    let (mut hash, mut unread) = (mix(SEED, *tag), body);
+    while let [word, rest @ ..] = unread {
+        (hash, unread) = (mix(hash, *word), rest);
+    }
+    match hash == *checksum {
+        true => Ok((*tag, body)),
+        false => Err(Error::DamagedWords),
+    }
+}
+
+/// Refuses words that do not have a body of `length`, or whose label has another trace than `trace`
+/// gives. That takes the step in s, which ends every body.
+pub(crate) fn check_trace(
+    words: &[u64],
+    length: usize,
+    trace: impl FnOnce(f64) -> u32,
+) -> Result<(), Error> {
+    match unseal(words)?.1.split_at_checked(length) {
+        Some((_, [])) => Ok(()),
+        Some((&[.., step], &[label])) if label as u32 == trace(f64::from_bits(step)) => Ok(()),
+        _ => Err(Error::ForeignWords),
+    }
 }
 
 /// Reads the body of sealed words.
 pub(crate) struct Reader<'a>(&'a [u64]);
 
 impl<'a> Reader<'a> {
-    pub(crate) const fn open(tag: u64, words: &'a [u64]) -> Result<Self, Error> {
-        let [found_tag, body @ .., checksum] = words else {
-            return Err(Error::DamagedWords);
+    /// For a body of `length`. It also gives the label's slow cells.
+    pub(crate) const fn open(
+        tag: u64,
+        form: u16,
+        length: usize,
+        words: &'a [u64],
+    ) -> Result<(Self, u16), Error> {
+        let (found_tag, body) = match unseal(words) {
+            Ok(parts) => parts,
+            Err(error) => return Err(error),
         };
-        let (mut hash, mut unread) = (mix(SEED, *found_tag), body);
-        while let [word, rest @ ..] = unread {
-            (hash, unread) = (mix(hash, *word), rest);
+        let label = match body.split_at_checked(length) {
+            Some((_, [label, ..])) => *label,
+            _ => 0,
+        };
+        let found_form = (label >> 32) as u16;
+        let has_form = found_form == form || found_form == NO_FORM || form == NO_FORM;
+        if found_tag != tag || !has_form {
+            return Err(Error::ForeignWords);
         }
-        if hash != *checksum {
-            Err(Error::DamagedWords)
-        } else if *found_tag != tag {
-            Err(Error::ForeignWords)
-        } else {
-            Ok(Self(body))
-        }
+        Ok((Self(body), (label >> 48) as u16))
     }
 
     pub(crate) const fn word(&mut self) -> u64 {

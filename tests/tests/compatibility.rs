@@ -17,6 +17,10 @@ use std::path::PathBuf;
 #[rustfmt::skip]
 mod gains;
 
+#[path = "../compatibility/2/gains.rs"]
+#[rustfmt::skip]
+mod labelled_gains;
+
 fn sample(name: &str) -> PathBuf {
     xtask::tools::root()
         .join("tests/compatibility/1")
@@ -69,12 +73,14 @@ fn each_recording_replays_bit_for_bit() {
 
 #[test]
 fn a_controller_that_tune_wrote_as_rust_still_builds_and_holds_the_weight() {
-    // On target and level, 0.5 kg at 0.25 m needs its weight, and the limit is 2 N·m.
-    let range = gains::CONTROLLER.input_ranges()[1].limit();
-    let level = Fixed::from_fraction(std::f64::consts::FRAC_PI_2 / range);
-    let [torque] = gains::CONTROLLER.update(&mut Memory::new(), [level, level]);
-    let torque = 2.0 * f64::from(torque.to_bits()) / 2f64.powi(31);
-    assert!((torque - 0.5 * 9.81 * 0.25).abs() < 1e-4, "{torque}");
+    for controller in [gains::CONTROLLER, labelled_gains::CONTROLLER] {
+        // On target and level, 0.5 kg at 0.25 m needs its weight.
+        let range = controller.input_ranges()[1].limit();
+        let level = Fixed::from_fraction(std::f64::consts::FRAC_PI_2 / range);
+        let [torque] = controller.update(&mut Memory::new(), [level, level]);
+        let torque = controller.output_ranges()[0].decode(torque);
+        assert!((torque - 0.5 * 9.81 * 0.25).abs() < 1e-4, "{torque}");
+    }
 }
 
 /// `read` gives a frame's message as text, and encoded again.

@@ -1,6 +1,7 @@
 //! A geared DC motor, alone or turning a pendulum.
 
 use crate::Error;
+use crate::model::form_with;
 use crate::model::{Axis, Friction, Model, Motion, Pendulum};
 use crate::signal::{Arithmetic, Signal, Sum};
 
@@ -124,6 +125,7 @@ impl<F: Friction> Motorised<F> {
 }
 
 impl<F: Friction> Model<1, 1> for Motorised<F> {
+    const FORM: u16 = form_with::<F>("Motorised");
     const AXES: [Axis; 1] = [Axis::Rotary];
 
     #[inline(always)]

@@ -11,12 +11,15 @@ use core::hash::{Hash, Hasher};
 /// It stays valid when the controller is prepared again with other gains and the same ranges and
 /// limits, except that an integral needs [`take_over`](super::PreparedController::take_over). Its
 /// [`Hash`] feeds the hasher the same bytes on every processor.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Memory<N, const OUTPUTS: usize = 1, const MEMORY: usize = 0> {
     pub(super) registers: Registers<N, OUTPUTS, MEMORY>,
     pub(super) saturations: u32,
     pub(super) faults: u32,
+    /// How often remembered values were held back. Recordings pin a memory's words and hash,
+    /// so it is in neither, and equality ignores it as they do.
+    pub(super) cuts: u32,
 }
 
 /// What an update reads from the last one, and leaves for the next.
@@ -50,6 +53,7 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
             registers: Registers::new(N::ZERO),
             saturations: 0,
             faults: 0,
+            cuts: 0,
         }
     }
 
@@ -59,10 +63,11 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
         self.registers.outputs
     }
 
-    /// How often a fixed-point value overflowed. An output held at its limit does not count.
+    /// How often a fixed-point value overflowed, or a [remembered](super::Sample::remember) one was
+    /// stopped by its limit or by rounding. An output held at its limit does not count.
     #[inline]
     pub const fn saturations(&self) -> u32 {
-        self.saturations
+        self.saturations.saturating_add(self.cuts)
     }
 
     /// How many updates were skipped because they met NaN or infinity.
@@ -71,7 +76,8 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
         self.faults
     }
 
-    /// All of it, for [`Self::from_words`] to carry on from on another processor.
+    /// All of it, for [`Self::from_words`] to carry on from on another processor. Of its
+    /// [saturations](Self::saturations), only the overflows are carried over.
     pub fn words(&self) -> impl Iterator<Item = u64> {
         let registers = &self.registers;
         let counts = [
@@ -102,6 +108,7 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
             },
             saturations: saturations as u32,
             faults: faults as u32,
+            cuts: 0,
         })
     }
 }
@@ -109,6 +116,15 @@ impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Memory<N, OUTPUTS, ME
 impl<N: Number, const OUTPUTS: usize, const MEMORY: usize> Default for Memory<N, OUTPUTS, MEMORY> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<N: PartialEq, const OUTPUTS: usize, const MEMORY: usize> PartialEq
+    for Memory<N, OUTPUTS, MEMORY>
+{
+    fn eq(&self, other: &Self) -> bool {
+        self.registers == other.registers
+            && (self.saturations, self.faults) == (other.saturations, other.faults)
     }
 }
 

@@ -13,7 +13,8 @@ use crate::{Error, each};
 /// 2. prediction = transition × estimate + drive × command
 ///
 /// The first estimate is the first readings, and zero for the other states, so there is no spike.
-/// Each field has a row for each state, in SI units, and holds for one control period only.
+/// Each field has a row for each state, in SI units, and holds for one control period only: see
+/// [`Self::designed_for`]. A prediction that is held at its limit counts as a saturation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -27,7 +28,12 @@ pub struct Observer<const STATES: usize, const SENSORS: usize> {
     pub gain: [[f64; SENSORS]; STATES],
     /// The largest magnitude of the prediction. Only `Fixed` needs them to be finite.
     pub limits: [f64; STATES],
+    /// In s. Zero if it was not stated.
+    step: f64,
 }
+
+/// How far the step may be from the design's, as a share of it. A timer may have to round it.
+const STEP_TOLERANCE: f64 = 0.01;
 
 impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
     /// From its fields, in their order.
@@ -42,7 +48,15 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
             drive,
             gain,
             limits,
+            step: 0.0,
         }
+    }
+
+    /// States the control period in s that its fields are for. Preparing then refuses a step that is
+    /// over 1 % from it.
+    pub const fn designed_for(mut self, step: f64) -> Self {
+        self.step = step;
+        self
     }
 
     /// One update, inside a controller. `law` turns the estimate into the command, which is returned.
@@ -59,6 +73,10 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
     ) -> Signal<A> {
         const { assert!(SENSORS <= STATES, "each sensor must read a state") };
         let (started, mut command) = (now.started, readings[0]);
+        let (step, designed) = (now.step, self.step);
+        if designed != 0.0 && (step / designed - 1.0).abs() > STEP_TOLERANCE {
+            now.backend.fail(Error::WrongStep { step, designed });
+        }
         let _ = now.remember_all(
             self.limits,
             #[inline(always)]
@@ -105,6 +123,7 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
 
     /// Refuses entries that are not finite. Call it from [`Controller::check`](super::Controller::check).
     pub fn check(&self) -> Result<(), Error> {
+        Error::check_not_negative("the observer's step", self.step)?;
         let rows = [
             self.transition.as_flattened(),
             &self.drive,

@@ -4,6 +4,7 @@ use super::{Controller, Memory, PreparedController, Sample};
 use crate::Error;
 use crate::number::{Number, Range};
 use crate::signal::{Arithmetic, Sum};
+use crate::words::form;
 
 /// A PID controller. Its inputs are the target, the measurement and, if asked for, a feed-forward.
 ///
@@ -133,6 +134,8 @@ impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usi
 impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usize>
     Controller<INPUTS, 1, 1> for Pid<WRAPS, GRAVITY, FULL, INPUTS>
 {
+    const FORM: u16 = form("Pid", &[WRAPS as u32, GRAVITY as u32, FULL as u32]);
+
     #[inline(always)]
     fn limits(&self) -> [f64; 1] {
         [self.0.limit]
@@ -232,7 +235,9 @@ impl<N: Number, const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const 
         inputs: [N; INPUTS],
     ) -> (N, Terms<N>) {
         let ([output], readout) = self.advance(memory, inputs, None);
-        let noted = readout.notes.map(|note| note.unwrap_or(N::ZERO));
+        let noted = readout
+            .notes
+            .map(|note| note.map_or(N::ZERO, |total| total.sum));
         let terms = Terms {
             proportional: noted[PROPORTIONAL],
             integral: memory.registers.integral[0],

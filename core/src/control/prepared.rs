@@ -1,17 +1,18 @@
 //! What a controller is, and the form in which it is ready to run.
 
 use super::memory::Registers;
-use super::sample::Notes;
+use super::sample::{CellSet, Notes};
 use super::{Memory, Sample};
 use crate::number::engine::Constant;
 use crate::number::{Number, Range};
 use crate::signal::backend::Governed;
-use crate::signal::evaluator::Evaluator;
+use crate::signal::evaluator::{Evaluator, Total};
 use crate::signal::plain_planner::PlainPlanner;
 use crate::signal::pool::ConstantPool;
 use crate::signal::scaled_planner::ScaledPlanner;
+use crate::signal::tracer::Tracer;
 use crate::signal::{Arithmetic, Sum};
-use crate::words::{self, Reader, read_array};
+use crate::words::{self, Label, NO_FORM, Reader, read_array};
 use crate::{Error, each};
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -26,6 +27,10 @@ pub trait Controller<
     const SLOTS: usize = 16,
 >: Sized
 {
+    /// Names a built-in equation, so that `from_words` can refuse another's words in a `const`.
+    #[doc(hidden)]
+    const FORM: u16 = NO_FORM;
+
     /// The largest magnitude of each output. Only `Fixed` needs them to be finite.
     fn limits(&self) -> [f64; OUTPUTS];
 
@@ -48,6 +53,41 @@ pub trait Controller<
     ) -> Result<PreparedController<Self, N, INPUTS, OUTPUTS, MEMORY, SLOTS>, Error> {
         PreparedController::new(self, step, inputs)
     }
+
+    /// Refuses [words](PreparedController::words) that were made from another equation, even one with
+    /// the same terms in another order. The gains may differ. It uses no floating point.
+    ///
+    /// [`PreparedController::from_words`] cannot run the equation, so call this at start-up or in a
+    /// test, unless the build made the words from the same source. Words of version 1 always pass.
+    fn check_words(&self, words: &[u64]) -> Result<(), Error> {
+        words::check_trace(words, const { body_length(INPUTS, SLOTS) }, |step| {
+            trace(self, step)
+        })
+    }
+}
+
+const fn body_length(inputs: usize, slots: usize) -> usize {
+    slots + inputs + 1
+}
+
+/// Stands for the equation's operations, and the order of its slots.
+#[inline(never)]
+fn trace<const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>(
+    controller: &impl Controller<INPUTS, OUTPUTS, MEMORY, SLOTS>,
+    step: f64,
+) -> u32 {
+    let (tracer, mut registers) = (Tracer::new(), Registers::<_, OUTPUTS, MEMORY>::new(0));
+    let inputs = tracer.variables();
+    registers.cells = tracer.variables();
+    let mut sample = Sample::new(&tracer, inputs, [Range::ANGLE; INPUTS], step, &registers);
+    for sum in controller.outputs(&mut sample) {
+        tracer.note(sum.total);
+    }
+    for cell in sample.cells {
+        tracer.note(cell);
+    }
+    tracer.note(sample.increment.unwrap_or(0));
+    tracer.note(sample.slew_limit.is_some().into())
 }
 
 /// A [`Controller`] with its coefficients in the number type `N`. Its state is a [`Memory`].
@@ -66,6 +106,8 @@ pub struct PreparedController<
     /// In s.
     step: f64,
     controller: C,
+    /// The cells that change so slowly that rounding can stop them.
+    slow: CellSet,
     number: PhantomData<N>,
 }
 
@@ -74,6 +116,8 @@ pub(super) struct Readout<T> {
     pub(super) notes: Notes<T>,
     /// In `Fixed`, their range over the output's.
     pub(super) gain: u32,
+    /// As the `Sample` left it.
+    slow: CellSet,
 }
 
 impl<C, N, const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>
@@ -95,19 +139,23 @@ where
             inputs,
             step,
             controller,
+            slow: 0,
             number: PhantomData,
         };
+        let mut slow = None;
         prepared.slots = ConstantPool::record(step, &mut |pool| {
-            if N::SCALED {
+            slow = if N::SCALED {
                 let planner = ScaledPlanner::new(pool, true);
                 let values = inputs.map(|range| planner.stored(range, 1.0));
                 let mut blank = Registers::new(planner.stored(Range::ANGLE, 1.0));
-                prepared.run(&planner, values, &mut blank, None);
+                (prepared.run(&planner, values, &mut blank, None)).map(|readout| readout.slow)
             } else {
                 let planner = PlainPlanner::new::<N>(pool);
-                prepared.run(&planner, [(); INPUTS], &mut Registers::new(()), None);
-            }
+                let mut blank = Registers::new(());
+                (prepared.run(&planner, [(); INPUTS], &mut blank, None)).map(|readout| readout.slow)
+            };
         })?;
+        prepared.slow = slow.unwrap_or(0);
         Ok(prepared)
     }
 
@@ -121,20 +169,7 @@ where
         registers: &mut Registers<A::Value, OUTPUTS, MEMORY>,
         take_over: Option<A::Value>,
     ) -> Option<Readout<A::Total>> {
-        let mut sample = Sample {
-            backend,
-            inputs,
-            ranges: self.inputs,
-            step: self.step,
-            cells: registers.cells,
-            cells_used: 0,
-            started: registers.started,
-            finite: true,
-            increment: None,
-            integral_is_idle: false,
-            slew_limit: None,
-            notes: [None; 4],
-        };
+        let mut sample = Sample::new(backend, inputs, self.inputs, self.step, registers);
         let sums = self.controller.outputs(&mut sample);
         if N::SCALED {
             // Nothing can fail from here on, and storing now frees registers.
@@ -176,8 +211,11 @@ where
             (registers.cells, registers.started) = (sample.cells, -1);
         }
         (registers.outputs, registers.integral) = (outputs, integral);
-        let notes = sample.notes;
-        Some(Readout { notes, gain })
+        Some(Readout {
+            notes: sample.notes,
+            gain,
+            slow: sample.slow,
+        })
     }
 
     /// Takes one sample, and returns the limited outputs.
@@ -216,9 +254,13 @@ where
         memory: &mut Memory<N, OUTPUTS, MEMORY>,
         inputs: [N; INPUTS],
         take_over: Option<N>,
-    ) -> ([N; OUTPUTS], Readout<N>) {
+    ) -> ([N; OUTPUTS], Readout<Total<N, 0>>) {
+        // No built-in controller pays for the test.
+        if MEMORY > 0 && C::FORM == NO_FORM && self.slow != 0 {
+            self.audit(memory, inputs);
+        }
         let evaluator =
-            Evaluator::<N, true>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
+            Evaluator::<N, true, 0>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
         let registers = &mut memory.registers;
         let Some(readout) = self.run(&evaluator, inputs, registers, take_over) else {
             core::hint::cold_path();
@@ -228,15 +270,39 @@ where
                 Readout {
                     notes: [None; 4],
                     gain: 1,
+                    slow: 0,
                 },
             );
         };
+        if evaluator.overran() {
+            core::hint::cold_path();
+            memory.cuts = memory.cuts.saturating_add(1);
+        }
         registers.cells = each(
             N::ZERO,
             #[inline(always)]
             |i| N::unmarked(registers.cells[i]),
         );
         (registers.outputs, readout)
+    }
+
+    /// Runs the equation once more, to count an update in which rounding holds a slow cell back.
+    #[cold]
+    #[inline(never)]
+    fn audit(&self, memory: &mut Memory<N, OUTPUTS, MEMORY>, inputs: [N; INPUTS]) {
+        let uncounted = Cell::new(0);
+        let evaluator = Evaluator::<N, true, 1>::new(&self.slots, &uncounted);
+        let mut sample = Sample::new(
+            &evaluator,
+            inputs,
+            self.inputs,
+            self.step,
+            &memory.registers,
+        );
+        let _ = self.controller.outputs(&mut sample);
+        if sample.swallowed & self.slow != 0 {
+            memory.cuts = memory.cuts.saturating_add(1);
+        }
     }
 
     /// The ranges that inputs are fractions of in `Fixed`: exactly those asked for.
@@ -258,19 +324,26 @@ where
     ///
     /// Later versions of this crate load them too. An earlier one may refuse them.
     pub fn words(&self) -> impl Iterator<Item = u64> {
-        sealed(Self::TAG, &self.slots, &self.inputs, self.step)
+        let label = Label {
+            trace: trace(&self.controller, self.step),
+            form: C::FORM,
+            slow: self.slow,
+        };
+        sealed(Self::TAG, &self.slots, &self.inputs, self.step, label)
     }
 
     /// Rebuilds a prepared controller with no floating point, in a `const` if you like.
     ///
     /// `controller` must be the one that the words were made from: its gains are not used again,
-    /// but its equation is.
+    /// but its equation is. This refuses the words of another built-in type, such as a [`Pid`](super::Pid)
+    /// with other terms. [`Controller::check_words`] refuses those of any other equation.
     pub const fn from_words(controller: C, words: &[u64]) -> Result<Self, Error>
     where
         C: Copy,
     {
-        let mut reader = match Reader::open(Self::TAG, words) {
-            Ok(reader) => reader,
+        let length = const { body_length(INPUTS, SLOTS) };
+        let (mut reader, slow) = match Reader::open(Self::TAG, C::FORM, length, words) {
+            Ok(opened) => opened,
             Err(error) => return Err(error),
         };
         Ok(Self {
@@ -278,15 +351,22 @@ where
             inputs: read_array!(Range::UNBOUNDED, INPUTS, Range::from_word(reader.word())),
             step: f64::from_bits(reader.word()),
             controller,
+            slow,
             number: PhantomData,
         })
     }
 }
 
 /// Apart from any type, so that its iterators are compiled once.
-fn sealed(tag: u64, slots: &[Constant], inputs: &[Range], step: f64) -> impl Iterator<Item = u64> {
+fn sealed(
+    tag: u64,
+    slots: &[Constant],
+    inputs: &[Range],
+    step: f64,
+    label: Label,
+) -> impl Iterator<Item = u64> {
     let body = (slots.iter().map(|slot| slot.word()))
         .chain(inputs.iter().map(|range| range.word()))
         .chain([step.to_bits()]);
-    words::seal(tag, body)
+    words::seal(tag, body, label)
 }

@@ -2,6 +2,7 @@
 
 use super::{Controller, Observer, Sample, StateFeedback};
 use crate::signal::{Arithmetic, Signal, Sum};
+use crate::words::form;
 use crate::{Error, each};
 
 /// [`StateFeedback`] from the estimate of an [`Observer`], for one to four sensors.
@@ -17,8 +18,9 @@ pub struct Regulator<const STATES: usize, const SENSORS: usize, const SLOTS: usi
     feedback: StateFeedback<STATES>,
     target_gain: f64,
     output_range: f64,
-    /// A state, and how far the output may be from it.
-    lead_limit: Option<(usize, f64)>,
+    /// The output stays within `lead` of this state. As one `Option`, they would take 8 bytes more.
+    led_state: Option<usize>,
+    lead: f64,
 }
 
 impl<const STATES: usize, const SENSORS: usize> Regulator<STATES, SENSORS> {
@@ -33,14 +35,15 @@ impl<const STATES: usize, const SENSORS: usize> Regulator<STATES, SENSORS> {
             feedback,
             target_gain,
             output_range: feedback.limit(),
-            lead_limit: None,
+            led_state: None,
+            lead: 0.0,
         }
     }
 
     /// Keeps the output within `lead` of the estimate of `state`. If that is a position servo's
     /// position, this limits its speed. It takes five more slots.
     pub const fn with_lead_limit(mut self, state: usize, lead: f64) -> Self {
-        self.lead_limit = Some((state, lead));
+        (self.led_state, self.lead) = (Some(state), lead);
         self
     }
 
@@ -58,7 +61,8 @@ impl<const STATES: usize, const SENSORS: usize> Regulator<STATES, SENSORS> {
             feedback: self.feedback,
             target_gain: self.target_gain,
             output_range: self.output_range,
-            lead_limit: self.lead_limit,
+            led_state: self.led_state,
+            lead: self.lead,
         }
     }
 }
@@ -88,10 +92,10 @@ impl<const STATES: usize, const SENSORS: usize, const SLOTS: usize>
         estimate: [Signal<A>; STATES],
     ) -> Signal<A> {
         let mut wanted = self.feedback.command(estimate) + self.target_gain * target;
-        if let Some((state, lead)) = self.lead_limit
+        if let Some(state) = self.led_state
             && let Some(&base) = estimate.get(state)
         {
-            wanted = (wanted - base).clamp(-lead, lead) + base;
+            wanted = (wanted - base).clamp(-self.lead, self.lead) + base;
         }
         wanted.clamp(-self.feedback.limit(), self.feedback.limit())
     }
@@ -103,6 +107,8 @@ macro_rules! controller_for {
         impl<const STATES: usize, const SLOTS: usize> Controller<{ $sensors + 1 }, 1, STATES, SLOTS>
             for Regulator<STATES, $sensors, SLOTS>
         {
+            const FORM: u16 = form("Regulator", &[]);
+
             #[inline(always)]
             fn limits(&self) -> [f64; 1] {
                 [self.output_range]
@@ -125,10 +131,10 @@ macro_rules! controller_for {
                 let (limit, range) = (self.feedback.limit(), self.output_range);
                 Error::check_positive("the output limit", limit)?;
                 Error::check(range >= limit, "the output range", range, "at least the limit")?;
-                if let Some((state, lead)) = self.lead_limit {
+                if let Some(state) = self.led_state {
                     let name = "the lead limit's state";
                     Error::check(state < STATES, name, state as f64, "under STATES")?;
-                    Error::check_positive("the lead limit", lead)?;
+                    Error::check_positive("the lead limit", self.lead)?;
                 }
                 Error::check_finite("the target gain", self.target_gain)?;
                 self.feedback.check().and(self.observer.check())

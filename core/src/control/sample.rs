@@ -1,11 +1,15 @@
 //! What a controller's equation can read and remember.
 
+use super::memory::Registers;
 use crate::each;
 use crate::number::Range;
 use crate::signal::{Angle, Arithmetic, Signal, Sum, pick};
 
 /// Parts of the first output's sum that a controller offers for reading.
 pub(super) type Notes<T> = [Option<T>; 4];
+
+/// A bit for each cell. The last one serves for all the cells beyond it too.
+pub(super) type CellSet = u16;
 
 /// The inputs of one update. Each call that remembers takes the next of the `MEMORY` cells.
 ///
@@ -21,6 +25,10 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
     pub(super) started: i32,
     /// Whether all that `remember` stored was finite.
     pub(super) finite: bool,
+    /// What a planner finds to be slow.
+    pub(super) slow: CellSet,
+    /// What an audit finds that rounding has held back.
+    pub(super) swallowed: CellSet,
     /// What the first output's integral gains in this step, if it has one.
     pub(super) increment: Option<A::Total>,
     /// Whether the integral never moves, so that taking over must not leave an offset in it.
@@ -31,6 +39,32 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
 }
 
 impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, MEMORY> {
+    #[inline(always)]
+    pub(super) fn new<const OUTPUTS: usize>(
+        backend: A,
+        inputs: [A::Value; INPUTS],
+        ranges: [Range; INPUTS],
+        step: f64,
+        registers: &Registers<A::Value, OUTPUTS, MEMORY>,
+    ) -> Self {
+        Self {
+            backend,
+            inputs,
+            ranges,
+            step,
+            cells: registers.cells,
+            cells_used: 0,
+            started: registers.started,
+            finite: true,
+            slow: 0,
+            swallowed: 0,
+            increment: None,
+            integral_is_idle: false,
+            slew_limit: None,
+            notes: [None; 4],
+        }
+    }
+
     /// The control period, in s.
     #[inline(always)]
     pub fn step_length(&self) -> f64 {
@@ -55,7 +89,13 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
 
     /// A value that is carried from one update to the next, within ±`limit`. It starts at zero.
     ///
-    /// `next` turns the last value into the new one, which is returned.
+    /// `next` turns the last value into the new one, which is returned. An update in which that
+    /// would pass the limit counts as a [saturation](super::Memory::saturations). To stop it on
+    /// purpose, `clamp` it a little inside the limit.
+    ///
+    /// Rounding can stop a value that `next` changes by under 3e-5 of itself, as a filter with a time
+    /// constant of over 65,536 steps does. For such a sum, in `Fixed` and in `f32`, an update that loses
+    /// over a sixteenth of its change counts too. Update it less often, or in `Fixed` narrow its limit.
     #[inline(always)]
     pub fn remember(&mut self, limit: f64, next: impl FnOnce(Signal<A>) -> Sum<A>) -> Signal<A> {
         let [value] = self.remember_all(
@@ -85,7 +125,14 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             blank,
             #[inline(always)]
             |i| {
-                let value = backend.limit(sums[i].total, "a memory's limit", limits[i]);
+                let bit: CellSet = 1 << self.cells_used.min(CellSet::BITS as usize - 1);
+                if backend.is_slow(sums[i].total, limits[i]) {
+                    self.slow |= bit;
+                }
+                let value = backend.keep(sums[i].total, limits[i]);
+                if backend.swallows(sums[i].total, last[i].value) {
+                    self.swallowed |= bit;
+                }
                 self.finite &= value.is_some();
                 let value = value.unwrap_or(last[i].value);
                 self.store(value);

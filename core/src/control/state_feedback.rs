@@ -2,6 +2,7 @@
 
 use super::{Controller, Sample};
 use crate::signal::{Arithmetic, Signal, Sum};
+use crate::words::form;
 use crate::{Error, each};
 
 /// output = −Σ gain × state, within a limit. Its inputs are the states, each less its set point.
@@ -64,6 +65,8 @@ pub(super) fn dot<A: Arithmetic, const LEN: usize>(
 }
 
 impl<const STATES: usize> Controller<STATES> for StateFeedback<STATES> {
+    const FORM: u16 = form("StateFeedback", &[]);
+
     #[inline(always)]
     fn limits(&self) -> [f64; 1] {
         [self.limit]

@@ -4,6 +4,7 @@ use super::{Controller, Memory, Sample};
 use crate::Error;
 use crate::number::Number;
 use crate::signal::{Arithmetic, Sum};
+use crate::words::form;
 use core::f64::consts::{PI, SQRT_2};
 
 /// Pumps a pendulum's energy up to that of standing still on top, and then balances it with a PD.
@@ -120,6 +121,8 @@ impl<const INPUTS: usize> SwingUp<INPUTS> {
 }
 
 impl<const INPUTS: usize> Controller<INPUTS, 1, 2, 32> for SwingUp<INPUTS> {
+    const FORM: u16 = form("SwingUp", &[]);
+
     #[inline(always)]
     fn limits(&self) -> [f64; 1] {
         [self.0.limit]

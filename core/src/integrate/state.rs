@@ -28,6 +28,7 @@ impl<N: Number, const AXES: usize> State<N, AXES> {
                 velocity: [N::ZERO; AXES],
                 half_kick: [N::ZERO; AXES],
                 turns: [0; AXES],
+                dither: 0,
             },
             saturations: 0,
             steps: 0,

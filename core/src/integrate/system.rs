@@ -2,7 +2,7 @@
 
 use super::Status;
 use crate::each;
-use crate::number::engine::Stride;
+use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
 use crate::time::Time;
 use core::cell::Cell;
@@ -34,7 +34,47 @@ impl Strides {
             drift: stride,
         }
     }
+
+    /// For `Fixed`, from the bits that each drops. If either must be dithered, the drift is marked by
+    /// adding zero, which costs a step the least to test for. A drift that drops no bits looks the same.
+    pub(crate) const fn shifting(kick: u32, drift: u32) -> Self {
+        let mut strides = Self {
+            kick: Stride::rounding(kick),
+            drift: Stride::rounding(drift),
+        };
+        if kick > MOST_ROUNDED || drift > MOST_ROUNDED {
+            strides.drift.slot.0 = 0;
+        }
+        strides
+    }
+
+    #[inline(always)]
+    const fn are_marked(&self) -> bool {
+        self.drift.slot.0 == 0
+    }
+
+    /// For one step, with a `dither` that is spread evenly over the steps.
+    #[inline(always)]
+    fn dithered(&self, dither: u32) -> Self {
+        let dithered = |Stride { shift, .. }| {
+            let bits = shift as u32;
+            let share = if bits > MOST_ROUNDED { dither } else { 1 << 31 };
+            let slot = Constant(share >> 1 >> (31 - bits), bits);
+            Stride { shift, slot }
+        };
+        Self {
+            kick: dithered(self.kick),
+            drift: dithered(self.drift),
+        }
+    }
 }
+
+/// The most bits that a step of `Fixed` drops by rounding to nearest, which stops a rate of under a
+/// millionth of its range. Beyond this, it rounds up in the share of steps that the dropped bits come
+/// to. On average that adds what carrying each remainder would, and takes no room in the state for them.
+const MOST_ROUNDED: u32 = 10;
+/// 2³² over the golden ratio, whose multiples fill a word the most evenly.
+const GOLDEN_STEP: u32 = 0x9e37_79b9;
 
 /// What the stored values of one axis are fractions of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +99,8 @@ pub(crate) struct Point<N, const AXES: usize> {
     /// Half of the last Verlet step's change of velocity, from which the next one predicts.
     pub(crate) half_kick: [N; AXES],
     pub(crate) turns: [i32; AXES],
+    /// For [`Strides::dithered`].
+    pub(crate) dither: u32,
 }
 
 /// A whole step, or one of the parts that halving it gives.
@@ -190,17 +232,31 @@ pub(crate) trait System<N: Number, const AXES: usize> {
     ) {
         let (travel, count, halvings) = (self.travel(), self.saturations(), over.halvings);
         for i in 0..AXES {
-            let (Strides { kick, drift }, from) = (self.strides(i), point.position[i]);
-            point.velocity[i] = N::kick(point.velocity[i], acceleration[i], kick, halvings, count);
-            let velocity = mean_velocity(i, point.velocity[i]);
-            let turns;
-            (point.position[i], turns) = match travel[i] {
-                Travel::Linear => (N::drift(from, velocity, drift, halvings, count), 0),
-                Travel::Rotary => N::turn(from, velocity, drift, halvings),
-                Travel::Still => (from, 0),
-            };
-            if turns != 0 {
-                add_turns(&mut point.turns[i], turns);
+            // A macro, since a closure that is called twice is not reliably inlined.
+            macro_rules! move_by {
+                ($strides:expr) => {
+                    let (Strides { kick, drift }, from) = ($strides, point.position[i]);
+                    point.velocity[i] =
+                        N::kick(point.velocity[i], acceleration[i], kick, halvings, count);
+                    let velocity = mean_velocity(i, point.velocity[i]);
+                    let turns;
+                    (point.position[i], turns) = match travel[i] {
+                        Travel::Linear => (N::drift(from, velocity, drift, halvings, count), 0),
+                        Travel::Rotary => N::turn(from, velocity, drift, halvings),
+                        Travel::Still => (from, 0),
+                    };
+                    if turns != 0 {
+                        add_turns(&mut point.turns[i], turns);
+                    }
+                };
+            }
+            let strides = self.strides(i);
+            if N::SCALED && strides.are_marked() {
+                core::hint::cold_path();
+                move_by!(&strides.dithered(point.dither));
+                point.dither = point.dither.wrapping_add(GOLDEN_STEP);
+            } else {
+                move_by!(strides);
             }
         }
         self.committed(&point.velocity);

@@ -3,6 +3,7 @@
 use super::{Axis, Model, Motion, Pendulum, Viscous};
 use crate::Error;
 use crate::signal::{Arithmetic, Sum};
+use crate::words::form;
 
 /// A cart on a level track, with a pendulum on it. The input is the force on the cart, in N.
 ///
@@ -48,6 +49,7 @@ impl CartPole {
 }
 
 impl Model<2, 1> for CartPole {
+    const FORM: u16 = form("CartPole", &[]);
     const AXES: [Axis; 2] = [Axis::Linear, Axis::Rotary];
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::signal::{Arithmetic, Signal, Sum};
+use crate::words::{NO_FORM, form};
 
 /// [`Viscous`], [`Dry`] or [`Quadratic`] friction; `()` for none; a pair or triple of them; or an
 /// `Option` of one, to choose at run time. It is sealed.
@@ -13,6 +14,9 @@ pub trait Friction: Terms {}
 impl<F: Terms> Friction for F {}
 
 pub(super) trait Terms: Copy {
+    /// `None` if the type alone does not say.
+    const KINDS: Option<Kinds>;
+
     fn check(&self) -> Result<(), Error>;
 
     /// `acceleration`, less the friction that varies smoothly with the velocity.
@@ -43,12 +47,16 @@ pub struct Dry(pub f64);
 pub struct Quadratic(pub f64);
 
 impl Terms for () {
+    const KINDS: Option<Kinds> = Kinds::of(0, false);
+
     fn check(&self) -> Result<(), Error> {
         Ok(())
     }
 }
 
 impl Terms for Viscous {
+    const KINDS: Option<Kinds> = Kinds::of(1, false);
+
     fn check(&self) -> Result<(), Error> {
         Error::check_not_negative("damping", self.0)
     }
@@ -60,6 +68,8 @@ impl Terms for Viscous {
 }
 
 impl Terms for Dry {
+    const KINDS: Option<Kinds> = Kinds::of(0, true);
+
     fn check(&self) -> Result<(), Error> {
         Error::check_not_negative("dry_friction", self.0)
     }
@@ -71,6 +81,8 @@ impl Terms for Dry {
 }
 
 impl Terms for Quadratic {
+    const KINDS: Option<Kinds> = Kinds::of(2, false);
+
     fn check(&self) -> Result<(), Error> {
         Error::check_not_negative("quadratic_friction", self.0)
     }
@@ -82,6 +94,8 @@ impl Terms for Quadratic {
 }
 
 impl<F: Terms> Terms for Option<F> {
+    const KINDS: Option<Kinds> = None;
+
     fn check(&self) -> Result<(), Error> {
         self.as_ref().map_or(Ok(()), F::check)
     }
@@ -101,6 +115,8 @@ impl<F: Terms> Terms for Option<F> {
 }
 
 impl<F: Terms, G: Terms> Terms for (F, G) {
+    const KINDS: Option<Kinds> = Kinds::joined(F::KINDS, G::KINDS);
+
     fn check(&self) -> Result<(), Error> {
         self.0.check().and(self.1.check())
     }
@@ -121,6 +137,8 @@ impl<F: Terms, G: Terms> Terms for (F, G) {
 }
 
 impl<F: Terms, G: Terms, H: Terms> Terms for (F, G, H) {
+    const KINDS: Option<Kinds> = <((F, G), H)>::KINDS;
+
     fn check(&self) -> Result<(), Error> {
         ((self.0, self.1), self.2).check()
     }
@@ -133,5 +151,36 @@ impl<F: Terms, G: Terms, H: Terms> Terms for (F, G, H) {
     #[inline(always)]
     fn dry(&self) -> Option<f64> {
         ((self.0, self.1), self.2).dry()
+    }
+}
+
+/// The kinds of friction in an equation.
+#[derive(Clone, Copy)]
+pub(super) struct Kinds {
+    /// Two bits for each term, in the order of their slots.
+    terms: u32,
+    is_dry: bool,
+}
+
+impl Kinds {
+    const fn of(terms: u32, is_dry: bool) -> Option<Self> {
+        Some(Self { terms, is_dry })
+    }
+
+    const fn joined(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        let (Some(first), Some(second)) = (first, second) else {
+            return None;
+        };
+        let width = (u32::BITS - second.terms.leading_zeros()).next_multiple_of(2);
+        let terms = first.terms.rotate_left(width) ^ second.terms;
+        Self::of(terms, first.is_dry || second.is_dry)
+    }
+}
+
+/// The [`form`] of a model that has the friction `F`.
+pub(crate) const fn form_with<F: Friction>(name: &str) -> u16 {
+    match F::KINDS {
+        Some(kinds) => form(name, &[kinds.terms, kinds.is_dry as u32]),
+        None => NO_FORM,
     }
 }

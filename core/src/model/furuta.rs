@@ -1,8 +1,10 @@
 //! A pendulum on the tip of an arm that turns in a level plane.
 
+use super::friction::form_with;
 use super::{Axis, Friction, Model, Motion, Pendulum, Viscous};
 use crate::Error;
 use crate::signal::{Angle, Arithmetic, Signal, Sum};
+use crate::words::form;
 
 /// A pendulum on an arm whose motion is given, as by a position servo.
 ///
@@ -72,6 +74,7 @@ fn trigonometry<A: Arithmetic>(angle: Angle<A>) -> [Signal<A>; 3] {
 }
 
 impl<F: Friction> Model<1, 2> for ArmPendulum<F> {
+    const FORM: u16 = form_with::<F>("ArmPendulum");
     const AXES: [Axis; 1] = [Axis::Rotary];
 
     #[inline(always)]
@@ -130,6 +133,7 @@ impl Furuta {
 }
 
 impl Model<2, 1> for Furuta {
+    const FORM: u16 = form("Furuta", &[]);
     const AXES: [Axis; 2] = [Axis::Rotary; 2];
 
     #[inline(always)]

@@ -59,6 +59,7 @@ mod ranges;
 mod spring;
 
 pub use cart_pole::CartPole;
+pub(crate) use friction::form_with;
 pub use friction::{Dry, Friction, Quadratic, Viscous};
 pub use furuta::{ArmPendulum, Furuta};
 pub use motion::{Axis, Motion};

@@ -1,5 +1,6 @@
 //! A rigid body that swings on a pivot.
 
+use super::friction::form_with;
 use super::{Axis, Friction, GRAVITY, Model, Motion};
 use crate::Error;
 use crate::signal::{Arithmetic, Signal, Sum};
@@ -158,6 +159,7 @@ impl<F: Friction, const INPUTS: usize> Pendulum<F, INPUTS> {
 }
 
 impl<F: Friction, const INPUTS: usize> Model<1, INPUTS> for Pendulum<F, INPUTS> {
+    const FORM: u16 = form_with::<F>("Pendulum");
     const AXES: [Axis; 1] = [Axis::Rotary];
 
     #[inline(always)]

@@ -25,14 +25,26 @@ pub(super) struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usiz
 }
 
 impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPUTS, SLOTS> {
-    pub(super) fn words(&self, tag: u64) -> impl Iterator<Item = u64> {
-        let strides = (self.strides.iter()).flat_map(|axis| [&axis.kick.slot, &axis.drift.slot]);
-        let slots = strides.chain(&self.dry_friction).chain(&self.slots);
+    /// The length of the body of its words.
+    pub(super) const WORDS: usize = 5 * AXES + SLOTS + INPUTS + 1;
+
+    /// `scaled` is for `Fixed`, whose strides are written without their mark.
+    pub(super) fn words(
+        &self,
+        tag: u64,
+        label: words::Label,
+        scaled: bool,
+    ) -> impl Iterator<Item = u64> {
+        let strides = (self.strides.iter()).flat_map(move |axis| match scaled {
+            true => [axis.kick.slot, Stride::rounding(axis.drift.slot.1).slot],
+            false => [axis.kick.slot, axis.drift.slot],
+        });
+        let slots = strides.chain(self.dry_friction.iter().chain(&self.slots).copied());
         let scales = (self.scales.iter()).flat_map(|axis| [axis.position, axis.velocity]);
         let body = (slots.map(|slot| slot.word()))
             .chain(scales.chain(self.inputs).map(Range::word))
             .chain([self.step.to_bits()]);
-        words::seal(tag, body)
+        words::seal(tag, body, label)
     }
 }
 
@@ -146,7 +158,7 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
             floor_log2(steps_to_cross / 2.0).min(LONGEST_SHIFT)
         });
         loop {
-            let mut strides = drift_shifts.map(|shift| Strides::both(stride(shift)));
+            let mut strides = [Strides::EMPTY; AXES];
             let mut scales = [Scales::UNBOUNDED; AXES];
             for i in 0..AXES {
                 match drifting(ranges.position[i], step, drift_shifts[i]) {
@@ -174,7 +186,7 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
                     }
                     let unit = libm::ldexp(coarsest, -shift.max(0));
                     planner.settle(sums[i], unit);
-                    strides[i].kick = stride(shift);
+                    strides[i] = Strides::shifting(shift.max(0) as u32, tried[i].max(0) as u32);
                     Constant(libm::round(friction[i] / unit) as u32, 0)
                 });
             })?;
@@ -203,9 +215,4 @@ fn drifting(position: Range, step: f64, shift: i32) -> Option<Scales> {
         position,
         velocity: Range::within(libm::ldexp(position.limit() / step, -shift.max(0))),
     })
-}
-
-fn stride(shift: i32) -> Stride {
-    let shift = shift.clamp(0, LONGEST_SHIFT) as u32;
-    Stride::new(Constant(1 << shift >> 1, shift))
 }

@@ -7,9 +7,11 @@ use crate::integrate::{Adaptive, Integrator, State, dry_friction};
 use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
 use crate::signal::evaluator::Evaluator;
+use crate::signal::tangent::{Dual, Tangent};
+use crate::signal::tracer::Tracer;
 use crate::signal::{Arithmetic, Sum};
 use crate::time::Time;
-use crate::words::{self, Reader, read_array};
+use crate::words::{self, Label, NO_FORM, Reader, read_array};
 use crate::{Error, each};
 use core::cell::Cell;
 use core::f64::consts::TAU;
@@ -26,6 +28,10 @@ pub trait Model<const AXES: usize = 1, const INPUTS: usize = 0, const SLOTS: usi
 
     /// Whether the equation calls [`Motion::oscillation`], so that steps must be counted.
     const TIMED: bool = false;
+
+    /// Names a built-in equation, so that `from_words` can refuse another's words in a `const`.
+    #[doc(hidden)]
+    const FORM: u16 = NO_FORM;
 
     /// The equation of motion, in m/s² or rad/s², without dry friction.
     ///
@@ -57,6 +63,37 @@ pub trait Model<const AXES: usize = 1, const INPUTS: usize = 0, const SLOTS: usi
     ) -> Result<PreparedModel<Self, N, AXES, INPUTS, SLOTS>, Error> {
         PreparedModel::new(self, step, ranges)
     }
+
+    /// Refuses [words](PreparedModel::words) that were made from another equation, even one with the
+    /// same terms in another order. The parameters may differ. It uses no floating point.
+    ///
+    /// [`PreparedModel::from_words`] cannot run the equation, so call this at start-up or in a test,
+    /// unless the build made the words from the same source. Words of version 1 always pass.
+    fn check_words(&self, words: &[u64]) -> Result<(), Error> {
+        words::check_trace(words, Plan::<AXES, INPUTS, SLOTS>::WORDS, |_| trace(self))
+    }
+}
+
+/// Stands for the equation's operations, and the order of its slots.
+#[inline(never)]
+fn trace<M, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(model: &M) -> u32
+where
+    M: Model<AXES, INPUTS, SLOTS>,
+{
+    let tracer = Tracer::new();
+    let sums = model.acceleration(&Motion {
+        backend: &tracer,
+        axes: M::AXES,
+        position: tracer.variables(),
+        velocity: tracer.variables(),
+        input: tracer.variables(),
+        time: Some(Time::START),
+    });
+    for (sum, axis) in sums.into_iter().zip(M::AXES) {
+        tracer.note(sum.total);
+        tracer.note((axis == Axis::Rotary).into());
+    }
+    tracer.note(model.dry_friction().is_some().into())
 }
 
 /// A [`Model`] with its step and coefficients in the number type `N`. It holds no state.
@@ -205,28 +242,41 @@ where
     ///
     /// Later versions of this crate load them too. An earlier one may refuse them.
     pub fn words(&self) -> impl Iterator<Item = u64> {
-        self.plan.words(Self::TAG)
+        let label = Label {
+            trace: trace(&self.model),
+            form: M::FORM,
+            slow: 0,
+        };
+        self.plan.words(Self::TAG, label, N::SCALED)
     }
 
     /// Rebuilds a prepared model with no floating point, in a `const` if you like.
     ///
     /// `model` must be the one that the words were made from: its parameters are not used again,
-    /// but its equation is.
+    /// but its equation is. This refuses the words of another built-in type, such as a pendulum with
+    /// other friction. [`Model::check_words`] refuses those of any other equation.
     pub const fn from_words(model: M, words: &[u64]) -> Result<Self, Error>
     where
         M: Copy,
     {
-        let mut reader = match Reader::open(Self::TAG, words) {
-            Ok(reader) => reader,
+        let length = Plan::<AXES, INPUTS, SLOTS>::WORDS;
+        let mut reader = match Reader::open(Self::TAG, M::FORM, length, words) {
+            Ok((reader, _)) => reader,
             Err(error) => return Err(error),
         };
         let plan = Plan {
             strides: read_array!(
                 Strides::EMPTY,
                 AXES,
-                Strides {
-                    kick: Stride::new(Constant::from_word(reader.word())),
-                    drift: Stride::new(Constant::from_word(reader.word())),
+                match (
+                    Constant::from_word(reader.word()),
+                    Constant::from_word(reader.word())
+                ) {
+                    (kick, drift) if N::SCALED => Strides::shifting(kick.1, drift.1),
+                    (kick, drift) => Strides {
+                        kick: Stride::new(kick),
+                        drift: Stride::new(drift),
+                    },
                 }
             ),
             dry_friction: read_array!(Constant::EMPTY, AXES, Constant::from_word(reader.word())),
@@ -260,7 +310,7 @@ where
         time: Option<Time>,
         saturations: &Cell<u32>,
     ) -> [N; AXES] {
-        let evaluator = Evaluator::<N, false>::new(&self.plan.slots, saturations);
+        let evaluator = Evaluator::<N, false, 0>::new(&self.plan.slots, saturations);
         let sums = self.model.acceleration(&Motion {
             backend: &evaluator,
             axes: M::AXES,
@@ -272,8 +322,35 @@ where
         each(
             N::ZERO,
             #[inline(always)]
-            |i| sums[i].total,
+            |i| sums[i].total.sum,
         )
+    }
+}
+
+/// For `pendulo-design`.
+#[doc(hidden)]
+impl<M: Model<AXES, INPUTS, SLOTS>, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
+    PreparedModel<M, f64, AXES, INPUTS, SLOTS>
+{
+    /// Each acceleration and its exact rate of change, just after leaving `state` at time zero with no
+    /// input. `direction` gives the rate of each position, then each velocity, then each input.
+    ///
+    /// At a corner or a jump, both depend on the direction. A rate that cannot be found is not finite.
+    pub fn tangent(
+        &self,
+        state: &State<f64, AXES>,
+        direction: impl Fn(usize) -> f64,
+    ) -> [[f64; 2]; AXES] {
+        let moving = |value, variable| Dual::new(value, direction(variable));
+        let now = Motion {
+            backend: Tangent,
+            axes: M::AXES,
+            position: core::array::from_fn(|i| moving(state.position()[i], i)),
+            velocity: core::array::from_fn(|i| moving(state.velocity()[i], AXES + i)),
+            input: core::array::from_fn(|i| moving(0.0, 2 * AXES + i)),
+            time: Some(Time::START),
+        };
+        totals(&self.model, &now).map(|total| [total.value, total.slope])
     }
 }
 

@@ -6,7 +6,7 @@ use crate::number::Range;
 ///
 /// [`Fixed`](crate::number::Fixed) picks its scales from them, and saturates at or beyond them. It
 /// has about nine digits to spend, so a range that is ten times too wide does little harm. A step
-/// rounds each change to those digits, so a step that is needlessly short does.
+/// rounds each change to those digits, so a step that is needlessly short adds noise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ranges<const AXES: usize = 1, const INPUTS: usize = 0> {

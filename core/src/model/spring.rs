@@ -3,6 +3,7 @@
 use super::{Axis, Model, Motion};
 use crate::Error;
 use crate::signal::{Arithmetic, Sum};
+use crate::words::form;
 
 /// A spring-damper, with a sine drive if `DRIVEN`, and with a force input if `INPUTS` is 1.
 ///
@@ -120,6 +121,7 @@ impl Parameters {
 }
 
 impl<const DRIVEN: bool, const INPUTS: usize> Model<1, INPUTS> for Spring<DRIVEN, INPUTS> {
+    const FORM: u16 = form("Spring", &[DRIVEN as u32]);
     const AXES: [Axis; 1] = [Axis::Linear];
     const TIMED: bool = DRIVEN;
 

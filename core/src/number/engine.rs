@@ -52,6 +52,11 @@ impl Stride {
             slot,
         }
     }
+
+    /// For `Fixed`: it drops this many `bits`, and rounds to nearest.
+    pub(crate) const fn rounding(bits: u32) -> Self {
+        Self::new(Constant(1u32.wrapping_shl(bits) >> 1, bits))
+    }
 }
 
 /// Counts saturations. Calling it marks a branch as rare.
@@ -137,8 +142,20 @@ pub(crate) trait Signals: Copy {
     fn sum_to_signal(sum: Self) -> Self;
     fn sum_to_angle(scale: Constant, sum: Self) -> Self;
     fn clamp_sum(low: Constant, high: Constant, sum: Self) -> Self;
-    /// `None` if the sum is not finite.
-    fn limit_sum(limit: Constant, sum: Self, saturations: &Cell<u32>) -> Option<Self>;
+    /// `None` if the sum is not finite. It sets `overran` if it takes more than rounding off the sum.
+    fn limit_sum(
+        limit: Constant,
+        sum: Self,
+        saturations: &Cell<u32>,
+        overran: &Cell<bool>,
+    ) -> Option<Self>;
+
+    /// What rounding took from `term`. A loss may be on a finer scale than a sum, and adds as one does.
+    fn lost_in_term(coefficient: Constant, signal: Self, term: Self) -> Self;
+    /// What rounding takes from `a + b`.
+    fn lost_in_sum(a: Self, b: Self) -> Self;
+    /// Whether a loss is over a sixteenth of a `change` in a sum.
+    fn is_much_of(lost: Self, change: Self) -> bool;
 
     /// The sum that `limit_sum` would turn into `output`.
     fn output_to_sum(limit: Constant, output: Self) -> Self;

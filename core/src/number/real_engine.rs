@@ -147,8 +147,34 @@ impl<T: Real> Signals for T {
     }
 
     #[inline(always)]
-    fn limit_sum(limit: Constant, sum: T, saturations: &Cell<u32>) -> Option<T> {
+    fn limit_sum(
+        limit: Constant,
+        sum: T,
+        saturations: &Cell<u32>,
+        overran: &Cell<bool>,
+    ) -> Option<T> {
+        if T::exceeds(sum, T::from_constant(limit)) {
+            overran.set(true);
+        }
         T::limited(counted(sum, saturations), T::from_constant(limit))
+    }
+
+    /// A float keeps a small product's digits, and a Q format has no finer scale to hold the loss.
+    #[inline(always)]
+    fn lost_in_term(_: Constant, _: T, _: T) -> T {
+        T::ZERO
+    }
+
+    /// Knuth's two-sum, which is exact.
+    #[inline(always)]
+    fn lost_in_sum(a: T, b: T) -> T {
+        let from_b = (a + b) - a;
+        (a - ((a + b) - from_b)) + (b - from_b)
+    }
+
+    #[inline(always)]
+    fn is_much_of(lost: T, change: T) -> bool {
+        lost.abs() > T::halved(T::halved(T::halved(T::halved(change.abs()))))
     }
 
     #[inline(always)]

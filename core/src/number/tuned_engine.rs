@@ -10,10 +10,10 @@
 //! | Acceleration | 2³¹ / 6, so that RK4 can add six |
 //! | A sum that becomes a signal | 2²⁹ |
 
-use super::engine::{Constant, Signals, Stepping, Storage, Stride, count_saturation};
+use super::engine::{Constant, Shift, Signals, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
 use crate::Error;
-use crate::kernel::{Coefficient, with_sign_of};
+use crate::kernel::{Coefficient, widening_product, with_sign_of};
 use core::cell::Cell;
 
 /// In bits. The margin covers the rounding of the terms.
@@ -62,13 +62,17 @@ fn truncated_change(rate: Fixed, by: &Stride, halvings: u32) -> i32 {
     (rate.0 >> by.shift as u32).wrapping_shr(halvings)
 }
 
-/// The stride's first word is half of the unit that its shift rounds to.
+/// The stride's first word is added before its shift: half of the unit that is left, or a dither.
 #[inline(always)]
 fn rounded_change(rate: Fixed, by: &Stride, halvings: u32) -> i32 {
-    match halvings.checked_sub(1) {
-        None => rate.0.wrapping_add(by.slot.0 as i32) >> by.shift as u32,
-        Some(fewer) => truncated_change(rate, by, fewer).wrapping_add(1) >> 1,
-    }
+    let rate = match halvings.checked_sub(1) {
+        None => rate.0,
+        // With no shift to follow, this is the one that rounds.
+        Some(fewer) => {
+            (rate.0.wrapping_shr(fewer)).wrapping_add((by.shift == Shift::S0).into()) >> 1
+        }
+    };
+    rate.wrapping_add(by.slot.0 as i32) >> by.shift as u32
 }
 
 #[inline(always)]
@@ -150,8 +154,9 @@ impl Stepping for Fixed {
     fn sixth_of_sum<const TERMS: usize>(accelerations: [Self; TERMS]) -> Self {
         const SIXTH: Coefficient = Coefficient::new(((1u64 << 32) / 6 + 1) as i32);
         let mut sum = 0i32;
-        for acceleration in accelerations {
-            sum = sum.wrapping_add(acceleration.0);
+        // In this order, RK4 spills fewer registers on a Cortex-M0.
+        for index in (0..TERMS).rev() {
+            sum = sum.wrapping_add(accelerations[index].0);
         }
         Self(SIXTH.times(sum))
     }
@@ -220,12 +225,34 @@ impl Signals for Fixed {
 
     /// The slot holds the largest sum under the limit, and the factor that makes it an output.
     #[inline(always)]
-    fn limit_sum(limit: Constant, sum: Self, _: &Cell<u32>) -> Option<Self> {
+    fn limit_sum(limit: Constant, sum: Self, _: &Cell<u32>, overran: &Cell<bool>) -> Option<Self> {
         if Self::exceeds(sum, Self::from_constant(limit)) {
             core::hint::cold_path();
+            // The limit itself is one over the slot's bound, and a term may be rounded up.
+            if sum.0.unsigned_abs() > limit.0.wrapping_add(2) {
+                overran.set(true);
+            }
             return Some(Self(with_sign_of(i32::MAX, sum.0)));
         }
         Some(Self(sum.0.wrapping_mul(limit.1 as i32)))
+    }
+
+    /// In 2⁻¹⁶ of a sum's last place.
+    #[inline(always)]
+    fn lost_in_term(coefficient: Constant, signal: Self, term: Self) -> Self {
+        let whole = (coefficient.0 << 16).wrapping_add(coefficient.1) as i32;
+        Self(((widening_product(whole, signal.0) >> 16) as i32).wrapping_sub(term.0 << 16))
+    }
+
+    #[inline(always)]
+    fn lost_in_sum(_: Self, _: Self) -> Self {
+        Self(0)
+    }
+
+    /// The loss of each term is itself rounded, so a few of its bits are no loss.
+    #[inline(always)]
+    fn is_much_of(lost: Self, change: Self) -> bool {
+        lost.0.unsigned_abs() > (change.0.unsigned_abs().min(1 << 16) << 12).max(15)
     }
 
     #[inline(always)]

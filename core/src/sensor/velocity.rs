@@ -2,6 +2,7 @@
 
 use crate::control::{Controller, Sample};
 use crate::signal::{Arithmetic, Sum};
+use crate::words::form;
 
 /// Turns positions into a filtered velocity, which is zero at the first sample.
 ///
@@ -52,6 +53,8 @@ impl<const WRAPS: bool> Velocity<WRAPS> {
 }
 
 impl<const WRAPS: bool> Controller<1, 1, 1> for Velocity<WRAPS> {
+    const FORM: u16 = form("Velocity", &[WRAPS as u32]);
+
     #[inline(always)]
     fn limits(&self) -> [f64; 1] {
         [self.limit]

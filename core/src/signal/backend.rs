@@ -1,8 +1,9 @@
 //! The operations that every equation comes down to.
 //!
 //! The planners implement them to fill slots, and `Evaluator` to read the slots back in the same order.
-//! Every `f64` argument is for the planners alone.
+//! Every `f64` argument is for the planners alone, and for `Tangent`, which has no slots.
 
+use crate::Error;
 use crate::time::Time;
 
 /// A handle to a planner or to an evaluator. Users cannot name it.
@@ -13,7 +14,13 @@ pub(crate) trait Backend: Copy {
     type Total: Copy;
 
     /// Makes preparing fail.
-    fn refuse(self, cause: &'static str);
+    #[inline(always)]
+    fn fail(self, _: Error) {}
+    /// Makes preparing fail, for a mistake in the equation.
+    #[inline(always)]
+    fn refuse(self, cause: &'static str) {
+        self.fail(Error::Equation { cause });
+    }
     /// Zero, as an angle.
     fn zero(self) -> Self::Value;
 
@@ -35,6 +42,22 @@ pub(crate) trait Backend: Copy {
     fn limit(self, sum: Self::Total, name: &'static str, limit: f64) -> Option<Self::Value>;
     /// As `limit`, with an integral and a slew limit. Gives the output and the integral. Two slots.
     fn govern(self, output: Governed<Self>) -> Option<(Self::Value, [Self::Value; 2])>;
+    /// Whether a remembered value that becomes `sum` changes so little in a step that rounding can
+    /// stop it. Only a planner can tell, and only before the sum is kept.
+    #[inline(always)]
+    fn is_slow(self, _sum: Self::Total, _limit: f64) -> bool {
+        false
+    }
+    /// As `limit`, for a value that is remembered, which should not need it.
+    #[inline(always)]
+    fn keep(self, sum: Self::Total, limit: f64) -> Option<Self::Value> {
+        self.limit(sum, "a memory's limit", limit)
+    }
+    /// Whether rounding took much of the change from `last` to `sum`, which was just kept.
+    #[inline(always)]
+    fn swallows(self, _sum: Self::Total, _last: Self::Value) -> bool {
+        false
+    }
     /// In `Fixed`, the range of the sum that was last limited, over its limit.
     fn last_limit_gain(self) -> u32 {
         1

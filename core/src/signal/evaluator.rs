@@ -11,24 +11,49 @@ use core::marker::PhantomData;
 ///
 /// With `SYMMETRIC`, negating the inputs negates the outputs exactly, as a controller must. A model
 /// does without, since its state updates round away the last bits of every product.
-pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool> {
+///
+/// `AUDITS` is as for [`Total`].
+pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
     slots: &'a [Constant],
     cursor: Cell<usize>,
     last_limit: Cell<Constant>,
+    overran: Cell<bool>,
     saturations: &'a Cell<u32>,
     number: PhantomData<N>,
 }
 
-impl<'a, N, const SYMMETRIC: bool> Evaluator<'a, N, SYMMETRIC> {
+/// A sum. With `AUDITS` at 1 it also holds what rounding took from it, and with 0 that costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Total<N, const AUDITS: usize> {
+    pub(crate) sum: N,
+    lost: [N; AUDITS],
+}
+
+impl<N: Number, const AUDITS: usize> Total<N, AUDITS> {
+    #[inline(always)]
+    fn new(sum: N, lost: impl FnMut(usize) -> N) -> Self {
+        let lost = crate::each(N::ZERO, lost);
+        Self { sum, lost }
+    }
+}
+
+impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETRIC, AUDITS> {
     #[inline(always)]
     pub(crate) fn new(slots: &'a [Constant], saturations: &'a Cell<u32>) -> Self {
         Self {
             slots,
             cursor: Cell::new(0),
             last_limit: Cell::new(Constant::EMPTY),
+            overran: Cell::new(false),
             saturations,
             number: PhantomData,
         }
+    }
+
+    /// Whether a remembered value has been held at its limit.
+    #[inline(always)]
+    pub(crate) fn overran(&self) -> bool {
+        self.overran.get()
     }
 
     #[inline(always)]
@@ -42,12 +67,11 @@ impl<'a, N, const SYMMETRIC: bool> Evaluator<'a, N, SYMMETRIC> {
     }
 }
 
-impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> {
+impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
+    for &Evaluator<'_, N, SYMMETRIC, AUDITS>
+{
     type Value = N;
-    type Total = N;
-
-    #[inline(always)]
-    fn refuse(self, _: &'static str) {}
+    type Total = Total<N, AUDITS>;
 
     #[inline(always)]
     fn zero(self) -> N {
@@ -55,55 +79,87 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
     }
 
     #[inline(always)]
-    fn term(self, _: f64, signal: N) -> N {
-        N::term::<SYMMETRIC>(self.next_slot(), signal)
+    fn term(self, _: f64, signal: N) -> Self::Total {
+        let coefficient = self.next_slot();
+        let sum = N::term::<SYMMETRIC>(coefficient, signal);
+        Total::new(
+            sum,
+            #[inline(always)]
+            |_| N::lost_in_term(coefficient, signal, sum),
+        )
     }
 
     #[inline(always)]
-    fn constant(self, _: f64) -> N {
-        N::from_constant(self.next_slot())
+    fn constant(self, _: f64) -> Self::Total {
+        Total::new(
+            N::from_constant(self.next_slot()),
+            #[inline(always)]
+            |_| N::ZERO,
+        )
     }
 
     #[inline(always)]
-    fn scale(self, _: f64, sum: N) -> N {
+    fn scale(self, _: f64, sum: Self::Total) -> Self::Total {
         sum
     }
 
     #[inline(always)]
-    fn add(self, a: N, b: N) -> N {
-        N::add_sums(a, b)
+    fn add(self, a: Self::Total, b: Self::Total) -> Self::Total {
+        Total::new(
+            N::add_sums(a.sum, b.sum),
+            #[inline(always)]
+            |i| {
+                let earlier = N::add_sums(a.lost[i], b.lost[i]);
+                N::add_sums(earlier, N::lost_in_sum(a.sum, b.sum))
+            },
+        )
     }
 
     #[inline(always)]
-    fn subtract(self, a: N, b: N) -> N {
-        N::subtract_sums(a, b)
+    fn subtract(self, a: Self::Total, b: Self::Total) -> Self::Total {
+        Total::new(
+            N::subtract_sums(a.sum, b.sum),
+            #[inline(always)]
+            |i| {
+                let earlier = N::subtract_sums(a.lost[i], b.lost[i]);
+                N::add_sums(
+                    earlier,
+                    N::lost_in_sum(a.sum, N::subtract_sums(N::ZERO, b.sum)),
+                )
+            },
+        )
     }
 
     #[inline(always)]
-    fn to_signal(self, sum: N) -> N {
+    fn to_signal(self, Total { sum, .. }: Self::Total) -> N {
         N::sum_to_signal(sum)
     }
 
     #[inline(always)]
-    fn to_angle(self, sum: N) -> N {
+    fn to_angle(self, Total { sum, .. }: Self::Total) -> N {
         N::sum_to_angle(self.next_slot(), sum)
     }
 
     #[inline(always)]
-    fn clamp(self, sum: N, _: f64, _: f64) -> N {
+    fn clamp(self, Total { sum, .. }: Self::Total, _: f64, _: f64) -> N {
         N::clamp_sum(self.next_slot(), self.next_slot(), sum)
     }
 
     #[inline(always)]
-    fn limit(self, sum: N, _: &'static str, _: f64) -> Option<N> {
+    fn limit(self, Total { sum, .. }: Self::Total, _: &'static str, _: f64) -> Option<N> {
         self.last_limit.set(self.next_slot());
-        N::limit_sum(self.last_limit.get(), sum, self.saturations)
+        N::limit_sum(
+            self.last_limit.get(),
+            sum,
+            self.saturations,
+            &Cell::new(false),
+        )
     }
 
     #[inline(always)]
     fn govern(self, governed: Governed<Self>) -> Option<(N, [N; 2])> {
         let Governed {
-            sum,
+            sum: Total { sum, .. },
             integral,
             last,
             ..
@@ -113,7 +169,7 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
         self.last_limit.set(limit);
         if let Some(output) = governed.take_over {
             let wanted = N::output_to_sum(limit, output);
-            let output = N::limit_sum(limit, wanted, self.saturations)?;
+            let output = N::limit_sum(limit, wanted, self.saturations, &Cell::new(false))?;
             let integral = match governed.increment {
                 Some(_) => N::unmarked(N::subtract_sums(N::output_to_sum(limit, output), sum)),
                 None => N::ZERO,
@@ -121,7 +177,7 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
             return N::finite(integral).then_some((output, [integral, N::ZERO]));
         }
 
-        let increment = governed.increment.unwrap_or(N::ZERO);
+        let increment = governed.increment.map_or(N::ZERO, |total| total.sum);
         let (carry, remainder) = N::carry(slew, integral[1], increment);
         let grown = N::add_sums(integral[0], carry);
         let wanted = N::add_sums(sum, grown);
@@ -130,7 +186,10 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
             true => integral,
             false => grown,
         };
-        let mut governed = (N::limit_sum(limit, wanted, self.saturations)?, grown);
+        let mut governed = (
+            N::limit_sum(limit, wanted, self.saturations, &Cell::new(false))?,
+            grown,
+        );
         if N::exceeds(wanted, N::from_constant(limit)) {
             core::hint::cold_path();
             governed.1 = kept(wanted);
@@ -149,6 +208,18 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
     }
 
     #[inline(always)]
+    fn keep(self, Total { sum, .. }: Self::Total, _: f64) -> Option<N> {
+        self.last_limit.set(self.next_slot());
+        N::limit_sum(self.last_limit.get(), sum, self.saturations, &self.overran)
+    }
+
+    #[inline(always)]
+    fn swallows(self, total: Self::Total, last: N) -> bool {
+        let change = N::subtract_sums(total.sum, N::output_to_sum(self.last_limit.get(), last));
+        matches!(total.lost.first(), Some(&lost) if N::is_much_of(lost, change))
+    }
+
+    #[inline(always)]
     fn last_limit_gain(self) -> u32 {
         if N::SCALED {
             self.last_limit.get().1
@@ -158,7 +229,7 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
     }
 
     #[inline(always)]
-    fn positive(self, sum: N) -> N {
+    fn positive(self, Total { sum, .. }: Self::Total) -> N {
         let one = N::from_constant(self.next_slot());
         // NaN must not pass for a plain "no".
         N::spoiled_by(if sum > N::ZERO { one } else { N::ZERO }, sum)
@@ -175,8 +246,9 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
     }
 
     #[inline(always)]
-    fn spoiled_by(self, sum: N, witness: N) -> N {
-        N::spoiled_by(sum, witness)
+    fn spoiled_by(self, total: Self::Total, witness: N) -> Self::Total {
+        let sum = N::spoiled_by(total.sum, witness);
+        Total { sum, ..total }
     }
 
     #[inline(always)]
@@ -185,8 +257,8 @@ impl<N: Number, const SYMMETRIC: bool> Backend for &Evaluator<'_, N, SYMMETRIC> 
     }
 
     #[inline(always)]
-    fn arctangent(self, y: N, x: N) -> N {
-        N::arctangent(y, x)
+    fn arctangent(self, y: Self::Total, x: Self::Total) -> N {
+        N::arctangent(y.sum, x.sum)
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@
 //!
 //! Each term or constant takes one *slot* of the `SLOTS` that a model or controller has. So does a
 //! quotient, a conversion to an angle, a test of sign, a rate, a memory and an output. A clamp takes
-//! two, as does an output with an integral or a slew limit.
+//! two, as does an output with an integral or a slew limit. A refusal says how many are needed.
 //!
 //! An equation may branch on its parameters. It must not depend on anything else, such as a global
 //! variable, since every run has to meet the constants in the order that preparing did.
@@ -53,6 +53,8 @@ mod operators;
 pub(crate) mod plain_planner;
 pub(crate) mod pool;
 pub(crate) mod scaled_planner;
+pub(crate) mod tangent;
+pub(crate) mod tracer;
 
 use backend::Backend;
 

@@ -15,6 +15,8 @@ pub(crate) struct PlainPlanner<'a, 'b> {
     decay_constant: fn(f64) -> Constant,
     holds_angles: fn() -> Result<(), Error>,
     largest: f64,
+    /// Whether it has fewer digits than `f64`.
+    is_coarse: bool,
 }
 
 impl<'a, 'b> PlainPlanner<'a, 'b> {
@@ -25,6 +27,7 @@ impl<'a, 'b> PlainPlanner<'a, 'b> {
             decay_constant: N::decay_constant,
             holds_angles: check_holds_angles::<N>,
             largest: N::largest(),
+            is_coarse: N::spacing(1.0) > f64::EPSILON,
         }
     }
 
@@ -49,8 +52,8 @@ impl Backend for &PlainPlanner<'_, '_> {
     type Value = ();
     type Total = SumId;
 
-    fn refuse(self, cause: &'static str) {
-        self.pool.fail(Error::Equation { cause });
+    fn fail(self, error: Error) {
+        self.pool.fail(error);
     }
 
     fn zero(self) {}
@@ -115,6 +118,10 @@ impl Backend for &PlainPlanner<'_, '_> {
         self.pool.check_slew(output.most_change);
         self.pool.push(self.slot(SLEW, most_change));
         Some(((), [(); 2]))
+    }
+
+    fn is_slow(self, sum: SumId, limit: f64) -> bool {
+        self.is_coarse && self.pool.is_slow(sum, 1.0, limit.min(self.largest))
     }
 
     fn positive(self, sum: SumId) {

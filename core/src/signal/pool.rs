@@ -27,6 +27,8 @@ enum Entry {
 /// Slots in the order that the equation uses them, and the first thing that went wrong.
 pub(crate) struct ConstantPool<'a> {
     entries: RefCell<&'a mut VecView<Entry>>,
+    /// Those that did not fit too.
+    needed: Cell<usize>,
     error: Cell<Option<Error>>,
     /// In s.
     step: f64,
@@ -41,10 +43,15 @@ impl ConstantPool<'_> {
         let mut entries = Vec::<Entry, SLOTS>::new();
         let pool = ConstantPool {
             entries: RefCell::new(entries.as_mut_view()),
+            needed: Cell::new(0),
             error: Cell::new(None),
             step,
         };
         plan(&pool);
+        let (capacity, needed) = (SLOTS, pool.needed.get());
+        if needed > capacity {
+            pool.fail(Error::SlotsFull { capacity, needed });
+        }
         if let Some(error) = pool.error.get() {
             return Err(error);
         }
@@ -67,12 +74,9 @@ impl ConstantPool<'_> {
     }
 
     fn append(&self, entry: impl FnOnce(SumId) -> Entry) -> SumId {
-        let Ok(mut entries) = self.entries.try_borrow_mut() else {
-            return SumId(usize::MAX);
-        };
-        let (id, capacity) = (SumId(entries.len()), entries.capacity());
-        if entries.push(entry(id)).is_err() {
-            self.fail(Error::SlotsFull { capacity });
+        let id = SumId(self.needed.replace(self.needed.get().saturating_add(1)));
+        if let Ok(mut entries) = self.entries.try_borrow_mut() {
+            let _ = entries.push(entry(id));
         }
         id
     }
@@ -121,6 +125,30 @@ impl ConstantPool<'_> {
         });
     }
 
+    /// Whether `sum` is a remembered value and changes of under [`SLOW`] of it. `one` is the weight
+    /// that leaves that value as it is, and `limit` is its limit.
+    pub(super) fn is_slow(&self, sum: SumId, one: f64, limit: f64) -> bool {
+        let Ok(entries) = self.entries.try_borrow() else {
+            return false;
+        };
+        let (mut has_itself, mut changes) = (false, 0.0);
+        for entry in entries.iter() {
+            match *entry {
+                Entry::Open(owner, _) if owner != sum => {}
+                Entry::Open(_, Part::Term(weight)) => {
+                    let share = (weight / one).abs();
+                    match !has_itself && (share - 1.0).abs() < SLOW {
+                        true => has_itself = true,
+                        false => changes += share,
+                    }
+                }
+                Entry::Open(_, Part::Constant(value)) => changes += (value / limit).abs(),
+                Entry::Settled(_) => {}
+            }
+        }
+        has_itself && changes > 0.0 && changes < SLOW
+    }
+
     /// `most_change` is in one step, and may be infinite.
     pub(super) fn check_slew(&self, most_change: f64) {
         if most_change != f64::INFINITY {
@@ -142,6 +170,10 @@ impl ConstantPool<'_> {
         self.push(Constant::from_word(phase as u64));
     }
 }
+
+/// A value that changes by less than this share of itself in a step has a dead band from rounding:
+/// over about 1e-4 of its input's range in `Fixed`, and 1e-3 of itself in `f32`.
+const SLOW: f64 = 1.0 / (1 << 15) as f64;
 
 /// The name of a slot's value in errors.
 pub(super) const COEFFICIENT: &str = "a coefficient of the equation";

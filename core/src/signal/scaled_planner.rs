@@ -136,8 +136,8 @@ impl Backend for &ScaledPlanner<'_, '_> {
     type Value = Value;
     type Total = Total;
 
-    fn refuse(self, cause: &'static str) {
-        self.pool.fail(Error::Equation { cause });
+    fn fail(self, error: Error) {
+        self.pool.fail(error);
     }
 
     fn zero(self) -> Value {
@@ -247,6 +247,10 @@ impl Backend for &ScaledPlanner<'_, '_> {
             .push(Constant(most_change.to_bits() as u32, finer as u32));
         let value = self.stored(Range::within(limit), 1.0);
         Some((value, [value; 2]))
+    }
+
+    fn is_slow(self, sum: Total, limit: f64) -> bool {
+        self.pool.is_slow(sum.id, limit / FULL, limit)
     }
 
     fn positive(self, sum: Total) -> Value {

@@ -25,6 +25,7 @@ mod q_arithmetic;
 mod refusals;
 mod scales;
 mod sensors;
+mod short_steps;
 mod solvers;
 mod spring;
 mod state_space;

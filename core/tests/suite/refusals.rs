@@ -186,7 +186,7 @@ impl Controller<1> for Mistake {
 fn mistakes_in_an_equation_are_explained() {
     let ranges = Ranges::new().with_position([1.0]).with_velocity([1.0]);
     let causes = [
-        "raise its SLOTS",
+        "needs 5 slots, but has 4; raise its SLOTS",
         "does not have",
         "TIMED",
         "clamp the divisor",

@@ -3,6 +3,7 @@
 //! The gains are dead-beat, so every expected value can be worked out exactly.
 
 use crate::{assert_near, for_numbers};
+use pendulo_core::Error;
 use pendulo_core::control::{Controller, Memory, Observer, Regulator, StateFeedback};
 use pendulo_core::number::{Fixed, Number, Q16_16, Range};
 
@@ -105,12 +106,47 @@ fn the_slots_needed_are_as_documented() {
             .prepare::<Fixed>(1.0, [RANGE; 2]))
         .is_ok()
     );
-    assert!(
-        (regulator(1.0)
-            .with_slots::<20>()
-            .prepare::<Fixed>(1.0, [RANGE; 2]))
-        .is_err()
-    );
+    let refusal = regulator(1.0)
+        .with_slots::<8>()
+        .prepare::<f32>(1.0, [RANGE; 2]);
+    assert!(matches!(
+        refusal,
+        Err(Error::SlotsFull {
+            capacity: 8,
+            needed: 21,
+            ..
+        })
+    ));
+}
+
+#[test]
+fn an_observer_is_refused_at_another_step_than_its_designs() {
+    let observer = regulator(1.0).observer().designed_for(1.0 / 300.0);
+    let regulator = Regulator::new(observer, regulator(1.0).feedback(), 1.0);
+    assert!(regulator.prepare::<Fixed>(0.003333, [RANGE; 2]).is_ok());
+    for step in [0.001, 0.0034, 0.01] {
+        let (fixed, float) = (
+            regulator.prepare::<Fixed>(step, [RANGE; 2]),
+            regulator.prepare::<f32>(step, [RANGE; 2]),
+        );
+        assert!(matches!(fixed, Err(Error::WrongStep { .. })) && fixed.err() == float.err());
+    }
+}
+
+fn outruns_its_observer<N: Number>() {
+    let prepared = regulator(1.0).prepare::<N>(1.0, [RANGE; 2]).unwrap();
+    let mut memory = Memory::new();
+    // At 7 m/s from 14 m, the next position is beyond the limit of 16.
+    let counts = [0.0, 7.0, 14.0].map(|position| {
+        prepared.update(&mut memory, [N::ZERO, RANGE.encode("x", position).unwrap()]);
+        memory.saturations()
+    });
+    assert_eq!(counts, [0, 0, 1]);
+}
+
+#[test]
+fn a_prediction_at_its_limit_is_counted() {
+    for_numbers!(outruns_its_observer: f64 => (), Fixed => (), Q16_16 => ());
 }
 
 #[test]

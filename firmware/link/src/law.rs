@@ -55,8 +55,10 @@ where
     N: Raw,
 {
     /// From words that the desktop prepared. `controller` gives the equation, and not the gains.
+    /// The words of another equation are refused.
     #[inline]
     pub fn new(controller: C, words: &[u64]) -> Result<Self, Refusal> {
+        (controller.check_words(words)).map_err(|_| Refusal::BadWords)?;
         let prepared = PreparedController::from_words(controller, words);
         Ok(Self {
             memory: Memory::new(),

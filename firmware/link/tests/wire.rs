@@ -174,3 +174,17 @@ fn a_request_is_carried_out_once_and_only_for_the_last_to_say_hello() {
         answer(6, Report::Stepped(stepped(4)))
     );
 }
+
+#[test]
+fn a_law_refuses_the_words_of_another_equation() {
+    use pendulo_core::control::{Controller, Observer, Regulator, StateFeedback};
+    use pendulo_core::number::Range;
+
+    let observer = Observer::new([[1.0]], [1.0], [[0.5]], [4.0]);
+    let plain = Regulator::new(observer, StateFeedback::new([1.0], 2.0), 1.0);
+    let led = plain.with_lead_limit(0, 1.0);
+    let prepared = led.prepare::<f32>(0.01, [Range::UNBOUNDED; 2]).unwrap();
+    let words = Vec::from_iter(prepared.words());
+    let refusal = |law| pendulo_link::Law::<_, f32, 2, 1, 86>::new(law, &words).err();
+    assert_eq!([led, plain].map(refusal), [None, Some(Refusal::BadWords)]);
+}

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 const MOST_RISE: f64 = 1.05;
-/// The pendulum, Verlet and the PD, prepared beforehand, on a Cortex-M0.
-const WHOLE_LOOP: (&str, &str) = ("loop-fixed", "m0");
+/// The pendulum, Verlet and the PD, prepared beforehand, and the check of their words, on a Cortex-M0.
+const WHOLE_LOOP: [(&str, &str); 2] = [("loop-fixed", "m0"), ("words-check", "m0")];
 const WHOLE_LOOP_FLASH: u64 = 4096;
 
 /// Mean instructions, by case, core and optimisation level.
@@ -81,7 +81,7 @@ fn faults(baseline: &Counts, rows: &[Row], costs: &[Cost]) -> Vec<String> {
     faults.extend(missing.map(|name| format!("{name} did not run")));
     for row in rows
         .iter()
-        .filter(|row| (&*row.case, row.core) == WHOLE_LOOP)
+        .filter(|row| WHOLE_LOOP.contains(&(&*row.case, row.core)))
     {
         let builds = [row.fast, row.small];
         if builds
@@ -110,8 +110,8 @@ mod tests {
             ..Figures::default()
         };
         [Row {
-            case: WHOLE_LOOP.0.into(),
-            core: WHOLE_LOOP.1,
+            case: WHOLE_LOOP[0].0.into(),
+            core: WHOLE_LOOP[0].1,
             fast: figures,
             small: figures,
         }]

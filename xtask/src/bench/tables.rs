@@ -26,6 +26,7 @@ const TABLES: &[(&str, &[&str])] = &[
         "A PD update and a Verlet step, prepared beforehand (error in rad)",
         &["loop"],
     ),
+    ("`check_words` on both of those", &["words"]),
 ];
 
 pub(super) fn render(rows: &[Row], costs: &[Cost], tick: &Timing) -> String {

@@ -1,7 +1,7 @@
 //! The PD servo and a Verlet step of the pendulum that it drives, prepared by the build script.
 //!
 //! This case is for its flash, which includes the coefficients. The error is the angle's, in rad,
-//! against the same loop in `f64`.
+//! against the same loop in `f64`. The second case checks their words, as firmware may at start-up.
 
 use crate::case::case;
 use crate::meter::{Meter, Tally};
@@ -57,7 +57,25 @@ fn measure(name: &str, tick: fn(&mut Changing<Fixed>, Fixed), meter: &Meter) {
     tally.print(name);
 }
 
+fn measure_check(name: &str, suits: fn(&[&[u64]; 2]) -> bool, meter: &Meter) {
+    assert!(!suits(&[WORDS[1], WORDS[0]]));
+    let (count, is_accepted) = meter.count(suits, |suits| suits(&WORDS));
+    assert!(is_accepted);
+    let mut tally = Tally::default();
+    tally.add(count, 0.0);
+    tally.print(name);
+}
+
 pub fn run(meter: &Meter) {
+    case!(
+        "words-check",
+        fn(words: &[&[u64]; 2]) -> bool {
+            let (pendulum, servo) = black_box(&const { (PENDULUM.with_torque(), PD.wrapping()) });
+            pendulum.check_words(words[0]).is_ok() && servo.check_words(words[1]).is_ok()
+        },
+        measure_check,
+        meter
+    );
     case!(
         "loop-fixed",
         fn(changing: &mut Changing<Fixed>, target: Fixed) {

@@ -5,13 +5,14 @@
 #![no_std]
 
 mod every_operation;
+mod lagging;
 mod rigs;
 mod runs;
 
 use core::hint::black_box;
 use every_operation::EveryOperation;
 use pendulo_core::control::{Pid, SwingUp};
-use pendulo_core::integrate::Integrator;
+use pendulo_core::integrate::{Integrator, Method};
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Ranges, Spring, Viscous};
 use pendulo_core::number::{Fixed, MicroF32, Number, Q8_8, Q8_24, Q16_16, Range, Real};
 use pendulo_core::{Clock, Error};
@@ -116,6 +117,12 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
             .prepare::<N>(step, ranges)?;
         runs.free(case, &driven, Start([position], [0.0]))?;
     }
+
+    let driven = spring
+        .with_drive(1.0, 6.3)
+        .prepare::<N>(step / 1000.0, ranges)?;
+    runs.free("spring-short-step", &driven, Start([0.1], [0.5]))?;
+    (runs.report)("profile-lag", Method::Euler, lagging::run::<N>(step)?);
 
     rigs::run_in::<N>(&mut runs)?;
 

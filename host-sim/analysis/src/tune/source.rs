@@ -85,7 +85,7 @@ impl Tuned {
                      WORDS,\n    \
                  ) {{\n        \
                      Ok(controller) => controller,\n        \
-                     Err(_) => panic!(\"WORDS are damaged or from another version: tune again\"),\n    \
+                     Err(_) => panic!(\"WORDS are damaged or for another controller: tune again\"),\n    \
                  }};\n\
              \n\
              const WORDS: &[u64] = &[\n{words}];\n"
