@@ -1,11 +1,11 @@
 //! A model near a point of rest, and its sampling.
 
 use crate::Discrete;
-use crate::matrix::{Matrix, exponential, is_finite, product};
+use crate::matrix::{Matrix, exponential, product};
 use crate::refusal::{refused, require};
 use pendulo_core::Error as Refusal;
 use pendulo_core::integrate::Euler;
-use pendulo_core::model::{Model, Ranges};
+use pendulo_core::model::{Model, PreparedModel, Ranges};
 use pendulo_message::Error;
 
 /// The plant x′ = A x + B u, where x is measured from a point of rest.
@@ -17,18 +17,29 @@ pub struct Continuous {
 
 impl Continuous {
     /// `model` near rest at `position`, with no input. The states are its positions, then its
-    /// velocities. Leave dry friction out of it, since that has no slope.
+    /// velocities. The slopes are exact, whatever the model's scale.
+    ///
+    /// A model with no slope there is refused: one with dry friction, or one that rests on the corner
+    /// of an `abs` or a `clamp`. Leave that part out of it.
     pub fn of<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
         model: impl Model<AXES, INPUTS, SLOTS>,
         position: [f64; AXES],
     ) -> Result<Self, Error> {
-        /// In SI units. It balances the stencil's error against rounding, at about 1e-12.
+        Self::exactly(&prepared(model)?, position)
+    }
+
+    /// As [`Self::of`], but by five-point differences, which suit only a model that is smooth over
+    /// 0.002 in SI units. They are for the built-in rigs, whose gains must keep their last bits for
+    /// recordings to replay.
+    #[doc(hidden)]
+    pub fn by_differences<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+        model: impl Model<AXES, INPUTS, SLOTS>,
+        position: [f64; AXES],
+    ) -> Result<Self, Error> {
         const NUDGE: f64 = 1.0 / 1024.0;
-        let smooth = model.dry_friction().is_none();
-        require(smooth, "a model with dry friction cannot be linearised")?;
-        require(AXES > 0, "a model with no axis cannot be linearised")?;
+        let model = prepared(model)?;
+        let mut plant = Self::exactly(&model, position)?;
         // Euler's method adds the acceleration to the velocity, in a step of 1 s.
-        let model = model.prepare::<f64>(1.0, Ranges::new()).map_err(refused)?;
         let acceleration = |nudged: usize, by: f64| {
             let change = |variable| if variable == nudged { by } else { 0.0 };
             let position = std::array::from_fn(|i| position[i] + change(i));
@@ -39,18 +50,40 @@ impl Continuous {
             let after = model.velocity(&state);
             Ok::<_, Error>(Matrix::from_fn(AXES, 1, |i, _| after[i] - velocity[i]))
         };
-
-        let mut slopes = Matrix::zeros(2 * AXES, 2 * AXES + INPUTS);
-        (slopes.view_mut((0, AXES), (AXES, AXES))).fill_with_identity();
-        for variable in 0..slopes.ncols() {
+        for variable in 0..plant.slopes.ncols() {
             let across = |by: f64| {
                 Ok::<_, Error>(acceleration(variable, by)? - acceleration(variable, -by)?)
             };
             let slope = (across(NUDGE)? * 8.0 - across(2.0 * NUDGE)?) / (12.0 * NUDGE);
-            (slopes.view_mut((AXES, variable), (AXES, 1))).copy_from(&slope);
+            (plant.slopes.view_mut((AXES, variable), (AXES, 1))).copy_from(&slope);
         }
-        require(is_finite(&slopes), "the model's accelerations overflow")?;
-        let at_rest = acceleration(0, 0.0)?.amax() <= 1e-9 * slopes.amax();
+        Ok(plant)
+    }
+
+    fn exactly<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+        model: &PreparedModel<impl Model<AXES, INPUTS, SLOTS>, f64, AXES, INPUTS, SLOTS>,
+        position: [f64; AXES],
+    ) -> Result<Self, Error> {
+        let rest = model.state(position, [0.0; AXES]).map_err(refused)?;
+        let pull = model.tangent(&rest, |_| 0.0).map(|[value, _]| value);
+        let overflows = pull.iter().any(|value| value.is_infinite());
+        require(!overflows, "the model's accelerations overflow")?;
+
+        let mut slopes = Matrix::zeros(2 * AXES, 2 * AXES + INPUTS);
+        (slopes.view_mut((0, AXES), (AXES, AXES))).fill_with_identity();
+        for variable in 0..slopes.ncols() {
+            let [up, down] = [1.0, -1.0]
+                .map(|side| model.tangent(&rest, |moved| side * f64::from(moved == variable)));
+            for (axis, ([above, rise], [below, fall])) in up.into_iter().zip(down).enumerate() {
+                // Corners may cancel, as those of max(x, 0) + min(x, 0) do, to within rounding.
+                let agree = |a: f64, b: f64| (a - b).abs() <= 1e-12 * a.abs().min(b.abs());
+                if !(agree(above, below) && agree(rise, -fall)) {
+                    return Err(no_slope(variable, AXES));
+                }
+                slopes[(AXES + axis, variable)] = rise;
+            }
+        }
+        let at_rest = (pull.iter()).all(|value| value.abs() <= 1e-9 * slopes.amax());
         require(at_rest, "the model cannot rest at that position")?;
         Ok(Self { slopes })
     }
@@ -130,4 +163,29 @@ impl Continuous {
         slopes.view_mut((states, states), (2, 3)).copy_from(&pade);
         Self { slopes }
     }
+}
+
+fn prepared<M, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+    model: M,
+) -> Result<PreparedModel<M, f64, AXES, INPUTS, SLOTS>, Error>
+where
+    M: Model<AXES, INPUTS, SLOTS>,
+{
+    let smooth = model
+        .dry_friction()
+        .is_none_or(|sizes| sizes == [0.0; AXES]);
+    require(smooth, "a model with dry friction cannot be linearised")?;
+    require(AXES > 0, "a model with no axis cannot be linearised")?;
+    model.prepare(1.0, Ranges::new()).map_err(refused)
+}
+
+fn no_slope(variable: usize, axes: usize) -> Error {
+    let (kind, index) = match variable / axes {
+        0 => ("position", variable),
+        1 => ("velocity", variable - axes),
+        _ => ("input", variable - 2 * axes),
+    };
+    Error::Input(format!(
+        "the model has no slope along {kind} {index} there: it rests on a corner, a jump or a root of zero"
+    ))
 }

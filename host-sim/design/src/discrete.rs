@@ -89,7 +89,7 @@ impl Discrete {
         }
     }
 
-    /// The gains of the [`StateFeedback`] with the least `cost`.
+    /// The gains of the [`StateFeedback`] with the least `cost`. Prepare it for this plant's period.
     pub fn lqr<const STATES: usize>(&self, cost: &Cost) -> Result<[f64; STATES], Error> {
         self.require_states(STATES)?;
         let gains = self.feedback(cost)?;
@@ -98,7 +98,8 @@ impl Discrete {
 
     /// LQR on an observer's estimate, which brings the state `tracked` to the target.
     ///
-    /// `limit` is the command's, and `limits` are the [`Observer`]'s.
+    /// `limit` is the command's, and `limits` are the [`Observer`]'s. Preparing it for another
+    /// period than this plant's is refused.
     pub fn regulator<const STATES: usize, const SENSORS: usize>(
         &self,
         cost: &Cost,
@@ -134,7 +135,8 @@ impl Discrete {
             from_fn(|i| plant.drive[i]),
             from_fn(|i| from_fn(|j| gain[(i, j)])),
             limits,
-        );
+        )
+        .designed_for(self.period);
         let feedback = StateFeedback::new(from_fn(|i| gains[i]), limit);
         Ok(Regulator::new(observer, feedback, target_gain))
     }

@@ -36,7 +36,7 @@ pub(super) fn solve(a: Matrix, b: &Matrix) -> Option<Matrix> {
     a.lu().solve(b).filter(is_finite)
 }
 
-pub(super) fn is_finite(matrix: &Matrix) -> bool {
+fn is_finite(matrix: &Matrix) -> bool {
     matrix.as_slice().iter().all(|entry| entry.is_finite())
 }
 

@@ -160,7 +160,7 @@ fn design(settings: &Settings) -> Result<Design<1, 2>, Error> {
     // A command waits for the servo's next frame, if it can come between frames.
     let waiting = (HobbyServo::FRAME - dt).max(0.0) / 2.0;
     let delay = servo.delay() + waiting + rig::sensor_delay(settings)?;
-    let plant = Continuous::of(model, [0.0])?
+    let plant = Continuous::by_differences(model, [0.0])?
         .behind_servo(servo.bandwidth())?
         .delayed(dt, delay)?;
 

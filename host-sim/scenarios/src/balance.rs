@@ -78,7 +78,7 @@ pub(super) fn design<B: Base>(settings: &Settings) -> Result<Design<2, 3>, Error
     let number = |key| settings.number(key);
     let square = |value: f64| value * value;
     lqr::check_gravity(settings)?;
-    let plant = Continuous::of(B::model(settings)?, [0.0, PI])?;
+    let plant = Continuous::by_differences(B::model(settings)?, [0.0, PI])?;
     let plant = plant.delayed(number("dt"), rig::sensor_delay(settings)?)?;
 
     // In slow motion the pivot's acceleration is gravity × lean. So this is the cost of
