@@ -65,6 +65,9 @@ impl Scenario for AntiSway {
             damping_ratio: 1.0,
         },
         gains: lqr::TUNED,
+        free: lqr::FREE,
+        actuator: &["servo_speed"],
+        kick: Some(20f64.to_radians()),
         derived: |settings| Ok(design(settings)?.gains()),
         design: lqr::tune,
     });

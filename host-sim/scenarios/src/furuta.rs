@@ -51,6 +51,9 @@ impl Scenario for FurutaScenario {
             damping_ratio: 0.8,
         },
         gains: lqr::TUNED,
+        free: lqr::FREE,
+        actuator: &["torque_limit"],
+        kick: Some(5f64.to_radians()),
         derived: |settings| Ok(balance::design::<Self>(settings)?.gains()),
         design: lqr::tune,
     });

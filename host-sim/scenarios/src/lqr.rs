@@ -25,6 +25,12 @@ pub(super) const KEYS: &[Key] = &[
 
 /// The keys that [`tune`] sets.
 pub(super) const TUNED: &[&str] = &["response_frequency", "response_damping"];
+/// The keys that a search may change.
+pub(super) const FREE: &[&str] = &[
+    "response_frequency",
+    "response_damping",
+    "observer_frequency",
+];
 
 /// Asks for the pair of poles whose slower one decays by e⁴ in the settling time.
 pub(super) fn tune(settings: &mut Settings, goal: Goal) -> Result<(), Error> {
@@ -33,7 +39,8 @@ pub(super) fn tune(settings: &mut Settings, goal: Goal) -> Result<(), Error> {
         true => 1.0 / damping,
         false => damping + (damping * damping - 1.0).sqrt(),
     };
-    settings.set_number("response_frequency", 4.0 * slowness / goal.settling_time)?;
+    let frequency = brief(4.0 * slowness / goal.settling_time);
+    settings.set("response_frequency", &frequency)?;
     settings.set_number("response_damping", damping)
 }
 

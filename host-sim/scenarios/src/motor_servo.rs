@@ -66,6 +66,9 @@ impl Scenario for MotorServo {
             damping_ratio: 1.0,
         },
         gains: &["kp", "ki", "kd", "filter_time"],
+        free: &["kp", "kd", "ki", "filter_time"],
+        actuator: &["stall_torque", "free_speed"],
+        kick: Some(20f64.to_radians()),
         derived: |_| Ok(Vec::new()),
         design,
     });

@@ -54,6 +54,9 @@ impl Scenario for SwingUpScenario {
             damping_ratio: 1.0,
         },
         gains: &["kp", "kd"],
+        free: &["kp", "kd", "catch_angle"],
+        actuator: &["torque_limit", "stall_torque"],
+        kick: None,
         derived: |_| Ok(Vec::new()),
         design,
     });

@@ -1,6 +1,6 @@
 //! `pendulo tune`
 
-use pendulo_analysis::tune::{Tuned, check_number_type};
+use pendulo_analysis::tune::{Request, Tuned, check_number_type};
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::warn;
@@ -12,7 +12,8 @@ use std::path::PathBuf;
 pub(super) struct Arguments {
     /// A scenario's name (see `pendulo list`), or a TOML file
     scenario: PathBuf,
-    /// The time in which the error must come within settling_band. Each scenario has a default
+    /// The time in which the error must come within settling_band. With no goal, it is as short
+    /// as sound margins allow
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     settling_time: Option<String>,
     /// 1 is critical damping, and less rings more. Each scenario has a default
@@ -20,7 +21,7 @@ pub(super) struct Arguments {
     damping_ratio: Option<String>,
     #[command(flatten)]
     overrides: Overrides,
-    /// Write the scenario, with its new gains, to FILE.toml
+    /// Write the scenario to FILE.toml. In your own file, only the changed keys change
     #[arg(long, value_name = "FILE", help_heading = "Outputs")]
     save: Option<PathBuf>,
     /// Write the prepared controller as a Rust constant, for your own firmware
@@ -37,13 +38,14 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         let cause = format!("{} has no gains to tune", settings.scenario().name);
         return Err(Entry::refusal(&cause, scenarios, |it| it.tuner.is_some()));
     };
-    let mut goal = tuner.goal;
-    if let Some(text) = &arguments.settling_time {
-        goal.settling_time = Key::positive("--settling-time", Unit::TIME).parse_number(text)?;
-    }
-    if let Some(text) = &arguments.damping_ratio {
-        goal.damping_ratio = Key::positive("--damping-ratio", Unit::new("")).parse_number(text)?;
-    }
+    let number = |name, unit, text: &Option<String>| {
+        let parse = |text| Key::positive(name, unit).parse_number(text);
+        text.as_deref().map(parse).transpose()
+    };
+    let request = Request {
+        settling_time: number("--settling-time", Unit::TIME, &arguments.settling_time)?,
+        damping_ratio: number("--damping-ratio", Unit::new(""), &arguments.damping_ratio)?,
+    };
 
     let (save, rust) = (arguments.save.as_deref(), arguments.rust.as_deref());
     if rust.is_some() {
@@ -64,12 +66,12 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let mut save = save.map(Destination::open).transpose()?;
     let mut rust = rust.map(Destination::open).transpose()?;
 
-    let tuned = Tuned::find(&settings, tuner, goal)?;
+    let tuned = Tuned::find(&settings, tuner, request)?;
     if let Some(rust) = &mut rust {
         rust.put(tuned.source()?)?;
     }
-    if let Some(save) = &mut save {
-        save.put(tuned.settings.to_toml())?;
+    if let Some((save, path)) = save.as_mut().zip(arguments.save.as_deref()) {
+        save.put(tuned.settings.to_toml_over(path)?)?;
     }
     Destination::commit(save.into_iter().chain(rust).collect())?;
 

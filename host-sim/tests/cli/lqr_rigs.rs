@@ -192,8 +192,13 @@ fn anti_sway_has_not_settled_until_the_arm_arrives() {
         arrival + 0.02,
         1e-9,
     );
-    let stuck = "tune anti-sway --set servo_speed=0.1 --set target=90deg --set damping=5";
-    pendulo(stuck).assert_error(1, &["the actuator cannot reach"]);
+    let stuck = with(
+        "anti-sway",
+        "fixed",
+        "servo_speed=0.1 target=90deg damping=5",
+    );
+    pendulo(&format!("tune {stuck} --settling-time 2.5"))
+        .assert_error(1, &["the actuator cannot reach"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod outcome;
 mod outputs;
 mod particles;
 mod physics;
+mod rig_path;
 mod rigs;
 mod rust_source;
 mod saving;
@@ -23,6 +24,7 @@ mod signals;
 mod swing_up;
 mod trouble;
 mod tune;
+mod tune_quickest;
 #[cfg(unix)]
 mod view;
 

@@ -54,7 +54,7 @@ fn the_saved_file_meets_the_goal_and_keeps_its_events() {
         let run: Value = serde_json::from_str(&run).unwrap();
         assert!((0.3..=0.7).contains(&number(&run["figures"]["settling_time"])));
         let saved = fs::read_to_string(folder.path().join("rig.toml")).unwrap();
-        assert!(saved.ends_with("[[event]]\ntime = 3.0\nkick = 4.0\n"));
+        assert!(saved.contains("[[event]]\ntime = 3\nkick = 4"));
     }
 }
 

@@ -31,11 +31,31 @@ pub(super) struct End {
     pub(super) failed: Option<f64>,
 }
 
+impl Margin {
+    /// Whether the gains fail with a length or a mass this `share` off, or with this much more `delay`.
+    pub(super) fn is_under(&self, share: f64, delay: f64) -> bool {
+        let wanted = match self.key.starts_with("plant_") {
+            true => share * self.nominal,
+            false => delay,
+        };
+        let mut failures = [self.lowest.failed, self.highest.failed]
+            .into_iter()
+            .flatten();
+        // The allowance is for rounding.
+        failures.any(|value| (value - self.nominal).abs() <= 1.001 * wanted)
+    }
+}
+
+/// A key's value. Where `plant_NAME` is unset, the plant has that of `NAME`.
+pub(super) fn true_value(settings: &Settings, key: &str) -> Option<f64> {
+    (settings.find(key)).or_else(|| settings.find(key.strip_prefix("plant_")?))
+}
+
 /// A margin for each of the rig's [mismatch keys](pendulo_sim::rig::MISMATCH_KEYS).
 pub(super) fn sweep(settings: &Settings, goal: Goal, duration: f64) -> Vec<Margin> {
     let margin = |(key, unit): (&'static str, Unit)| {
         let assumed = key.strip_prefix("plant_");
-        let nominal = (settings.optional(key)).or_else(|| settings.optional(assumed?))?;
+        let nominal = true_value(settings, key)?;
         let fails = |&value: &f64| {
             let mut settings = settings.clone();
             let trial =

@@ -1,7 +1,12 @@
-//! Turns a goal into gains, and tries them on the scenario's true plant.
+//! Finds gains, and tries them on the scenario's true plant.
 
+mod cost;
 mod margins;
+mod placed;
+mod quickest;
+mod refusal;
 mod report;
+mod search;
 mod source;
 mod trial;
 
@@ -10,126 +15,174 @@ pub use source::check_number_type;
 use margins::Margin;
 use pendulo_message::text::{brief, significant};
 use pendulo_sim::scenario::{Goal, NamedGains, Tuner};
-use pendulo_sim::{Error, Run, Settings};
-use rayon::prelude::*;
+use pendulo_sim::{Error, Settings};
 use trial::Trial;
 
-/// Gains that meet a goal, and how they fared.
+/// What the user has stated of a [`Goal`]. With neither, the aim is the quickest sound gains.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub settling_time: Option<f64>,
+    pub damping_ratio: Option<f64>,
+}
+
+impl From<Goal> for Request {
+    fn from(goal: Goal) -> Self {
+        Self {
+            settling_time: Some(goal.settling_time),
+            damping_ratio: Some(goal.damping_ratio),
+        }
+    }
+}
+
+/// How the gains were come by.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// The scenario's design for the goal.
+    Designed,
+    /// A search for the goal's settling time, which no design met.
+    Searched,
+    /// A search with no goal.
+    Quickest,
+    /// With no goal, none were better than the scenario's own.
+    Kept,
+}
+
+/// Gains, and how they fared.
 pub struct Tuned {
     /// The scenario, with the gains set.
     pub settings: Settings,
     tuner: Tuner,
     derived: NamedGains,
+    origin: Origin,
+    /// Where none was stated, it has the settling time that was reached.
     goal: Goal,
     trial: Trial,
+    /// The scenario as it came, and its trial if it could be run.
+    before: (Settings, Option<Trial>),
     margins: Vec<Margin>,
 }
 
 impl Tuned {
-    /// A goal that no gains meet is an [`Error::Failed`].
-    pub fn find(settings: &Settings, tuner: Tuner, goal: Goal) -> Result<Self, Error> {
-        let duration = trial::duration(settings, goal)?;
-        let attempt = |share: f64| {
-            let mut settings = settings.clone();
-            let mut aim = goal;
-            aim.settling_time *= share;
-            (tuner.design)(&mut settings, aim)?;
-            Ok((Trial::run(&settings, duration)?, settings))
+    /// A request that no gains meet is an [`Error::Failed`].
+    pub fn find(
+        before: &Settings,
+        tuner: Tuner,
+        request: impl Into<Request>,
+    ) -> Result<Self, Error> {
+        let request = request.into();
+        let mut goal = Goal {
+            settling_time: request.settling_time.unwrap_or(tuner.goal.settling_time),
+            damping_ratio: request.damping_ratio.unwrap_or(tuner.goal.damping_ratio),
         };
-        let meets = |attempt: &Attempt| matches!(attempt, Ok((trial, _)) if trial.settles_in(goal.settling_time));
-
-        // The linear model knows no limit or friction, so the true plant may need a quicker design.
-        // Slower ones suit a plant that lags, and show what can be reached if the goal cannot.
-        let quicker = std::iter::successors(Some(0.9), |share| Some(share * 0.9)).take(13);
-        let slower = std::iter::successors(Some(1.25), |share| Some(share * 1.25)).take(20);
-        let mut attempts = vec![attempt(1.0)];
-        for shares in [Vec::from_iter(quicker), Vec::from_iter(slower)] {
-            if !attempts.iter().any(meets) {
-                attempts.par_extend(shares.into_par_iter().map(attempt));
+        let mut duration = trial::duration(before, goal.settling_time)?;
+        let (settings, origin) = match request.settling_time.or(request.damping_ratio) {
+            Some(_) => meet(before, tuner, goal, request, duration)?,
+            None => {
+                let (settings, time) = hasten(before, tuner)?;
+                goal.settling_time = time;
+                duration = trial::duration(before, time)?;
+                match settings.to_bare_toml() == before.to_bare_toml() {
+                    true => (settings, Origin::Kept),
+                    false => (settings, Origin::Quickest),
+                }
             }
-        }
-        let Some(first) = attempts.iter().position(meets) else {
-            return Err(why_not(&attempts, goal, settings));
         };
-        let (trial, settings) = attempts.swap_remove(first)?;
-        if trial.figure("settling_time") == 0.0 {
+        let mut trial = Trial::run(&settings, duration)?;
+        if trial.settling_time() == 0.0 {
             return Err(Error::Input(
                 "the error never leaves settling_band, so no gains can be checked. Try a start \
                  that is further from the target"
                     .into(),
             ));
         }
+        let margins = margins::sweep(&settings, goal, duration);
+        if origin != Origin::Designed {
+            trial.warnings.extend(thin_margins(&margins, &settings));
+        }
         Ok(Self {
             derived: (tuner.derived)(&settings)?,
-            margins: margins::sweep(&settings, goal, duration),
+            margins,
+            before: (before.clone(), fair_trial(before, duration).ok()),
             settings,
             tuner,
+            origin,
             goal,
             trial,
         })
     }
 
-    /// What the run with these gains warned of.
+    /// What the run with these gains warned of, and any margin that a search had to leave thin.
     pub fn warnings(&self) -> &[String] {
         &self.trial.warnings
     }
 }
 
-type Attempt = Result<(Trial, Settings), Error>;
+/// A warning of the margins that are under half of what a search aims for.
+fn thin_margins(margins: &[Margin], settings: &Settings) -> Option<String> {
+    let delay = cost::sound_delay(settings);
+    let is_thin = |margin: &&Margin| margin.is_under(cost::MISMATCH / 2.0, delay / 2.0);
+    let thin = Vec::from_iter(margins.iter().filter(is_thin).map(|it| it.key));
+    (!thin.is_empty()).then(|| {
+        format!(
+            "the margin is thin for {}, so the real rig must be close to its model. A longer \
+             --settling-time may widen it",
+            thin.join(" and ")
+        )
+    })
+}
 
-/// Names the cause, from the attempt that came nearest.
-fn why_not(attempts: &[Attempt], goal: Goal, settings: &Settings) -> Error {
-    let nearness = |trial: &Trial| (trial.figure("settling_time"), trial.figure("steady_error"));
-    let trials = attempts.iter().flatten().map(|(trial, _)| trial);
-    let nearest = trials.reduce(|best, next| match nearness(next) < nearness(best) {
-        true => next,
-        false => best,
-    });
-    let wanted = format!("a settling time of {} s", brief(goal.settling_time));
-    let not_found = format!("no gains were found for {wanted}");
-    let nearest = match (nearest, attempts.first()) {
-        (Some(nearest), _) => nearest,
-        (None, Some(Err(refusal @ Error::Input(_)))) => {
-            // If the scenario starts with its own gains, the fault is in the new ones.
-            return match Run::start(settings) {
-                Ok(_) => refusal.clone().at("the gains for this goal cannot be used"),
-                Err(_) => refusal.clone(),
-            };
+/// A trial of this `duration`, or a long one if that tells otherwise of the settling time.
+fn fair_trial(settings: &Settings, duration: f64) -> Result<Trial, Error> {
+    let trial = Trial::run(settings, duration)?;
+    let long = Trial::long(settings, f64::INFINITY)?;
+    match duration < trial::endurance(settings) && long.settling_time() != trial.settling_time() {
+        true => Ok(long),
+        false => Ok(trial),
+    }
+}
+
+/// The quickest sound gains, and their settling time.
+fn hasten(before: &Settings, tuner: Tuner) -> Result<(Settings, f64), Error> {
+    let (settings, patience) = (quickest::improve(before, tuner), trial::patience(before));
+    match trial::lasting(&settings, patience) {
+        Some(time) => Ok((settings, time)),
+        None => {
+            let attempt = Trial::long(&settings, f64::INFINITY).map(|trial| (trial, settings));
+            Err(refusal::why_not(&[attempt], patience, before, tuner))
         }
-        (None, _) => {
-            return Error::Failed(format!(
-                "{not_found}: every run diverged. Try a longer --settling-time or a shorter --dt"
-            ));
+    }
+}
+
+/// Gains that meet a stated goal.
+fn meet(
+    before: &Settings,
+    tuner: Tuner,
+    goal: Goal,
+    request: Request,
+    duration: f64,
+) -> Result<(Settings, Origin), Error> {
+    let mut attempts = match placed::design(before, tuner, goal, duration) {
+        Ok(settings) => return Ok((settings, Origin::Designed)),
+        Err(attempts) => attempts,
+    };
+    let time = goal.settling_time;
+    if let Some(error) = refusal::unusable(&attempts, time, before) {
+        return Err(error);
+    }
+    let found = quickest::within(time, before, tuner);
+    let trial = fair_trial(&found, duration);
+    match (&trial, request.damping_ratio) {
+        (Ok(trial), None) if trial.settles_in(time) => Ok((found, Origin::Searched)),
+        (Ok(trial), Some(ratio)) if trial.settles_in(time) => Err(Error::Failed(format!(
+            "no gains were found for a settling time of {} s with a damping ratio of {}, but \
+             others settle in {} s. Try it without --damping-ratio",
+            brief(time),
+            brief(ratio),
+            significant(trial.settling_time(), 3)
+        ))),
+        _ => {
+            attempts.push(trial.map(|trial| (trial, found)));
+            Err(refusal::why_not(&attempts, time, before, tuner))
         }
-    };
-    let figure = |name| significant(nearest.figure(name), 3);
-    let (outcome, advice) = match nearest.settles_in(f64::MAX) {
-        true => (
-            format!("settles in {} s", figure("settling_time")),
-            "a longer --settling-time, ",
-        ),
-        false => (
-            format!(
-                "ends {} {} off, outside settling_band",
-                figure("steady_error"),
-                settings.unit("settling_band").symbol()
-            ),
-            "",
-        ),
-    };
-    // A brief touch of the limit is usual, and is not what holds a response back.
-    Error::Failed(
-        if nearest.figure("time_at_limit") > goal.settling_time / 4.0 {
-            format!(
-                "the actuator cannot reach {wanted}: the best response found is at its limit for {} s, \
-             and {outcome}. Try {advice}a stronger actuator or a smaller move",
-                figure("time_at_limit")
-            )
-        } else {
-            format!(
-                "{not_found}: the best response {outcome}. Try {advice}less delay, friction, sensor \
-             error, rounding or uncancelled weight"
-            )
-        },
-    )
+    }
 }

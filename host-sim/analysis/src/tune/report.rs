@@ -1,37 +1,51 @@
 //! Tuned gains, for a person or for a script.
 
-use super::Tuned;
 use super::margins::{End, Margin, SLACK};
+use super::trial::Trial;
+use super::{Origin, Tuned};
 use crate::titles::{figure_label, object};
 use pendulo_message::text::{brief, significant};
-use pendulo_sim::Column;
-use serde_json::{Map, json};
+use pendulo_sim::scenario::Tuner;
+use pendulo_sim::{Column, Settings};
+use serde_json::{Map, Value, json};
 
 impl Tuned {
     /// What was asked for, in one line.
     pub(super) fn title(&self) -> String {
-        format!(
-            "{} in {}, tuned to settle in {} s with a damping ratio of {}",
-            self.settings.scenario().name,
-            self.settings.numeric(),
-            brief(self.goal.settling_time),
-            brief(self.goal.damping_ratio)
-        )
+        let time = brief(self.goal.settling_time);
+        let aim = match self.origin {
+            Origin::Designed => {
+                let ratio = brief(self.goal.damping_ratio);
+                format!("tuned to settle in {time} s with a damping ratio of {ratio}")
+            }
+            Origin::Searched => format!("tuned to settle in {time} s"),
+            Origin::Quickest => {
+                format!("tuned to settle in {time} s, the quickest found with margins")
+            }
+            Origin::Kept => format!("left to settle in {time} s, since no better gains were found"),
+        };
+        let (name, numeric) = (self.settings.scenario().name, self.settings.numeric());
+        format!("{name} in {numeric}, {aim}")
     }
 
-    fn gains(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let gain = |&key| Some((key, self.settings.optional(key)?));
-        self.tuner.gains.iter().filter_map(gain)
+    /// Those that a design sets, and those that a search may.
+    fn gains(&self, settings: &Settings) -> impl Iterator<Item = (&'static str, f64)> {
+        let Tuner { gains, free, .. } = self.tuner;
+        let keys = (gains.iter()).chain(free.iter().filter(move |key| !gains.contains(key)));
+        keys.filter_map(|&key| Some((key, settings.optional(key)?)))
     }
 
     pub fn summary(&self) -> String {
         let line = |label: String, value: String| format!("  {label:26} {value}\n");
+        let beside = |after: f64, before: Option<f64>| {
+            let before = before.map_or("none".into(), brief);
+            format!("{:13} (before: {before})", brief(after))
+        };
+        let (old, old_trial) = &self.before;
         let mut text = self.title() + "\n\nGains\n";
-        for (key, value) in self.gains() {
-            text += &line(
-                Column::new(key, self.settings.unit(key)).label(),
-                brief(value),
-            );
+        for (key, value) in self.gains(&self.settings) {
+            let label = Column::new(key, self.settings.unit(key)).label();
+            text += &line(label, beside(value, old.optional(key)));
         }
         if !self.derived.is_empty() {
             text += "Which give, in SI units and leaving out zeros\n";
@@ -41,7 +55,8 @@ impl Tuned {
         }
         text += "On the true plant\n";
         for figure in &self.trial.figures {
-            text += &line(figure_label(figure), brief(figure.value));
+            let before = old_trial.as_ref().map(|trial| trial.figure(figure.name));
+            text += &line(figure_label(figure), beside(figure.value, before));
         }
         let slack = brief(SLACK * self.goal.settling_time);
         text += &format!("It still settles within {slack} s with any one of\n");
@@ -70,14 +85,27 @@ impl Tuned {
                 "settling_time": self.goal.settling_time,
                 "damping_ratio": self.goal.damping_ratio,
             },
-            "gains": object(self.gains()),
+            "found_by": match self.origin {
+                Origin::Designed => "design",
+                Origin::Searched | Origin::Quickest => "search",
+                Origin::Kept => "keeping",
+            },
+            "gains": object(self.gains(&self.settings)),
             "derived_gains": Map::from_iter(derived),
-            "figures": object(self.trial.figures.iter().map(|figure| (figure.name, figure.value))),
+            "figures": figures(&self.trial),
+            "before": {
+                "gains": object(self.gains(&self.before.0)),
+                "figures": self.before.1.as_ref().map(figures),
+            },
             "margins": Map::from_iter(self.margins.iter().map(margin)),
             "warnings": self.warnings(),
         });
         format!("{report:#}\n")
     }
+}
+
+fn figures(trial: &Trial) -> Map<String, Value> {
+    object((trial.figures.iter()).map(|figure| (figure.name, figure.value)))
 }
 
 /// Such as "0.2 (-20 %) to 0.5 (+100 %, the most tried)".

@@ -16,6 +16,9 @@ pub(super) const TUNER: Tuner = Tuner {
         damping_ratio: 1.0,
     },
     gains: &["kp", "kd", "filter_time"],
+    free: &["kp", "kd"],
+    actuator: &["torque_limit"],
+    kick: None,
     derived: |_| Ok(Vec::new()),
     design,
 };

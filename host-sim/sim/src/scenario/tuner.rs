@@ -18,10 +18,17 @@ pub type NamedGains = Vec<(String, f64)>;
 /// [`Source`](crate::rig::Source).
 #[derive(Clone, Copy, Debug)]
 pub struct Tuner {
-    /// The goal, where the user states none.
+    /// Fills in a goal that is half stated, and is where a search sets out from.
     pub goal: Goal,
     /// The keys that `design` sets, to be reported.
     pub gains: &'static [&'static str],
+    /// The keys that a search on the real loop may scale.
+    pub free: &'static [&'static str],
+    /// The keys that make the actuator stronger, when scaled together.
+    pub actuator: &'static [&'static str],
+    /// The kick that a search has the rig recover from, as the angle in rad to which it would swing
+    /// a hanging pendulum.
+    pub kick: Option<f64>,
     /// Gains that follow from those keys, such as LQR's from its weights, to be reported too.
     pub derived: fn(&Settings) -> Result<NamedGains, Error>,
     /// Sets the gains, from a linear model of the plant as the controller assumes it.
