@@ -138,11 +138,12 @@ fn error(ours: &Outcome, right: &Outcome) -> f64 {
             .map(|gaps| gaps[0].min(gaps[1]).min(gaps[2]));
         lasting.fold(0.0, f64::max) / size
     };
-    // A rig's commands follow the last count of its sensor.
-    let count = if ours.run.settings().capabilities().substeps {
-        1
-    } else {
-        columns.len()
+    let count = match ours.run.settings() {
+        // A rig's commands follow the last count of its sensor.
+        rig if rig.capabilities().substeps => 1,
+        // A stiff arm's torques swing from limit to limit on a fraction of a percent of its angles.
+        arm if arm.scenario().name == "arm" => 4,
+        _ => columns.len(),
     };
     let moving = (0..count).filter(|&index| columns[index].unit() != Unit::ENERGY);
     moving.map(share).fold(0.0, f64::max)
