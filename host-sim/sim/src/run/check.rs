@@ -144,7 +144,7 @@ impl Check {
         let (cause, advice) = match cause {
             Some(stepping) => (
                 format!("the {} is too long", stepping.noun()),
-                stepping.advice(error, run),
+                stepping.advice(error, settings, run.simulation.safe_step()),
             ),
             None => (
                 format!("{} rounds it", settings.numeric()),

@@ -217,7 +217,7 @@ impl Run {
                 .warnings(&self.settings, |steps| self.timeline.time(steps)),
         );
         let advice = |gain| match Stepping::of(&self.settings) {
-            Some(stepping) => stepping.advice(gain, self),
+            Some(stepping) => stepping.advice(gain, &self.settings, self.simulation.safe_step()),
             None => "a smaller --tolerance, or a finer number type".into(),
         };
         warnings.extend((self.energy.as_ref()).and_then(|(_, watch)| watch.warning(advice)));

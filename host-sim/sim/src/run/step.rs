@@ -1,6 +1,5 @@
 //! What sets a run's step: how to run it at another, and which to advise.
 
-use super::Run;
 use crate::settings::Numeric;
 use crate::{Settings, rig};
 use pendulo_core::integrate::{Integrator, Method};
@@ -91,12 +90,12 @@ impl Stepping {
         }
     }
 
-    /// The option that mends an `error`, which is a share of the motion's size.
-    pub(super) fn advice(self, error: f64, run: &Run) -> String {
-        let (settings, dt) = (run.settings(), run.settings().number("dt"));
+    /// The option that mends an `error`, which is a share of the motion's size, within a `safe_step` in s.
+    pub(super) fn advice(self, error: f64, settings: &Settings, safe_step: f64) -> String {
+        let dt = settings.number("dt");
         let shorter = |step: f64| {
             let step = step / refinement(error, settings).clamp(2.0, MOST_REFINEMENT);
-            brief(rounded_down(step.min(run.simulation.safe_step())))
+            brief(rounded_down(step.min(safe_step)))
         };
         let option = match self {
             Self::Free => format!("--dt {}", shorter(dt)),
