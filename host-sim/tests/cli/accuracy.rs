@@ -69,6 +69,7 @@ fn every_energy_is_watched() {
     for line in [
         "pendulum --set damping=0",
         "spring --set damping=0",
+        "spring --set damping=0 --numeric q16.16",
         "spring --set damping=0 --set drive_force=1",
         "orbit",
         "bounce --set restitution=1 --dt 0.01",

@@ -111,7 +111,7 @@ impl Stepping {
 
 /// The power of the step that the error is trusted to follow. Impacts and whips spoil any above 2.
 fn order(settings: &Settings) -> f64 {
-    let mut methods = Method::FIXED_STEP.into_iter();
+    let mut methods = Method::FIXED_STEP.iter();
     let method = methods.find(|method| method.name() == settings.choice("method"));
     method.map_or(2, |method| method.order().min(2)).into()
 }

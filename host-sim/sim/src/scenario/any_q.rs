@@ -1,7 +1,7 @@
 //! Every Q format from one compiled type, whose layout and mistakes are chosen at run time.
 
 use crate::settings::QFormat;
-use crate::simulation::{Figure, Hand, Health, Simulation, Sketch, Started};
+use crate::simulation::{Figure, Hand, Health, Simulation, Sketch, Started, Supply};
 use crate::{Error, Settings};
 use pendulo_core::number::{Format, Layout, Q};
 use pendulo_message::text::brief;
@@ -113,5 +113,17 @@ impl Simulation for InFormat {
 
     fn handle(&mut self, hand: Hand) -> bool {
         under(self.format, || self.simulation.handle(hand))
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        under(self.format, || self.simulation.supply())
+    }
+
+    fn safe_step(&self) -> f64 {
+        under(self.format, || self.simulation.safe_step())
+    }
+
+    fn is_exact(&self) -> bool {
+        under(self.format, || self.simulation.is_exact())
     }
 }
