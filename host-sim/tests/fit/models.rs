@@ -85,7 +85,7 @@ fn a_pendulum_may_go_over_the_top_first() {
     for values in [&angles, &wrapped] {
         let found = fit(
             "pendulum",
-            &csv(
+            csv(
                 "t,angle",
                 &[&times, &Noise::new(8, 0.002, 0.0).onto(values)],
             ),
@@ -111,7 +111,7 @@ fn a_monitors_log_needs_no_options() {
     let zeros = vec![0.0; times.len()];
     let found = fit(
         "pendulum",
-        &csv(
+        csv(
             "t,target,angle,arm_command,count",
             &[&times, &zeros, &angles, &zeros, &counts],
         ),
@@ -135,7 +135,7 @@ fn a_spring_is_found_from_light_damping_to_heavy_and_from_few_samples_a_swing() 
         let frames: Vec<_> = times.iter().map(|time| time * rate).collect();
         let found = fit(
             "spring",
-            &csv("frame,tempo,x,y", &[&frames, &times, &across, &up]),
+            csv("frame,tempo,x,y", &[&frames, &times, &across, &up]),
         );
         found.assert_has("period", 1.6, 3e-3);
         found.assert_has("decay_rate", decay, 0.1);
@@ -164,7 +164,7 @@ fn a_fall_names_its_law_of_drag_when_the_data_show_it() {
         .collect();
     let found = fit(
         "fall",
-        &csv("t,y", &[&times, &Noise::new(6, 1e-3, 0.0).onto(&heights)]),
+        csv("t,y", &[&times, &Noise::new(6, 1e-3, 0.0).onto(&heights)]),
     );
     assert!(
         found
@@ -210,7 +210,7 @@ fn a_bounce_is_found_from_the_side_or_from_overhead() {
             .collect();
         let found = fit(
             "bounce --rate 60",
-            &csv("Position (cm)", &[&Noise::new(7, 0.2, 0.0).onto(&values)]),
+            csv("Position (cm)", &[&Noise::new(7, 0.2, 0.0).onto(&values)]),
         );
         found.assert_has("gravity", 9.7, 0.01);
         found.assert_has("restitution", restitution, 0.01);
