@@ -151,13 +151,15 @@ fn write(path: &Path, scenario: &str, keys: &Keys) {
     fs::write(path, text).unwrap();
 }
 
-/// Over 60 s of the true plant, under the controller that `file` gives.
-fn settling_time(file: &Path, rig: &Rig) -> f64 {
+/// Over 60 s of the true plant, under the controller that `file` gives, to within so many `bands`.
+fn settling_time(file: &Path, rig: &Rig, bands: f64) -> f64 {
     let believed = Settings::load(file, BUILT_IN).unwrap();
     let mut truth = believed.with("duration", "60").unwrap();
     for (key, value) in &rig.hidden {
         truth.set_number(key, *value).unwrap();
     }
+    let band = bands * believed.number("settling_band");
+    truth.set_number("settling_band", band).unwrap();
     let control = believed.control().unwrap();
     let settled = (control.law)(&believed).and_then(|law| {
         let mut run = Run::start_with(&truth, |truth| control.close_loop(truth, law))?;
@@ -169,7 +171,7 @@ fn settling_time(file: &Path, rig: &Rig) -> f64 {
     (settled.ok().filter(|time| *time <= 40.0)).unwrap_or(f64::INFINITY)
 }
 
-/// The settling times before and after tuning, or `None` if `tune` refuses with a true reason.
+/// The settling times before and after tuning, or `None` if `tune` gives a true reason for none.
 fn follow(kind: &str, seed: u64) -> Result<Option<[f64; 2]>, String> {
     let (rig, folder) = (draw(kind, seed), tempfile::tempdir().unwrap());
     let file = folder.path().join("rig.toml");
@@ -186,11 +188,14 @@ fn follow(kind: &str, seed: u64) -> Result<Option<[f64; 2]>, String> {
         return Err(fit.stderr);
     }
 
-    let before = settling_time(&file, &rig);
+    let before = settling_time(&file, &rig, 1.0);
     let tune = pendulo_in(&folder, "tune rig.toml --save rig.toml");
     if tune.status == Some(0) {
-        return match settling_time(&file, &rig) {
+        let wanders =
+            || tune.stderr.contains("wanders") && settling_time(&file, &rig, 2.0).is_finite();
+        return match settling_time(&file, &rig, 1.0) {
             after if after.is_finite() && after <= before => Ok(Some([before, after])),
+            _ if before.is_infinite() && wanders() => Ok(None),
             after => Err(format!("it settled in {before} s, and then in {after} s")),
         };
     }
@@ -226,7 +231,7 @@ fn sweep(rigs: u64) {
         });
         let untuned = times.iter().filter(|[time, _]| time.is_finite()).count();
         println!(
-            "{kind}: {} of {rigs} settle ({untuned} untuned), and {refused} are refused. The median \
+            "{kind}: {} of {rigs} settle ({untuned} untuned), and {refused} get a reason. The median \
              goes from {before:.2} s to {after:.2} s",
             times.len()
         );
@@ -243,7 +248,19 @@ fn a_few_rigs_of_each_kind_settle_after_a_fit_and_a_tune() {
 }
 
 #[test]
-#[ignore = "600 rigs take about ten minutes"]
+fn gains_are_not_quicker_only_by_luck_or_by_a_doubtful_friction() {
+    for (kind, seed) in [("furuta", 663_022), ("anti-sway", 925_008)] {
+        assert!(follow(kind, seed).unwrap().is_some());
+    }
+}
+
+#[test]
+fn a_rig_that_wanders_out_of_its_band_is_warned_of() {
+    assert_eq!(follow("furuta", 663_097), Ok(None));
+}
+
+#[test]
+#[ignore = "600 rigs take about a quarter of an hour"]
 fn long_sweep_of_rigs_through_a_fit_and_a_tune() {
     sweep(100);
 }

@@ -3,6 +3,7 @@
 
 use super::margins::{SLACK, true_value};
 use super::trial::{self, Trial};
+use pendulo_message::text::brief;
 use pendulo_sim::pendulum::body;
 use pendulo_sim::scenario::Tuner;
 use pendulo_sim::{Run, Settings};
@@ -17,8 +18,17 @@ const HEADROOM: f64 = 0.3;
 const NOISE: f64 = 0.003;
 /// A kicked pendulum has recovered once it stays this near to rest, in rad: 2°, with a tenth to spare.
 const STILL: f64 = 1.8f64.to_radians();
-/// As far as a fitted length may be from the true one, as shares of it.
-pub(super) const TWINS: [f64; 3] = [1.0, 0.99, 1.01];
+/// Rigs that a fit cannot tell from this one, each as a key and the share by which it is off.
+const TWINS: [(&str, f64); 3] = [
+    ("plant_length", -0.01),
+    ("plant_length", 0.01),
+    // A short log confuses it with viscous friction, which does far less to a small swing.
+    ("dry_friction", -1.0),
+];
+/// The share of the band by which a sensor's rounding may move one swing, from one run to the next.
+const LUCK: f64 = 0.15;
+/// New gains must cut the settling time to this share, or they may be no better on the real rig.
+const CLEARLY_QUICKER: f64 = 0.98;
 
 /// A stress that is not survived counts as this many settling times, or half as many if half of it is.
 const FAILED: f64 = 15.0;
@@ -74,17 +84,67 @@ fn changed(settings: &Settings, key: &str, change: impl Fn(f64) -> f64) -> Optio
     settings.set_number(key, value).ok().map(|()| settings)
 }
 
-pub(super) fn twin(settings: &Settings, share: f64) -> Option<Settings> {
-    changed(settings, "plant_length", |length| share * length)
+/// Each of the [`TWINS`], if the rig has that key and it is not zero.
+fn twins(rig: &Settings) -> [Option<Settings>; TWINS.len()] {
+    TWINS.map(|(key, error)| {
+        true_value(rig, key).filter(|&value| value != 0.0)?;
+        Stress::Mismatch(key, error).on(rig, 1.0)
+    })
+}
+
+/// A warning if the rig or a twin settles within the headroom by the `deadline`, and later leaves it.
+pub(super) fn wandering(rig: &Settings, deadline: f64) -> Option<String> {
+    let rigs = twins(rig).into_iter().flatten().chain([rig.clone()]);
+    let mut narrowed = rigs.filter_map(|rig| Stress::NarrowBand.on(&rig, 1.0));
+    let wanders = narrowed.any(|rig| {
+        Trial::short(&rig, deadline).is_ok_and(|trial| trial.settles_in(deadline))
+            && trial::lasting(&rig, deadline).is_none()
+    });
+    wanders.then(|| {
+        format!(
+            "once settled, the error wanders over {} % of settling_band, so it may leave the band \
+             now and then. Try a finer sensor, or a wider band",
+            brief(100.0 * (1.0 - HEADROOM))
+        )
+    })
 }
 
 pub(super) struct Cost {
     pub(super) tuner: Tuner,
-    /// The longest settling time that will do for each of the [`TWINS`], in s.
-    pub(super) limits: [f64; 3],
+    /// The longest settling time that will do, in s.
+    pub(super) limit: f64,
+    /// The same for each of the [`TWINS`], and then with bad [`LUCK`].
+    other_limits: [f64; TWINS.len() + 1],
 }
 
 impl Cost {
+    /// For gains that settle in `limit` s.
+    pub(super) fn within(limit: f64, tuner: Tuner) -> Self {
+        Self {
+            tuner,
+            limit,
+            other_limits: [f64::INFINITY; _],
+        }
+    }
+
+    /// For gains that are clearly quicker than those of `rig`, and no slower on its twins or by luck.
+    pub(super) fn beating(rig: &Settings, tuner: Tuner) -> Self {
+        let time = |rig: Option<&Settings>| {
+            let time = rig.and_then(|rig| trial::lasting(rig, trial::patience(rig)));
+            time.unwrap_or(f64::INFINITY)
+        };
+        let own = time(Some(rig));
+        let mut other_limits = [own; _];
+        for (limit, twin) in other_limits.iter_mut().zip(twins(rig)) {
+            *limit = time(twin.as_ref());
+        }
+        Self {
+            tuner,
+            limit: CLEARLY_QUICKER * own,
+            other_limits,
+        }
+    }
+
     /// In s, for gains that are within the limits. It is `None` once it cannot be under `bound`.
     pub(super) fn of(&self, settings: &Settings, bound: f64) -> Option<f64> {
         let unsettled = || {
@@ -92,14 +152,14 @@ impl Cost {
             let error = Trial::run(settings, duration).ok()?.figure("steady_error");
             Some(UNSETTLED * (1.0 + error / settings.number("settling_band")))
         };
-        let deadline = bound.min(self.limits[0].max(bound / TOO_SLOW));
+        let deadline = bound.min(self.limit.max(bound / TOO_SLOW));
         let deadline = deadline.min(trial::patience(settings));
         let nominal = Trial::short(settings, deadline).ok()?;
         if !nominal.settles_in(deadline) {
             return unsettled();
         }
         let time = nominal.settling_time();
-        let weight = match time <= self.limits[0] && self.suits_twins(settings) {
+        let weight = match time <= self.limit && self.suits_twins(settings) {
             true => 1.0,
             false => TOO_SLOW,
         };
@@ -165,8 +225,10 @@ impl Cost {
     }
 
     pub(super) fn suits_twins(&self, settings: &Settings) -> bool {
-        (TWINS.into_iter().zip(self.limits).skip(1)).all(|(share, limit)| {
-            let trial = || Trial::short(&twin(settings, share)?, limit).ok();
+        let unlucky = Stress::NarrowBand.on(settings, LUCK / HEADROOM);
+        let rigs = twins(settings).into_iter().chain([unlucky]);
+        rigs.zip(self.other_limits).all(|(rig, limit)| {
+            let trial = || Trial::short(&rig?, limit).ok();
             limit.is_infinite() || trial().is_some_and(|trial| trial.settles_in(limit))
         })
     }

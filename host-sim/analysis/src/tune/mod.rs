@@ -99,6 +99,8 @@ impl Tuned {
         if origin != Origin::Designed {
             trial.warnings.extend(thin_margins(&margins, &settings));
         }
+        let deadline = margins::SLACK * goal.settling_time;
+        trial.warnings.extend(cost::wandering(&settings, deadline));
         Ok(Self {
             derived: (tuner.derived)(&settings)?,
             margins,

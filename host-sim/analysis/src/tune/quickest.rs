@@ -1,14 +1,12 @@
 //! The quickest gains that have sound margins, found on the real loop.
 
-use super::cost::{Cost, TWINS, twin};
+use super::cost::Cost;
 use super::search::{DIGITS, Point};
 use super::trial;
 use pendulo_message::text::significant;
 use pendulo_sim::Settings;
 use pendulo_sim::scenario::{Goal, Tuner};
 
-/// New gains must cut the settling time to this share, or they may be no better on the real rig.
-const CLEARLY_QUICKER: f64 = 0.98;
 /// The designs that a search sets out from, as shares of the scenario's usual settling time.
 const SHARES: [f64; 11] = [1.0, 0.7, 0.5, 0.35, 0.25, 0.17, 0.1, 0.05, 1.5, 2.5, 5.0];
 
@@ -37,23 +35,16 @@ pub(super) fn designs(
 /// Gains that are better than those of `settings`, or else those same ones. If those do not settle,
 /// any that come nearer are better.
 pub(super) fn improve(settings: &Settings, tuner: Tuner) -> Settings {
-    let lasting = |settings: &Settings| trial::lasting(settings, trial::patience(settings));
-    let limits = TWINS.map(|share| {
-        let time = twin(settings, share).and_then(|twin| lasting(&twin));
-        time.map_or(f64::INFINITY, |time| CLEARLY_QUICKER * time)
-    });
-    let cost = Cost { tuner, limits };
+    let cost = Cost::beating(settings, tuner);
     let found = search(settings, &cost, f64::INFINITY);
     let is_quicker = || {
-        lasting(&found.settings).is_some_and(|time| time <= limits[0])
-            && cost.suits_twins(&found.settings)
+        trial::lasting(&found.settings, cost.limit).is_some() && cost.suits_twins(&found.settings)
     };
     let is_as_sound = || {
-        let limits = [f64::INFINITY; 3];
-        let own = Cost { tuner, limits }.of(settings, found.cost);
+        let own = Cost::within(f64::INFINITY, tuner).of(settings, found.cost);
         own.is_none_or(|own| own > found.cost)
     };
-    match limits[0].is_infinite() || (is_quicker() && is_as_sound()) {
+    match cost.limit.is_infinite() || (is_quicker() && is_as_sound()) {
         true => found.settings,
         false => settings.clone(),
     }
@@ -61,8 +52,7 @@ pub(super) fn improve(settings: &Settings, tuner: Tuner) -> Settings {
 
 /// The best gains that settle in `time`, or else the best of all.
 pub(super) fn within(time: f64, settings: &Settings, tuner: Tuner) -> Settings {
-    let limits = [time, f64::INFINITY, f64::INFINITY];
-    search(settings, &Cost { tuner, limits }, time).settings
+    search(settings, &Cost::within(time, tuner), time).settings
 }
 
 fn search(settings: &Settings, cost: &Cost, time: f64) -> Point {
