@@ -92,8 +92,9 @@ fn twins(rig: &Settings) -> [Option<Settings>; TWINS.len()] {
     })
 }
 
-/// A warning if the rig or a twin settles within the headroom by the `deadline`, and later leaves it.
-pub(super) fn wandering(rig: &Settings, deadline: f64) -> Option<String> {
+/// A warning if a rig that settles in `time`, or a twin, settles within the headroom and later leaves it.
+pub(super) fn wandering(rig: &Settings, time: f64) -> Option<String> {
+    let deadline = SLACK * time;
     let rigs = twins(rig).into_iter().flatten().chain([rig.clone()]);
     let mut narrowed = rigs.filter_map(|rig| Stress::NarrowBand.on(&rig, 1.0));
     let wanders = narrowed.any(|rig| {

@@ -99,8 +99,8 @@ impl Tuned {
         if origin != Origin::Designed {
             trial.warnings.extend(thin_margins(&margins, &settings));
         }
-        let deadline = margins::SLACK * goal.settling_time;
-        trial.warnings.extend(cost::wandering(&settings, deadline));
+        let wandering = cost::wandering(&settings, goal.settling_time);
+        trial.warnings.extend(wandering);
         Ok(Self {
             derived: (tuner.derived)(&settings)?,
             margins,

@@ -1,6 +1,6 @@
 //! The quickest gains that have sound margins, found on the real loop.
 
-use super::cost::Cost;
+use super::cost::{Cost, wandering};
 use super::search::{DIGITS, Point};
 use super::trial;
 use pendulo_message::text::significant;
@@ -38,7 +38,9 @@ pub(super) fn improve(settings: &Settings, tuner: Tuner) -> Settings {
     let cost = Cost::beating(settings, tuner);
     let found = search(settings, &cost, f64::INFINITY);
     let is_quicker = || {
-        trial::lasting(&found.settings, cost.limit).is_some() && cost.suits_twins(&found.settings)
+        let is_steady = |time| wandering(&found.settings, time).is_none();
+        trial::lasting(&found.settings, cost.limit).is_some_and(is_steady)
+            && cost.suits_twins(&found.settings)
     };
     let is_as_sound = || {
         let own = Cost::within(f64::INFINITY, tuner).of(settings, found.cost);
