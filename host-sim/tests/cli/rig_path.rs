@@ -251,7 +251,7 @@ fn a_few_rigs_of_each_kind_settle_after_a_fit_and_a_tune() {
 fn gains_are_not_quicker_only_by_luck_or_by_a_doubtful_friction() {
     for (kind, seed) in [
         ("furuta", 663_022),
-        ("furuta", 663_568),
+        ("furuta", 663_505),
         ("anti-sway", 925_008),
     ] {
         assert!(follow(kind, seed).unwrap().is_some());
