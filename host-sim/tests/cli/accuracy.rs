@@ -1,6 +1,6 @@
 //! A run that is off says so, and advises a step that works.
 
-use crate::{assert_near, json, pendulo, rows, scenario_names};
+use crate::{assert_near, json, pendulo, pendulo_in, rows, scenario_names};
 use serde_json::Value;
 use std::f64::consts::PI;
 
@@ -176,6 +176,18 @@ fn a_control_period_is_not_what_is_advised() {
     assert_eq!(warnings(&format!("{line} {advice}")), "[]");
     let line = "servo --dt 20ms --set kp=0.01 --set kd=0 --set damping=0 --set angle=1 --set length=5cm --set gravity_compensation=false";
     assert_eq!(advised(line, "may be off"), "--method adaptive");
+}
+
+#[test]
+fn a_rig_with_one_substep_is_checked_past_a_late_event() {
+    let folder = tempfile::tempdir().unwrap();
+    // It hangs still until a kick, and then swings freely at 20 steps a period.
+    let file = "scenario = 'motor-servo'\nkp = 0\nkd = 0\nki = 0\nmotor_friction = 0\n\
+        stall_torque = 0.001\ngravity_compensation = false\n[[event]]\ntime = 900\nkick = 3";
+    std::fs::write(folder.path().join("late.toml"), file).unwrap();
+    let line = "run late.toml --duration 1000 --dt 50ms --set substep=50ms";
+    let said = pendulo_in(&folder, line).stderr;
+    assert!(said.contains("may be off"), "{said}");
 }
 
 #[test]

@@ -91,7 +91,7 @@ impl Check {
         }
         let rows = match is_short {
             true => end,
-            false => stepping.affordable(reached, end),
+            false => stepping.affordable(settings, reached, end),
         };
         let fine = rerun(0.5, rows)?;
 

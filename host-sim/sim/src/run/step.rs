@@ -7,6 +7,8 @@ use pendulo_message::text::brief;
 
 /// The share of the run's work that the check may take. The rest is for starting its runs.
 const BUDGET: f64 = 0.9;
+/// The control periods for which a loop is followed after its last event, whatever the budget.
+const ANSWER_STEPS: f64 = 1e4;
 /// The error that an advised step aims for, as a share of the motion's size.
 const GOAL: f64 = 0.004;
 /// Whatever has parted at once is far beyond where errors follow a power of the step.
@@ -65,14 +67,22 @@ impl Stepping {
     }
 
     /// How many of the run's `rows` the finer run may take, after the coarser has taken `used`.
-    pub(super) fn affordable(self, used: usize, rows: usize) -> usize {
+    pub(super) fn affordable(self, settings: &Settings, used: usize, rows: usize) -> usize {
         // What a row costs in each, against the run's own. A rig's controller costs the same in all.
         let (coarse, fine) = match self {
             Self::Free => (0.5, 2.0),
             Self::Substeps(_) => (0.7, 1.7),
-            Self::Fixed => return rows,
+            Self::Fixed => (0.0, 2.0),
         };
-        ((BUDGET * rows as f64 - coarse * used as f64) / fine) as usize
+        let budgeted = (BUDGET * rows as f64 - coarse * used as f64) / fine;
+        if self != Self::Fixed {
+            return budgeted as usize;
+        }
+        // With no coarser run to watch the rest, it must see the loop answer every event.
+        let last_event = settings.events().last().map_or(0.0, |event| event.time);
+        let answered = last_event + ANSWER_STEPS * settings.number("dt");
+        let needed = rows as f64 * answered / settings.number("duration");
+        rows.min(budgeted.max(needed).ceil() as usize)
     }
 
     /// The share of the error that the finer run still has.
