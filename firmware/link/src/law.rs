@@ -59,6 +59,13 @@ where
     #[inline]
     pub fn new(controller: C, words: &[u64]) -> Result<Self, Refusal> {
         (controller.check_words(words)).map_err(|_| Refusal::BadWords)?;
+        Self::from_checked_words(controller, words)
+    }
+
+    /// The second half of [`Self::new`], for firmware whose stack cannot hold both halves at once.
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_checked_words(controller: C, words: &[u64]) -> Result<Self, Refusal> {
         let prepared = PreparedController::from_words(controller, words);
         Ok(Self {
             memory: Memory::new(),

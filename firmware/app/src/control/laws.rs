@@ -3,7 +3,7 @@
 use crate::config::controller_id::{self, STATES};
 use crate::stack::apart;
 use heapless::Vec;
-use pendulo_core::control::{Memory, Observer, Pid, Regulator, StateFeedback, SwingUp};
+use pendulo_core::control::{Controller, Memory, Observer, Pid, Regulator, StateFeedback, SwingUp};
 use pendulo_link::{Law, Raw, Refusal, Stepped};
 
 /// Every one remembers at most this many words.
@@ -37,10 +37,14 @@ macro_rules! laws {
             /// Replaces what is in `place`, unless it is refused. It is too large to pass about.
             pub(crate) fn load(place: &mut Option<Self>, kind: &str, words: &[u64]) -> Result<(), Refusal> {
                 match kind {
-                    $($($kind => apart(|| {
-                        *place = Some(Self::$variant(Law::new(const { $stand_in }, words)?));
-                        Ok(())
-                    }),)+)*
+                    $($($kind => {
+                        let check = Controller::<$inputs, 1, $memory, $slots>::check_words;
+                        apart(|| check(const { &$stand_in }, words)).map_err(|_| Refusal::BadWords)?;
+                        apart(|| {
+                            *place = Some(Self::$variant(Law::from_checked_words(const { $stand_in }, words)?));
+                            Ok(())
+                        })
+                    })+)*
                     _ => Err(Refusal::UnknownController),
                 }
             }
