@@ -35,7 +35,7 @@ pub trait Model<const AXES: usize = 1, const INPUTS: usize = 0, const SLOTS: usi
 
     /// The equation of motion, in m/s² or rad/s², without dry friction.
     ///
-    /// Mark it `#[inline]`: when optimising for size, that halves the cost of a step.
+    /// Mark it `#[inline]`: when optimising for size, that can halve the cost of a step.
     fn acceleration<A: Arithmetic>(&self, now: &Motion<A, AXES, INPUTS>) -> [Sum<A>; AXES];
 
     /// The deceleration that dry friction gives each axis while it slides, in m/s² or rad/s².
