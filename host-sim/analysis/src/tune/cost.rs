@@ -240,7 +240,7 @@ impl Cost {
 fn recovery(rig: &Settings, swing: f64, wait: f64, deadline: f64) -> Option<f64> {
     let (body, mut kicked) = (body(rig).ok()?, rig.clone());
     let speed = swing * (body.gravity_torque() / body.inertia()).sqrt();
-    let when = trial::last_event(rig) + wait;
+    let when = rig.last_event() + wait;
     (kicked.schedule(&when.to_string(), "kick", &speed.to_string())).ok()?;
     let mut angles = Vec::new();
     let observe = |run: &Run| angles.extend((run.time() > when).then(|| run.row()[0]));

@@ -23,13 +23,9 @@ pub(super) struct Trial {
     pub(super) saturated: bool,
 }
 
-pub(super) fn last_event(settings: &Settings) -> f64 {
-    settings.events().last().map_or(0.0, |event| event.time)
-}
-
 /// How long a trial lasts, in s: the scenario's duration, or longer if the settling time needs it.
 pub(super) fn duration(settings: &Settings, settling_time: f64) -> Result<f64, Error> {
-    let needed = last_event(settings) + SETTLING_TIMES * settling_time;
+    let needed = settings.last_event() + SETTLING_TIMES * settling_time;
     let (duration, dt) = (
         needed.max(settings.number("duration")),
         settings.number("dt"),
@@ -47,7 +43,7 @@ pub(super) fn duration(settings: &Settings, settling_time: f64) -> Result<f64, E
 
 /// How long a rig is watched after its last event to see that it stays settled, in s.
 pub(super) fn endurance(settings: &Settings) -> f64 {
-    let (last_event, dt) = (last_event(settings), settings.number("dt"));
+    let (last_event, dt) = (settings.last_event(), settings.number("dt"));
     let wanted = ENDURANCE.max(settings.number("duration") - last_event);
     wanted.min(MOST_STEPS * dt - last_event)
 }
@@ -85,7 +81,7 @@ impl Trial {
         observe: impl FnMut(&Run),
         enough: fn(f64) -> f64,
     ) -> Result<Self, Error> {
-        let (last_event, dt) = (last_event(settings), settings.number("dt"));
+        let (last_event, dt) = (settings.last_event(), settings.number("dt"));
         let steps = ((last_event + endurance(settings)) / dt).round().max(1.0);
         Self::run_until(settings, steps * dt, observe, |time, settling| {
             match settling <= deadline && settling.is_finite() {

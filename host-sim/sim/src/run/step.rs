@@ -68,21 +68,19 @@ impl Stepping {
 
     /// How many of the run's `rows` the finer run may take, after the coarser has taken `used`.
     pub(super) fn affordable(self, settings: &Settings, used: usize, rows: usize) -> usize {
-        // What a row costs in each, against the run's own. A rig's controller costs the same in all.
-        let (coarse, fine) = match self {
-            Self::Free => (0.5, 2.0),
-            Self::Substeps(_) => (0.7, 1.7),
-            Self::Fixed => (0.0, 2.0),
-        };
-        let budgeted = (BUDGET * rows as f64 - coarse * used as f64) / fine;
-        if self != Self::Fixed {
-            return budgeted as usize;
+        // From what a row costs in each, against the run's own. A rig's controller costs the same in all.
+        let budgeted =
+            |coarse: f64, fine: f64| (BUDGET * rows as f64 - coarse * used as f64) / fine;
+        match self {
+            Self::Free => budgeted(0.5, 2.0) as usize,
+            Self::Substeps(_) => budgeted(0.7, 1.7) as usize,
+            // With no coarser run to watch the rest, it must see the loop answer every event.
+            Self::Fixed => {
+                let answered = settings.last_event() + ANSWER_STEPS * settings.number("dt");
+                let needed = rows as f64 * answered / settings.number("duration");
+                rows.min(budgeted(0.0, 2.0).max(needed).ceil() as usize)
+            }
         }
-        // With no coarser run to watch the rest, it must see the loop answer every event.
-        let last_event = settings.events().last().map_or(0.0, |event| event.time);
-        let answered = last_event + ANSWER_STEPS * settings.number("dt");
-        let needed = rows as f64 * answered / settings.number("duration");
-        rows.min(budgeted.max(needed).ceil() as usize)
     }
 
     /// The share of the error that the finer run still has.

@@ -217,6 +217,12 @@ impl Settings {
         &self.events
     }
 
+    /// The time of the last event in s, or zero if there is none.
+    #[doc(hidden)]
+    pub fn last_event(&self) -> f64 {
+        self.events.last().map_or(0.0, |event| event.time)
+    }
+
     /// Adds an event. Its time and value are text, as for [`Self::set`].
     pub fn schedule(&mut self, time: &str, key: &str, text: &str) -> Result<(), Error> {
         let keys = self.schema.events();
