@@ -106,3 +106,31 @@ laws! {
         = controller_id::ANTI_SWAY => regulator().with_lead_limit(controller_id::ARM_STATE, 0.0);
     Balance: Regulator<STATES, 2>, 3, STATES, 86 = controller_id::BALANCE => regulator();
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pendulo_core::number::Range;
+
+    /// A lead limit is no part of a regulator's type, so only running the equation shows that it is missing.
+    #[test]
+    fn the_words_of_another_equation_are_refused() {
+        let observer = Observer::new(
+            [[0.1; STATES]; STATES],
+            [1.0; STATES],
+            [[0.5]; STATES],
+            [4.0; STATES],
+        );
+        let plain = Regulator::new(observer, StateFeedback::new([1.5; STATES], 6.0), 4.0);
+        let load = |regulator: Regulator<STATES, 1>| {
+            let prepared = regulator.prepare::<f32>(0.002, [Range::ANGLE; 2]).unwrap();
+            let words: Vec<u64, 128> = prepared.words().collect();
+            AnyLaw::<f32>::load(&mut None, controller_id::ANTI_SWAY, &words)
+        };
+        assert_eq!(
+            load(plain.with_lead_limit(controller_id::ARM_STATE, 3.0)),
+            Ok(())
+        );
+        assert_eq!(load(plain), Err(Refusal::BadWords));
+    }
+}
