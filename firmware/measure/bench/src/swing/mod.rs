@@ -4,6 +4,7 @@ mod expert;
 mod measure;
 mod ours;
 mod peers;
+mod plain;
 
 use crate::meter::Meter;
 
