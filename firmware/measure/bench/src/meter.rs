@@ -1,6 +1,7 @@
 //! Counts executed instructions.
 //!
 //! With `-icount`, QEMU gives every instruction the same virtual time, which SysTick measures.
+//! Under `firmware/emulator/src/cycles.js` SysTick counts cycles, and then so does every count here.
 
 use core::hint::black_box;
 use core::sync::atomic::AtomicU32;
@@ -38,7 +39,7 @@ extern "C" fn timed() {
     )
 }
 
-/// Two instructions a turn, and a return.
+/// Two instructions a turn, which are three cycles on an M0+, and a return.
 #[unsafe(naked)]
 extern "C" fn known_loop(turns: u32) {
     core::arch::naked_asm!("2: subs r0, #1", "bne 2b", "bx lr")
@@ -65,6 +66,9 @@ pub struct Meter {
     ticks_per_instruction: f64,
     /// The count for a Rust function that does nothing: the call, its frame and its return.
     overhead: u32,
+    /// Whether its counts are of cycles.
+    #[allow(dead_code)] // Only scenes ask.
+    pub counts_cycles: bool,
 }
 
 impl Meter {
@@ -78,13 +82,18 @@ impl Meter {
 
         let known: extern "C" fn(u32) = known_loop;
         let [short, long] = [1, 500_001].map(|turns| ticks(known, |known| known(turns)).0);
+        let ticks_per_turn = f64::from(long - short) / 500_000.0;
+        // QEMU's clocks give a turn over 8 ticks.
+        let counts_cycles = ticks_per_turn == 3.0;
+        let per_turn = if counts_cycles { 3 } else { 2 };
         let mut meter = Self {
-            ticks_per_instruction: f64::from(long - short) / 1e6,
+            ticks_per_instruction: ticks_per_turn / f64::from(per_turn),
             overhead: 0,
+            counts_cycles,
         };
         let count = |turns| meter.count(known, |known| known(turns)).0;
         for turns in [2, 37, 10_000] {
-            assert_eq!(count(turns) - count(1), 2 * (turns - 1));
+            assert_eq!(count(turns) - count(1), per_turn * (turns - 1));
         }
         let empty: fn() = || ();
         meter.overhead = meter.count(empty, |empty| empty()).0;

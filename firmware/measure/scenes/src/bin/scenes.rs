@@ -39,8 +39,13 @@ mod exit;
 #[cortex_m_rt::entry]
 fn main() -> ! {
     use cortex_m_semihosting::{hprint, hprintln};
+    // The emulator that counts cycles is too slow for them all.
+    const CYCLED: [&str; 4] = ["free-fall", "orbit", "elastic-band", "muscle"];
     let meter = meter::Meter::calibrated();
     let result = pendulo_scenes::run(&mut |name, number, times, scene| {
+        if meter.counts_cycles && !(number == "fixed" && CYCLED.contains(&name)) {
+            return;
+        }
         let mut tally = Some((0u64, 0));
         let hash = digest(scene, times, |scene| {
             let work: fn(&mut dyn Scene) = |scene| scene.advance();
