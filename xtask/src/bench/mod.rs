@@ -3,7 +3,9 @@
 mod baseline;
 mod chart;
 mod costs;
+mod cycles;
 mod linker;
+mod peers;
 mod row;
 mod scenes;
 mod tables;
@@ -28,19 +30,29 @@ pub struct Options {
     save: bool,
 }
 
-/// Prints the figures. Unless they are being saved, it fails if any is worse than the baseline.
+/// Prints the figures. It fails if an error is over its limit or, unless they are being saved, if a
+/// count is worse than the baseline.
 pub fn run(options: &Options) -> Result<()> {
-    let (rows, costs) = (measure()?, scenes::measure()?);
-    let tables = tables::render(&rows, &costs, &board::measure_tick()?);
+    let (rows, scenes, outcomes) = (measure()?, scenes::measure()?, peers::measure()?);
+    let cycles = cycles::measure()?;
+    let tables = tables::render(&rows, &scenes, &outcomes, &cycles, &board::measure_tick()?);
     let report = match options.json {
         true => {
-            let rows = rows.iter().map(serde_json::to_value);
-            let all = rows.chain(costs.iter().map(serde_json::to_value));
-            serde_json::to_string_pretty(&all.collect::<Result<Vec<_>, _>>()?)?
+            let all = (rows.iter().map(serde_json::to_value))
+                .chain(scenes.iter().map(serde_json::to_value))
+                .chain(outcomes.iter().map(serde_json::to_value));
+            let mut all = all.collect::<Result<Vec<_>, _>>()?;
+            for row in all.iter_mut().filter(|row| row["core"] == CORES[0].name) {
+                if let Some(&mean) = row["case"].as_str().and_then(|case| cycles.get(case)) {
+                    row["m0_plus_cycles"] = mean.into();
+                }
+            }
+            serde_json::to_string_pretty(&all)?
         }
         false => format!("Counts from emulators, not timings of silicon.\n\n{tables}"),
     };
     writeln!(std::io::stdout(), "{report}")?;
+    let costs = with_peers(scenes, &outcomes);
     if options.save {
         let page = tools::root().join(PAGE);
         let updated = tables::splice(&std::fs::read_to_string(&page)?, &tables)?;
@@ -49,12 +61,20 @@ pub fn run(options: &Options) -> Result<()> {
         baseline::save(&rows, &costs)?;
         costs::save()?;
     }
+    peers::check(&outcomes)?;
     baseline::check(&rows, &costs)
 }
 
-/// For `cargo xtask test`: only the comparison with the baseline.
+/// For `cargo xtask test`: only the limits on errors, and the comparison with the baseline.
 pub(crate) fn check() -> Result<()> {
-    baseline::check(&measure()?, &scenes::measure()?)
+    let (rows, scenes, outcomes) = (measure()?, scenes::measure()?, peers::measure()?);
+    peers::check(&outcomes)?;
+    baseline::check(&rows, &with_peers(scenes, &outcomes))
+}
+
+fn with_peers(mut costs: Vec<scenes::Cost>, outcomes: &[peers::Outcome]) -> Vec<scenes::Cost> {
+    costs.extend(outcomes.iter().map(|outcome| outcome.cost.clone()));
+    costs
 }
 
 fn measure() -> Result<Vec<Row>> {

@@ -12,7 +12,7 @@ const CROWDS: [&str; 2] = ["gas-16-fixed", "gas-160-fixed"];
 const MOST_CROWD_RATIO: f64 = 15.0;
 
 /// One scene in one number type on one core, at `opt-level = 3`.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Cost {
     /// The scene and the number type, as in `balls-fixed`.
     pub(super) case: String,
@@ -26,12 +26,14 @@ pub(super) fn measure() -> Result<Vec<Cost>> {
     qemu::build_for_cores("build --release --bin scenes")?;
     let mut costs = Vec::new();
     for core in &CORES {
-        for line in core.run("scenes")?.lines() {
-            let cost = parse(core.name, line);
-            costs.extend(cost.with_context(|| format!("the scenes printed `{line}`"))?);
-        }
+        costs.extend(parse_all(core.name, &core.run("scenes")?)?);
     }
     Ok(costs)
+}
+
+pub(super) fn parse_all(core: &'static str, printed: &str) -> Result<Vec<Cost>> {
+    let cost = |line| parse(core, line).with_context(|| format!("the scenes printed `{line}`"));
+    (printed.lines().filter_map(|line| cost(line).transpose())).collect()
 }
 
 /// A scene that is too long for the timer has no counts.

@@ -1,6 +1,8 @@
 //! The figures as Markdown, aligned so that it reads in a terminal too.
 
 use super::Row;
+use super::cycles::Cycles;
+use super::peers::{self, Outcome};
 use super::scenes::{self, Cost};
 use crate::board::Timing;
 use crate::qemu::CORES;
@@ -29,7 +31,13 @@ const TABLES: &[(&str, &[&str])] = &[
     ("`check_words` on both of those", &["words"]),
 ];
 
-pub(super) fn render(rows: &[Row], costs: &[Cost], tick: &Timing) -> String {
+pub(super) fn render(
+    rows: &[Row],
+    costs: &[Cost],
+    outcomes: &[Outcome],
+    cycles: &Cycles,
+    tick: &Timing,
+) -> String {
     let mut text = String::new();
     for (title, kinds) in TABLES {
         let of_kind = |row: &&Row| {
@@ -50,8 +58,13 @@ pub(super) fn render(rows: &[Row], costs: &[Cost], tick: &Timing) -> String {
     }
     let _ = writeln!(
         text,
+        "### The core / hand-tuned code\n\n{}",
+        aligned(&peer_lines(outcomes, cycles))
+    );
+    let _ = writeln!(
+        text,
         "### One step or frame of the mechanics\n\n{}",
-        aligned(&scene_lines(costs))
+        aligned(&scene_lines(costs, cycles))
     );
     let _ = write!(
         text,
@@ -91,7 +104,47 @@ fn cells(first: &Row, rows: &[Row]) -> [String; 7] {
     ]
 }
 
-fn scene_lines(costs: &[Cost]) -> Vec<[String; 5]> {
+fn peer_lines(outcomes: &[Outcome], cycles: &Cycles) -> Vec<[String; 9]> {
+    let lines = peers::WORK.map(|(work, title, limit)| {
+        let cases = ["core", "peer"].map(|side| format!("{work}-{side}"));
+        let [[m0, m0_ratio, m0_error], [m4f, m4f_ratio, m4f_error]] = peers::RUN_ON.map(|core| {
+            let on_core = || outcomes.iter().filter(|it| it.cost.core == core.name);
+            let found = (cases.each_ref()).map(|case| on_core().find(|it| it.cost.case == *case));
+            let [Some(ours), Some(peer)] = found else {
+                return Default::default();
+            };
+            let [our_count, peer_count] = [ours, peer].map(|it| it.cost.instructions);
+            [
+                format!("{our_count:.0} / {peer_count:.0}"),
+                format!("{:.2}", our_count / peer_count),
+                format!("{:.1e} / {:.1e}", ours.error, peer.error),
+            ]
+        });
+        let cycles = cases.map(|case| cycles_of(cycles, &case)).join(" / ");
+        let (title, limit) = (title.into(), format!("{limit:e}"));
+        [
+            title, m0, m0_ratio, cycles, m0_error, m4f, m4f_ratio, m4f_error, limit,
+        ]
+    });
+    let header = [
+        "Work (unit of error)",
+        "M0, fixed point",
+        "Ratio",
+        "M0+ cycles",
+        "Error",
+        "M4F, `f32`",
+        "Ratio",
+        "Error",
+        "Error allowed",
+    ];
+    [&[header.map(String::from)], &lines[..]].concat()
+}
+
+fn cycles_of(cycles: &Cycles, case: &str) -> String {
+    (cycles.get(case).map(|mean| format!("{mean:.0}"))).unwrap_or_default()
+}
+
+fn scene_lines(costs: &[Cost], cycles: &Cycles) -> Vec<[String; 6]> {
     let on_m4f = costs.iter().filter(|cost| cost.core == "m4f");
     let lines = on_m4f
         .filter_map(|cost| cost.case.strip_suffix("-fixed"))
@@ -107,6 +160,7 @@ fn scene_lines(costs: &[Cost]) -> Vec<[String; 5]> {
                 cell("fixed", "m3"),
                 cell("fixed", "m4f"),
                 cell("f32", "m4f"),
+                cycles_of(cycles, &format!("{scene}-fixed")),
             ]
         });
     let header = [
@@ -115,6 +169,7 @@ fn scene_lines(costs: &[Cost]) -> Vec<[String; 5]> {
         "M3, `fixed`",
         "M4F, `fixed`",
         "M4F, `f32`",
+        "M0+ cycles, `fixed`",
     ];
     [header.map(String::from)]
         .into_iter()

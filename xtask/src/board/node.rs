@@ -6,7 +6,7 @@ use std::fs;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-pub(super) const EMULATOR: &str = "firmware/emulator";
+pub(crate) const EMULATOR: &str = "firmware/emulator";
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const OLDEST_NODE: u32 = 20;
