@@ -83,6 +83,16 @@ fn floor_log(value: f64) -> Option<i16> {
     (value > 0.0 && value.is_finite()).then(|| libm::ilogb(value) as i16)
 }
 
+/// `value × 2^exponent`. Between normal numbers that needs no floating point.
+#[inline]
+pub(crate) fn scaled(value: f64, exponent: i32) -> f64 {
+    let before = (value.to_bits() >> 52 & 0x7ff) as i32;
+    match (1..0x7ff).contains(&before) && (1..0x7ff).contains(&before.wrapping_add(exponent)) {
+        true => f64::from_bits(value.to_bits().wrapping_add((exponent as u64) << 52)),
+        false => libm::scalbn(value, exponent),
+    }
+}
+
 impl Units {
     /// Metres, kilograms and seconds: for floating point, and for a Q format of your own choosing.
     pub const SI: Self = Self {
@@ -124,12 +134,12 @@ impl Units {
 
     /// An SI value in these units.
     pub fn from_si(self, value: f64, dimension: Dimension) -> f64 {
-        libm::scalbn(value, self.exponent(dimension).wrapping_neg())
+        scaled(value, self.exponent(dimension).wrapping_neg())
     }
 
     /// A value in these units, in SI.
     pub fn to_si(self, value: f64, dimension: Dimension) -> f64 {
-        libm::scalbn(value, self.exponent(dimension))
+        scaled(value, self.exponent(dimension))
     }
 
     /// The number nearest to an SI `value`. `name` names it if it is not finite or does not fit.

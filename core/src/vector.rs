@@ -28,6 +28,15 @@ impl<T: Real, const D: usize> Vector<T, D> {
         Self(each(T::ZERO, component))
     }
 
+    /// A vector of `size` in a `direction` from [`RealEngine::quick_polar`].
+    #[inline(always)]
+    pub(crate) fn towards(direction: [T::Weight; D], size: T) -> Self {
+        Self::each(
+            #[inline(always)]
+            |i| T::weigh([direction[i]], [size]),
+        )
+    }
+
     /// The nearest vector, as [`Real::from_f64`].
     pub fn from_f64(components: [f64; D]) -> Self {
         Self::each(|i| T::from_f64(components[i]))

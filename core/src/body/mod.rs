@@ -33,6 +33,7 @@ mod inertia;
 mod mass;
 mod quaternion;
 mod rigid;
+mod turning;
 
 pub use flywheel::Flywheel;
 pub use inertia::Inertia;

@@ -66,13 +66,6 @@ impl<T: Real> Quaternion<T> {
     pub fn to_body(self, vector: Vector<T, 3>) -> Vector<T, 3> {
         self.inverse().to_world(vector)
     }
-
-    /// How fast each component changes at a `spin` in the body's frame.
-    #[inline]
-    pub(super) fn rate(self, Vector([x, y, z]): Vector<T, 3>) -> [T; 4] {
-        let twice = self * Self([T::ZERO, x, y, z]);
-        crate::each(T::ZERO, |i| T::halved(twice.0[i]))
-    }
 }
 
 /// `a * b` turns by `b` and then by `a`. After many products, [`Quaternion::new`] restores unit length.

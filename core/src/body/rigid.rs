@@ -1,9 +1,10 @@
 //! Euler's equations, with a quaternion for the attitude.
 
+use super::turning::{Coasting, Gyroscopic, restored};
 use super::{Inertia, Quaternion};
-use crate::integrate::{Adaptive, Integrator, State, Timing, Travel};
+use crate::integrate::{Axes, Adaptive, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
-use crate::{Dimension, Error, Units, Vector, each};
+use crate::{Dimension, Error, Units, Vector};
 use core::hash::{Hash, Hasher};
 
 /// The turning of a body about its centre of mass, or about a pivot that its inertia is taken about.
@@ -29,56 +30,14 @@ pub struct RigidBody<T> {
     /// The spin in the body's frame, and then the attitude.
     state: State<T, 7>,
     timing: Timing<T>,
-    response: Response<T>,
+    gyroscopic: Gyroscopic,
+    /// The rows of the inverse inertia.
+    to_torque: [Vector<T, 3>; 3],
+    coasting: Option<Coasting>,
+    /// Its square is lost beside 1.
+    slight: T,
     inertia: Inertia,
     units: Units,
-}
-
-/// ω′ = I⁻¹ τ − I⁻¹ (ω × I ω), by rows.
-#[derive(Clone, Debug)]
-struct Response<T> {
-    to_torque: [Vector<T, 3>; 3],
-    /// The gyroscopic term, multiplied out over x², y², z² and then yz, zx, xy of the spin. No moment
-    /// exceeds the sum of the others, so these are at most 2 in size, however thin the body is.
-    to_squares: [Vector<T, 3>; 3],
-    to_products: [Vector<T, 3>; 3],
-}
-
-impl<T: Real> Response<T> {
-    fn new(inertia: Inertia, units: Units) -> Result<Self, Error> {
-        let inverse = inertia.inverse()?;
-        let axes = Inertia::diagonal([1.0; 3]).0;
-        let term = |j: usize, k: usize| Vector(inertia.0[k]).cross(Vector(axes[j]));
-        let pair = |j, k| term(j, k) + term(k, j);
-        let rows = |name, columns: [Vector<f64, 3>; 3], dimension| {
-            let row = |row: Vector<f64, 3>| {
-                units.encode_vector(name, each(0.0, |j| row.dot(columns[j])), dimension)
-            };
-            Ok([row(inverse[0])?, row(inverse[1])?, row(inverse[2])?])
-        };
-        let gyroscopic = |columns| rows("a ratio of inertias", columns, Dimension::NUMBER);
-        let axes = each(Vector::ZERO, |i| Vector(axes[i]));
-        let (name, dimension) = ("1 / inertia", Dimension::new(-2, -1, 0));
-        // A body that no torque can turn must not pass for one that works.
-        units.coefficient::<T>(name, 1.0 / inertia.principal_moments()[0], dimension)?;
-        Ok(Self {
-            to_torque: rows(name, axes, dimension)?,
-            to_squares: gyroscopic([term(0, 0), term(1, 1), term(2, 2)])?,
-            to_products: gyroscopic([pair(1, 2), pair(2, 0), pair(0, 1)])?,
-        })
-    }
-
-    #[inline(never)] // One copy serves every stage of every method.
-    fn rates(&self, attitude: Quaternion<T>, spin: Vector<T, 3>, torque: Vector<T, 3>) -> [T; 7] {
-        let [x, y, z] = spin.0;
-        let (squares, products) = (Vector([x * x, y * y, z * z]), Vector([y * z, z * x, x * y]));
-        let mut change =
-            Vector::each(|i| self.to_squares[i].dot(squares) + self.to_products[i].dot(products));
-        if torque != Vector::ZERO {
-            change += Vector::each(|i| self.to_torque[i].dot(torque));
-        }
-        join(change, attitude.rate(spin))
-    }
 }
 
 #[inline(always)]
@@ -98,10 +57,19 @@ impl<T: Real> RigidBody<T> {
         Error::check_fits("the length of a quaternion", 1.0, T::largest())?;
         let mut state = State::at_rest([T::ZERO; 7]);
         state.point.velocity = join(Vector::ZERO, Quaternion::identity().0);
+        let inverse = inertia.inverse()?;
+        let (name, dimension) = ("1 / inertia", Dimension::new(-2, -1, 0));
+        // A body that no torque can turn must not pass for one that works.
+        units.coefficient::<T>(name, 1.0 / inertia.principal_moments()[0], dimension)?;
+        let [x, y, z] = inverse.map(|row| units.encode_vector(name, row.0, dimension));
+        let (to_torque, timing) = ([x?, y?, z?], Timing::in_units(step, units)?);
         Ok(Self {
             state,
-            response: Response::new(inertia, units)?,
-            timing: Timing::in_units(step, units)?,
+            timing,
+            gyroscopic: Gyroscopic::new::<T>(inertia, inverse),
+            to_torque,
+            coasting: Coasting::new::<T>(timing.step),
+            slight: T::narrow(libm::sqrt(T::spacing(1.0)) / 2.0),
             inertia,
             units,
         })
@@ -131,20 +99,32 @@ impl<T: Real> RigidBody<T> {
         method: I,
         torque: impl Fn(Quaternion<T>, Vector<T, 3>) -> Vector<T, 3>,
     ) -> I::Outcome {
-        let rates = |_, _, values| {
+        let axes = Axes::FirstOrder { after: 0 };
+        let status = self.timing.step(method, &mut self.state, axes, #[inline(always)] |_, [_, &values], rates| {
+            *rates = self.gyroscopic.rates(values);
             let (spin, attitude) = split(values);
-            self.response.rates(attitude, spin, torque(attitude, spin))
-        };
-        let status = self
-            .timing
-            .step(method, &mut self.state, Travel::Still, rates);
-        let (spin, attitude) = split(self.state.velocity());
-        self.state.point.velocity = join(spin, Quaternion::new(attitude.0).0);
+            let torque = torque(attitude, spin);
+            if torque != Vector::ZERO {
+                for (rate, row) in rates.iter_mut().zip(self.to_torque) {
+                    *rate = *rate + row.dot(torque);
+                }
+            }
+        });
+        let [_, _, _, attitude @ ..] = &mut self.state.point.velocity;
+        *attitude = restored(*attitude, T::one(), self.slight).unwrap_or_else(|| Quaternion::new(*attitude).0);
         status.into()
     }
 
-    /// Takes one step with no torque.
+    /// Takes one step with no torque. In a Q format of 32 bits, [`Rk4`](crate::integrate::Rk4) is then over twice as quick, as
+    /// long as the body turns slowly enough for it to be accurate.
     pub fn coast<I: Integrator>(&mut self, method: I) -> I::Outcome {
+        let values = &mut self.state.point.velocity;
+        if let (Some(Shortcut::Rk4), Some(coasting)) = (method.shortcut(), &self.coasting)
+            && let Some(next) = coasting.step(&self.gyroscopic, values)
+        {
+            *values = next;
+            return Status::Converged.into();
+        }
         self.step(method, |_, _| Vector::ZERO)
     }
 

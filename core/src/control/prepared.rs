@@ -181,7 +181,7 @@ where
         for i in 0..OUTPUTS {
             let mut sum = sums[i].total;
             if i == 0 {
-                for cell in sample.cells {
+                for cell in sample.unchecked {
                     sum = backend.spoiled_by(sum, cell);
                 }
             }
@@ -204,7 +204,7 @@ where
                 gain = backend.last_limit_gain();
             }
         }
-        if !sample.finite {
+        if !backend.kept_all() {
             return None;
         }
         if !N::SCALED {

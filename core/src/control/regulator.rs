@@ -92,9 +92,14 @@ impl<const STATES: usize, const SENSORS: usize, const SLOTS: usize>
         estimate: [Signal<A>; STATES],
     ) -> Signal<A> {
         let mut wanted = self.feedback.command(estimate) + self.target_gain * target;
-        if let Some(state) = self.led_state
-            && let Some(&base) = estimate.get(state)
-        {
+        if let Some(state) = self.led_state {
+            // Indexing the signals would put them in memory, and with them the cursor over the slots.
+            let mut base = estimate[0];
+            for other in 1..STATES {
+                if other == state {
+                    base.value = estimate[other].value;
+                }
+            }
             wanted = (wanted - base).clamp(-self.lead, self.lead) + base;
         }
         wanted.clamp(-self.feedback.limit(), self.feedback.limit())

@@ -23,8 +23,8 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
     pub(super) cells_used: usize,
     /// 0 at the first update, so that a filter starts on its input; −1 after it.
     pub(super) started: i32,
-    /// Whether all that `remember` stored was finite.
-    pub(super) finite: bool,
+    /// The cells that nothing has yet checked to be finite, with zero in place of the others.
+    pub(super) unchecked: [A::Value; MEMORY],
     /// What a planner finds to be slow.
     pub(super) slow: CellSet,
     /// What an audit finds that rounding has held back.
@@ -55,7 +55,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             cells: registers.cells,
             cells_used: 0,
             started: registers.started,
-            finite: true,
+            unchecked: registers.cells,
             slow: 0,
             swallowed: 0,
             increment: None,
@@ -133,9 +133,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
                 if backend.swallows(sums[i].total, last[i].value) {
                     self.swallowed |= bit;
                 }
-                self.finite &= value.is_some();
-                let value = value.unwrap_or(last[i].value);
-                self.store(value);
+                self.store(value, backend.zero());
                 Signal::new(backend, value)
             },
         )
@@ -176,7 +174,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let filtered = backend.recall_as(self.cell(0), signal.value);
         let lead = backend.masked(backend.difference(signal.value, filtered), self.started);
         let lag = self.lag(lead, time_constant);
-        self.store(backend.approach(signal.value, lag));
+        let filtered = backend.approach(signal.value, lag);
+        self.store(filtered, filtered);
         Signal::new(backend, lead) * (signal.factor / (time_constant + self.step))
     }
 
@@ -187,7 +186,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let lead = backend.wrap(backend.subtract_angles(angle.value, self.cell(0)));
         let lead = backend.masked(lead, self.started);
         let lag = self.lag(lead, time_constant);
-        self.store(backend.subtract_angles(angle.value, lag));
+        let filtered = backend.subtract_angles(angle.value, lag);
+        self.store(filtered, filtered);
         Signal::new(backend, lead) / (time_constant + self.step)
     }
 
@@ -212,9 +212,10 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     }
 
     #[inline(always)]
-    fn store(&mut self, value: A::Value) {
-        match self.cells.get_mut(self.cells_used) {
-            Some(cell) => *cell = value,
+    fn store(&mut self, value: A::Value, unchecked: A::Value) {
+        let index = self.cells_used;
+        match self.cells.get_mut(index).zip(self.unchecked.get_mut(index)) {
+            Some((cell, witness)) => (*cell, *witness) = (value, unchecked),
             None => {
                 let cause = "the controller remembers too many values; raise its MEMORY parameter";
                 self.backend.refuse(cause);

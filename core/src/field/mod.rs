@@ -19,9 +19,12 @@
 //! ```
 
 mod advection;
+mod ends;
 mod grid;
+mod leapfrog;
 mod wave;
 
 pub use advection::{Advection, Scheme};
 pub use grid::Grid;
-pub use wave::{Ends, Wave};
+pub use ends::Ends;
+pub use wave::Wave;

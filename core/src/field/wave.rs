@@ -1,39 +1,36 @@
 //! ∂²u/∂t² = c² ∂²u/∂x² − damping × ∂u/∂t.
 
-use super::grid::{Grid, around, at, sweep};
-use crate::integrate::{Adaptive, Integrator, State, Timing, Travel};
+use super::ends::Ends;
+use super::leapfrog::Leapfrog;
+use crate::number::engine::Constant;
+use super::grid::{Grid, at, sweep};
+use crate::integrate::{Axes, Adaptive, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units};
 use core::hash::{Hash, Hasher};
 
-/// What happens at the first and last points of a [`Wave`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Ends {
-    /// They stay at zero, and a pulse comes back upside down.
-    Fixed,
-    /// They slide, and a pulse comes back upright.
-    Free,
-    /// They are neighbours on a ring.
-    Joined,
-}
-
 /// A string of up to `POINTS` points. A step's cost and its stack grow with that capacity.
 ///
-/// With [`Verlet`](crate::integrate::Verlet) this is the leapfrog scheme: stable while the square of the
-/// Courant number plus damping × step is at most 1. At 1 the heights are exact, but a sharp kink gives
-/// large velocities, so stay under 0.9 to [pluck](Self::pluck) it in fixed point.
+/// With [`Verlet`](crate::integrate::Verlet) this is the leapfrog scheme, in place, with the damping at
+/// the mean of the old and new velocities. It is stable up to a Courant number of 1. At 1 the heights are
+/// exact, but a sharp kink gives large velocities, so stay under 0.9 to [pluck](Self::pluck) it in fixed
+/// point.
 #[derive(Clone, Debug)]
 pub struct Wave<T, const POINTS: usize> {
-    /// Time is in crossings of one spacing. So the step is the Courant number, and an acceleration is a
-    /// second difference with no coefficient, which fits wherever the heights do.
+    /// The unit of time is the step times a power of two, in which a wave crosses from a half to one
+    /// spacing. So a step is a shift, and an acceleration fits wherever the heights do.
     state: State<T, POINTS>,
     timing: Timing<T>,
+    /// The spacings that a wave crosses in that unit.
+    speed: f64,
+    /// Its square.
+    stiffness: Constant,
     damping: T,
+    /// `None` for a step that is longer than that unit, or than twice the time that damping takes.
+    leapfrog: Option<Leapfrog>,
     ends: Ends,
-    /// In s.
-    crossing: f64,
+    /// That unit, in s.
+    time_unit: f64,
     grid: Grid,
     units: Units,
 }
@@ -46,27 +43,36 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         grid.check_capacity(POINTS)?;
         Error::check_positive("speed", speed)?;
         let courant = grid.courant_number(speed);
-        let timing = Timing::new(courant).map_err(|_| Error::Parameter {
+        let too_far = Error::Parameter {
             name: "the Courant number",
             value: courant,
             allowed: "nearer to 1 in this number type",
-        })?;
-        Ok(Self {
+        };
+        Timing::<T>::new(courant).map_err(|_| too_far)?;
+        let step = libm::scalbn(1.0, libm::ilogb(courant.next_down()).saturating_add(1));
+        let wave = Self {
             state: State::at_rest([T::ZERO; POINTS]),
-            timing,
+            timing: Timing::new(step).map_err(|_| too_far)?,
+            speed: courant / step,
+            stiffness: T::prepare_weight((courant / step) * (courant / step)),
             damping: T::ZERO,
+            leapfrog: None,
             ends,
-            crossing: grid.spacing() / speed,
+            time_unit: courant / step * grid.spacing() / speed,
             grid,
             units,
-        })
+        };
+        wave.with_damping(0.0)
     }
 
     /// Slows each point by `damping` in 1/s × its velocity. Amplitudes decay at half that rate.
     pub fn with_damping(mut self, damping: f64) -> Result<Self, Error> {
         const NAME: &str = "damping × spacing / speed";
         Error::check_not_negative("damping", damping)?;
-        self.damping = Units::SI.coefficient(NAME, damping * self.crossing, Dimension::NUMBER)?;
+        let (damping, step) = (damping * self.time_unit, self.timing.step);
+        Units::SI.coefficient::<T>(NAME, damping / self.speed, Dimension::NUMBER)?;
+        self.damping = T::narrow(damping);
+        self.leapfrog = Leapfrog::new::<T>(self.speed * self.speed, damping, step);
         Ok(self)
     }
 
@@ -78,6 +84,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
             saturations: self.state.saturations,
             ..State::at_rest(heights)
         };
+        self.disturb();
         Ok(())
     }
 
@@ -91,15 +98,43 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
             self.state.saturations = self.state.saturations.saturating_add(saturated.into());
         }
         self.ends.hold(heights, points);
+        self.disturb();
+    }
+
+    #[inline]
+    fn disturb(&mut self) {
+        if let Some(leapfrog) = &mut self.leapfrog {
+            leapfrog.is_moderate = false;
+        }
     }
 
     /// Takes one step.
     pub fn step<I: Integrator>(&mut self, method: I) -> I::Outcome {
-        let (points, ends, damping) = (self.grid.points(), self.ends, self.damping);
-        let equation = |_, heights, rates| accelerations(&heights, &rates, points, ends, damping);
-        self.timing
-            .step(method, &mut self.state, Travel::Linear, equation)
-            .into()
+        if let Some(leapfrog) = self.leapfrog.as_mut().filter(|_| method.shortcut() == Some(Shortcut::Verlet)) {
+            leapfrog.step(&mut self.state, self.grid.points(), self.ends);
+            return Status::Converged.into();
+        }
+        self.integrate(method).into()
+    }
+
+    #[inline(never)] // Its arrays must not be on the stack of the leapfrog step.
+    fn integrate(&mut self, method: impl Integrator) -> Status {
+        self.disturb();
+        let (points, ends) = (self.grid.points(), self.ends);
+        let (stiffness, damping) = (T::weight(self.stiffness), self.damping);
+        let axes = Axes::SecondOrder(points);
+        self.timing.step(method, &mut self.state, axes, |_, [heights, rates], accelerations| {
+            let heights = heights.get(..points).unwrap_or(&[]);
+            sweep(heights, ends.beyond(points, |i| at(heights, i)), accelerations, |[left, here, right]| {
+                T::weigh([stiffness], [(right - here) - (here - left)])
+            });
+            if damping != T::ZERO {
+                for (acceleration, &rate) in accelerations.iter_mut().zip(rates) {
+                    *acceleration = *acceleration - damping * rate;
+                }
+            }
+            ends.hold(accelerations, points);
+        })
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` m in each height.
@@ -124,7 +159,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         let last = self.grid.points().wrapping_sub(1);
         let mut squares = 0.0;
         for (index, &rate) in (0..self.grid.points()).zip(&self.state.point.velocity) {
-            let rate = self.units.decode(rate, Dimension::LENGTH);
+            let rate = self.units.decode(rate, Dimension::LENGTH) / self.speed;
             let next = match index == last {
                 false => index.wrapping_add(1),
                 true if self.ends == Ends::Joined => 0,
@@ -149,44 +184,4 @@ impl<T: Real, const POINTS: usize> Hash for Wave<T, POINTS> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.state.hash(hasher);
     }
-}
-
-impl Ends {
-    /// Zeroes the values of ends that are fixed.
-    #[inline]
-    fn hold<T: Real>(self, values: &mut [T], points: usize) {
-        if let (Self::Fixed, Some([first, .., last])) = (self, values.get_mut(..points)) {
-            (*first, *last) = (T::ZERO, T::ZERO);
-        }
-    }
-}
-
-#[inline(never)] // One copy serves every stage of every method.
-fn accelerations<T: Real, const POINTS: usize>(
-    heights: &[T; POINTS],
-    rates: &[T; POINTS],
-    points: usize,
-    ends: Ends,
-    damping: T,
-) -> [T; POINTS] {
-    let heights = heights.get(..points).unwrap_or(&[]);
-    let beyond = match ends {
-        Ends::Joined => around(heights),
-        // A mirror image leaves no slope at the end.
-        Ends::Fixed | Ends::Free => [at(heights, 1), at(heights, points.wrapping_sub(2))],
-    };
-    let mut accelerations = [T::ZERO; POINTS];
-    sweep(
-        heights,
-        beyond,
-        &mut accelerations,
-        |[left, here, right]| (left - here) + (right - here),
-    );
-    if damping != T::ZERO {
-        for (acceleration, &rate) in accelerations.iter_mut().zip(rates) {
-            *acceleration = *acceleration - damping * rate;
-        }
-    }
-    ends.hold(&mut accelerations, points);
-    accelerations
 }

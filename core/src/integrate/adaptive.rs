@@ -1,8 +1,7 @@
 //! RK4 on substeps that are halved until they meet a tolerance.
 
-use super::explicit::rk4;
 use super::system::{Point, Scales, Scheme, Substep, System, Travel};
-use super::{Integrator, Status};
+use super::{Integrator, Rk4, Status};
 use crate::number::{Number, Range, Real};
 use crate::{Dimension, Error, Units};
 use core::f64::consts::TAU;
@@ -87,7 +86,7 @@ impl Adaptive {
         for i in 0..AXES {
             let scales = &system.scales()[i];
             judge(scales.velocity, coarse.velocity[i], fine.velocity[i], 0);
-            if system.travel()[i] != Travel::Still {
+            if system.travel(i) != Travel::Still {
                 let turns = fine.turns[i].wrapping_sub(coarse.turns[i]);
                 judge(scales.position, coarse.position[i], fine.position[i], turns);
             }
@@ -114,8 +113,7 @@ fn substep<N: Number, const AXES: usize>(
     mut point: Point<N, AXES>,
     over: Substep,
 ) -> Point<N, AXES> {
-    let means = rk4(system, &point, over);
-    system.commit(&mut point, means, over);
+    let _ = Rk4.advance(system, &mut point, over);
     point
 }
 

@@ -27,11 +27,11 @@ struct Rubbing<'a, S, N, const AXES: usize> {
 
 impl<S: System<N, AXES>, N: Number, const AXES: usize> System<N, AXES> for Rubbing<'_, S, N, AXES> {
     #[inline(always)]
-    fn acceleration(&self, position: [N; AXES], velocity: [N; AXES], fraction: u32) -> [N; AXES] {
-        let free = self.free.acceleration(position, velocity, fraction);
-        each(N::ZERO, |i| {
+    fn evaluate(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]) {
+        let free = self.free.acceleration(at[0], at[1], fraction);
+        *result = each(N::ZERO, |i| {
             self.drag[i].map_or(N::ZERO, |drag| N::add_sums(free[i], drag))
-        })
+        });
     }
 
     #[inline(always)]
@@ -42,8 +42,8 @@ impl<S: System<N, AXES>, N: Number, const AXES: usize> System<N, AXES> for Rubbi
     }
 
     #[inline(always)]
-    fn travel(&self) -> [Travel; AXES] {
-        self.free.travel()
+    fn travel(&self, axis: usize) -> Travel {
+        self.free.travel(axis)
     }
 
     #[inline(always)]
@@ -128,7 +128,7 @@ fn attempt<N: Number, const AXES: usize>(
 ) -> Option<Status> {
     let (before, saturations) = (*point, free.saturations().get());
     let pull = match point.velocity.contains(&N::ZERO) {
-        true => free.acceleration(point.position, point.velocity, over.start),
+        true => free.acceleration(&point.position, &point.velocity, over.start),
         false => [N::ZERO; AXES],
     };
     let drag = each(None, |i| {

@@ -7,13 +7,13 @@ use core::cell::Cell;
 
 /// The part of a [`System`] that can be called through a pointer.
 pub(super) trait Erased<N, const AXES: usize> {
-    fn evaluate(&self, position: &[N; AXES], velocity: &[N; AXES], fraction: u32) -> [N; AXES];
+    fn call(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]);
     fn notify(&self, velocity: &[N; AXES]);
 }
 
 impl<S: System<N, AXES>, N: Number, const AXES: usize> Erased<N, AXES> for S {
-    fn evaluate(&self, position: &[N; AXES], velocity: &[N; AXES], fraction: u32) -> [N; AXES] {
-        self.acceleration(*position, *velocity, fraction)
+    fn call(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]) {
+        self.evaluate(at, fraction, result);
     }
 
     fn notify(&self, velocity: &[N; AXES]) {
@@ -24,6 +24,7 @@ impl<S: System<N, AXES>, N: Number, const AXES: usize> Erased<N, AXES> for S {
 pub(super) struct Dynamic<'a, N, const AXES: usize> {
     system: &'a dyn Erased<N, AXES>,
     travel: [Travel; AXES],
+    used: usize,
     strides: [&'a Strides; AXES],
     scales: &'a [Scales; AXES],
     step: f64,
@@ -35,7 +36,8 @@ impl<'a, N: Number, const AXES: usize> Dynamic<'a, N, AXES> {
     pub(super) fn of(system: &'a impl System<N, AXES>) -> Self {
         Self {
             system,
-            travel: system.travel(),
+            travel: crate::each(Travel::Still, |axis| system.travel(axis)),
+            used: system.used(),
             strides: crate::each(&Strides::EMPTY, |axis| system.strides(axis)),
             scales: system.scales(),
             step: system.step(),
@@ -45,16 +47,20 @@ impl<'a, N: Number, const AXES: usize> Dynamic<'a, N, AXES> {
 }
 
 impl<N: Number, const AXES: usize> System<N, AXES> for Dynamic<'_, N, AXES> {
-    fn acceleration(&self, position: [N; AXES], velocity: [N; AXES], fraction: u32) -> [N; AXES] {
-        self.system.evaluate(&position, &velocity, fraction)
+    fn evaluate(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]) {
+        self.system.call(at, fraction, result);
     }
 
     fn committed(&self, velocity: &[N; AXES]) {
         self.system.notify(velocity);
     }
 
-    fn travel(&self) -> [Travel; AXES] {
-        self.travel
+    fn travel(&self, axis: usize) -> Travel {
+        self.travel.get(axis).copied().unwrap_or(Travel::Still)
+    }
+
+    fn used(&self) -> usize {
+        self.used
     }
 
     fn strides(&self, axis: usize) -> &Strides {

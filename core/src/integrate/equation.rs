@@ -1,7 +1,7 @@
 //! Equations written in ordinary arithmetic, for any [`Real`].
 
-use super::system::{Scales, Travel};
-use super::{Adaptive, Integrator, Moment, State, Timing};
+use super::system::Scales;
+use super::{Adaptive, Axes, Integrator, State, Timing};
 use crate::Error;
 use crate::number::Real;
 
@@ -51,11 +51,10 @@ where
     /// Takes one step.
     #[inline]
     pub fn step<I: Integrator>(&self, method: I, state: &mut State<T, AXES>) -> I::Outcome {
-        let acceleration =
-            |now: Moment, position, velocity| (self.acceleration)(now.time(), position, velocity);
-        self.timing
-            .step(method, state, Travel::Linear, acceleration)
-            .into()
+        let status = self.timing.step(method, state, Axes::SecondOrder(AXES), |now, [x, v], result| {
+            *result = (self.acceleration)(now.time(), *x, *v);
+        });
+        status.into()
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` in each value.
@@ -97,8 +96,10 @@ impl<T: Real, F: Fn(f64, [T; LEN]) -> [T; LEN], const LEN: usize> FirstOrder<T, 
     /// Takes one step.
     #[inline]
     pub fn step<I: Integrator>(&self, method: I, state: &mut State<T, LEN>) -> I::Outcome {
-        let rate = |now: Moment, _, value| (self.rate)(now.time(), value);
-        self.timing.step(method, state, Travel::Still, rate).into()
+        let status = self.timing.step(method, state, Axes::FirstOrder { after: 0 }, |now, [_, value], result| {
+            *result = (self.rate)(now.time(), *value);
+        });
+        status.into()
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` in each value.

@@ -1,22 +1,12 @@
 //! The explicit methods. Each does a fixed amount of work, and cannot fail.
 
-use super::system::{Means, Point, Scheme, Substep, System};
+use super::system::{Drift, Point, Scheme, Shortcut, Substep, System, Travel};
 use super::{Integrator, Status};
-use crate::each;
 use crate::number::Number;
 
 macro_rules! method {
-    ($(#[$doc:meta])* $method:ident, $name:literal, order $order:literal, $means:ident) => {
-        method! {
-            $(#[$doc])*
-            $method, $name, order $order, |system, point, over| {
-                let means = $means(system, point, over);
-                system.commit(point, means, over);
-            }
-        }
-    };
     ($(#[$doc:meta])* $method:ident, $name:literal, order $order:literal,
-        |$system:ident, $point:ident, $over:ident| $advance:block) => {
+        |$system:ident, $point:ident, $over:ident| $advance:block $($more:item)*) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct $method;
@@ -44,26 +34,41 @@ macro_rules! method {
                 $advance
                 Status::Converged
             }
+
+            $($more)*
         }
     };
 }
 
 method! {
     /// Explicit Euler: the rates at the start of the step serve for all of it.
-    Euler, "euler", order 1, euler
+    Euler, "euler", order 1, |system, point, over| {
+        let mut acceleration = [N::ZERO; AXES];
+        system.evaluate([&point.position, &point.velocity], over.start, &mut acceleration);
+        system.commit(point, &acceleration, Drift::Before, over);
+    }
 }
 
 method! {
     /// Semi-implicit Euler: the velocity changes first, and the position follows the new velocity.
     SemiImplicitEuler, "semi-implicit-euler", order 1, |system, point, over| {
-        let acceleration = system.acceleration(point.position, point.velocity, over.start);
-        system.commit_with(point, &acceleration, over, #[inline(always)] |_, kicked| kicked);
+        let mut acceleration = [N::ZERO; AXES];
+        system.evaluate([&point.position, &point.velocity], over.start, &mut acceleration);
+        system.commit(point, &acceleration, Drift::After, over);
     }
 }
 
 method! {
     /// The explicit midpoint method: an Euler half step finds the rates for the whole step.
-    Midpoint, "midpoint", order 2, midpoint
+    Midpoint, "midpoint", order 2, |system, point, over| {
+        let (mut trial, half) = ([point.position, point.velocity], over.first_half());
+        let mut first = [N::ZERO; AXES];
+        system.evaluate([&point.position, &point.velocity], over.start, &mut first);
+        probe(system, point, &mut trial, &first, half);
+        let mut acceleration = [N::ZERO; AXES];
+        system.evaluate([&trial[0], &trial[1]], half.end(), &mut acceleration);
+        system.commit(point, &acceleration, Drift::At(&trial[1]), over);
+    }
 }
 
 method! {
@@ -71,96 +76,67 @@ method! {
     ///
     /// Friction is evaluated at a velocity predicted from the last kick. That keeps the method
     /// second order with damping, and with an input that changes at every step.
-    Verlet, "verlet", order 2, verlet
+    Verlet, "verlet", order 2, |system, point, over| {
+        let (mut middle, half) = ([N::ZERO; AXES], over.first_half());
+        for i in 0..system.used().min(AXES) {
+            middle[i] = system.position_after(i, point.position[i], point.velocity[i], half);
+            // The commit gives this its next value, so until then it can hold the prediction.
+            point.half_kick[i] = N::add_sums(point.velocity[i], point.half_kick[i]);
+        }
+        let mut acceleration = [N::ZERO; AXES];
+        system.evaluate([&middle, &point.half_kick], half.end(), &mut acceleration);
+        // The two drifts in one, so that the position is rounded once.
+        system.commit(point, &acceleration, Drift::Between, over);
+    }
+
+    #[inline(always)]
+    fn shortcut(self) -> Option<Shortcut> {
+        Some(Shortcut::Verlet)
+    }
 }
 
 method! {
     /// The classical fourth-order Runge–Kutta method.
-    Rk4, "rk4", order 4, rk4
-}
+    Rk4, "rk4", order 4, |system, point, over| {
+        let (mut trial, half) = ([point.position, point.velocity], over.first_half());
+        let (mut a1, mut a2, mut a3, mut a4) = ([N::ZERO; AXES], [N::ZERO; AXES], [N::ZERO; AXES], [N::ZERO; AXES]);
+        system.evaluate([&point.position, &point.velocity], over.start, &mut a1);
+        probe(system, point, &mut trial, &a1, half);
+        system.evaluate([&trial[0], &trial[1]], half.end(), &mut a2);
+        probe(system, point, &mut trial, &a2, half);
+        system.evaluate([&trial[0], &trial[1]], half.end(), &mut a3);
+        probe(system, point, &mut trial, &a3, over);
+        system.evaluate([&trial[0], &trial[1]], over.end(), &mut a4);
+        let [velocity, acceleration] = &mut trial;
+        for i in 0..system.used().min(AXES) {
+            // (v1 + 2 v2 + 2 v3 + v4) / 6 = v1 + step × (a1 + a2 + a3) / 6, which cannot overflow.
+            if system.travel(i) != Travel::Still {
+                let lead = N::sixth_of_sum([a2[i], a3[i], a1[i]]);
+                velocity[i] = system.velocity_after(i, point.velocity[i], lead, over);
+            }
+            acceleration[i] = N::sixth_of_sum([a2[i], a3[i], a1[i], a2[i], a3[i], a4[i]]);
+        }
+        system.commit(point, acceleration, Drift::At(velocity), over);
+    }
 
-#[inline(always)]
-fn euler<N: Number, const AXES: usize>(
-    system: &impl System<N, AXES>,
-    from: &Point<N, AXES>,
-    over: Substep,
-) -> Means<N, AXES> {
-    Means {
-        velocity: from.velocity,
-        acceleration: system.acceleration(from.position, from.velocity, over.start),
+    #[inline(always)]
+    fn shortcut(self) -> Option<Shortcut> {
+        Some(Shortcut::Rk4)
     }
 }
 
+/// Replaces the `trial` positions and velocities by those at the end of `over`, going from `from` at
+/// the trial velocities and at `acceleration`.
 #[inline(always)]
-fn midpoint<N: Number, const AXES: usize>(
+fn probe<N: Number, const AXES: usize>(
     system: &impl System<N, AXES>,
     from: &Point<N, AXES>,
+    [position, velocity]: &mut [[N; AXES]; 2],
+    acceleration: &[N; AXES],
     over: Substep,
-) -> Means<N, AXES> {
-    let (x, v, half) = (from.position, from.velocity, over.first_half());
-    let velocity = system.velocity_after(v, system.acceleration(x, v, over.start), half);
-    Means {
-        velocity,
-        acceleration: system.acceleration(system.position_after(x, v, half), velocity, half.end()),
-    }
-}
-
-#[inline(always)]
-fn verlet<N: Number, const AXES: usize>(
-    system: &impl System<N, AXES>,
-    from: &mut Point<N, AXES>,
-    over: Substep,
-) -> Means<N, AXES> {
-    let (x, v, half) = (from.position, from.velocity, over.first_half());
-    let middle = system.position_after(x, v, half);
-    let acceleration = system.acceleration(middle, sums(v, from.half_kick), half.end());
-    from.half_kick = each(
-        N::ZERO,
-        #[inline(always)]
-        |i| N::half_kick(acceleration[i], &system.strides(i).kick, over.halvings),
-    );
-    Means {
-        // The two drifts in one, so that the position is rounded once.
-        velocity: sums(v, from.half_kick),
-        acceleration,
-    }
-}
-
-#[inline(always)]
-fn sums<N: Number, const AXES: usize>(a: [N; AXES], b: [N; AXES]) -> [N; AXES] {
-    each(
-        N::ZERO,
-        #[inline(always)]
-        |i| N::add_sums(a[i], b[i]),
-    )
-}
-
-#[inline(always)]
-pub(super) fn rk4<N: Number, const AXES: usize>(
-    system: &impl System<N, AXES>,
-    from: &Point<N, AXES>,
-    over: Substep,
-) -> Means<N, AXES> {
-    let (x, v1, half) = (from.position, from.velocity, over.first_half());
-    let a1 = system.acceleration(x, v1, over.start);
-    let v2 = system.velocity_after(v1, a1, half);
-    let a2 = system.acceleration(system.position_after(x, v1, half), v2, half.end());
-    let v3 = system.velocity_after(v1, a2, half);
-    let a3 = system.acceleration(system.position_after(x, v2, half), v3, half.end());
-    let v4 = system.velocity_after(v1, a3, over);
-    let a4 = system.acceleration(system.position_after(x, v3, over), v4, over.end());
-    // (v1 + 2 v2 + 2 v3 + v4) / 6 = v1 + step × (a1 + a2 + a3) / 6, which cannot overflow.
-    let lead = each(
-        N::ZERO,
-        #[inline(always)]
-        |i| N::sixth_of_sum([a2[i], a3[i], a1[i]]),
-    );
-    Means {
-        velocity: system.velocity_after(v1, lead, over),
-        acceleration: each(
-            N::ZERO,
-            #[inline(always)]
-            |i| N::sixth_of_sum([a2[i], a3[i], a1[i], a2[i], a3[i], a4[i]]),
-        ),
+) {
+    for i in 0..system.used().min(AXES) {
+        position[i] = system.position_after(i, from.position[i], velocity[i], over);
+        velocity[i] = system.velocity_after(i, from.velocity[i], acceleration[i], over);
     }
 }

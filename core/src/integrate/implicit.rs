@@ -1,6 +1,6 @@
 //! Implicit Euler, by Newton's method.
 
-use super::system::{Means, Point, Scheme, Substep, System};
+use super::system::{Drift, Point, Scheme, Substep, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::engine::Stride;
@@ -38,13 +38,19 @@ impl Scheme for ImplicitEuler {
         over: Substep,
     ) -> Status {
         let (acceleration, status) = search(system, point, over);
-        let means = Means {
-            velocity: system.velocity_after(point.velocity, acceleration, over),
-            acceleration,
-        };
-        system.commit(point, means, over);
+        let velocity = velocities_after(system, point, &acceleration, over);
+        system.commit(point, &acceleration, Drift::At(&velocity), over);
         status
     }
+}
+
+fn velocities_after<N: Number, const AXES: usize>(
+    system: &impl System<N, AXES>,
+    from: &Point<N, AXES>,
+    acceleration: &[N; AXES],
+    over: Substep,
+) -> [N; AXES] {
+    each(N::ZERO, |i| system.velocity_after(i, from.velocity[i], acceleration[i], over))
 }
 
 /// Newton's method, falling back halfway towards the best guess whenever it does worse than that.
@@ -97,9 +103,9 @@ fn improve<N: Number, const AXES: usize>(
     };
 
     let guess = guess.map(N::unmarked);
-    let velocity = system.velocity_after(from.velocity, guess, over);
-    let position = system.position_after(from.position, velocity, over);
-    let found = system.acceleration(position, velocity, over.end());
+    let velocity = velocities_after(system, from, &guess, over);
+    let position = each(N::ZERO, |i| system.position_after(i, from.position[i], velocity[i], over));
+    let found = system.acceleration(&position, &velocity, over.end());
     let residual: [f64; AXES] = each(0.0, |i| N::widen(found[i]) - N::widen(guess[i]));
 
     let mut jacobian = [[0.0; AXES]; AXES];
@@ -108,10 +114,10 @@ fn improve<N: Number, const AXES: usize>(
     for j in 0..AXES {
         let strides = system.strides(j);
         let by_position = slopes(position, j, found, |x| {
-            system.acceleration(x, velocity, over.end())
+            system.acceleration(&x, &velocity, over.end())
         });
         let by_velocity = slopes(velocity, j, found, |v| {
-            system.acceleration(position, v, over.end())
+            system.acceleration(&position, &v, over.end())
         });
         let coarser = |a: N, b: N| N::spacing(N::widen(a).abs().max(N::widen(b).abs()));
         for i in 0..AXES {

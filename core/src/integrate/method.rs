@@ -1,7 +1,7 @@
 //! An integrator chosen at run time.
 
 use super::dynamic::Dynamic;
-use super::system::{Point, Scheme, Substep, System};
+use super::system::{Point, Scheme, Shortcut, Substep, System};
 use super::{
     Adaptive, Euler, ImplicitEuler, Integrator, Midpoint, Rk4, SemiImplicitEuler, Status, Verlet,
 };
@@ -67,6 +67,10 @@ impl Integrator for Method {
 }
 
 impl Scheme for Method {
+    fn shortcut(self) -> Option<Shortcut> {
+        dispatch!(self, shortcut())
+    }
+
     fn advance<N: Number, const AXES: usize>(
         self,
         system: &impl System<N, AXES>,

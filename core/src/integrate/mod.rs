@@ -46,8 +46,8 @@ pub use implicit::ImplicitEuler;
 pub use method::Method;
 pub use state::State;
 pub use status::Status;
-pub(crate) use system::Travel;
-pub(crate) use timing::{Moment, Timing};
+pub(crate) use system::Shortcut;
+pub(crate) use timing::{Axes, Moment, Timing};
 
 /// A way to take one step. It is sealed.
 #[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.

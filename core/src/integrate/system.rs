@@ -1,7 +1,6 @@
 //! What an integrator sees of the thing that it integrates. Users cannot name any of it.
 
 use super::Status;
-use crate::each;
 use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
 use crate::time::Time;
@@ -46,6 +45,12 @@ impl Strides {
             strides.drift.slot.0 = 0;
         }
         strides
+    }
+
+    /// Only in `Fixed` does it differ from the kick, so other types need load only one.
+    #[inline(always)]
+    const fn drift<N: Number>(&self) -> &Stride {
+        if N::SCALED { &self.drift } else { &self.kick }
     }
 
     #[inline(always)]
@@ -158,22 +163,42 @@ impl Substep {
     }
 }
 
-/// Mean rates over an interval. Every method comes down to finding these.
-pub(crate) struct Means<N, const AXES: usize> {
-    pub(crate) velocity: [N; AXES],
-    pub(crate) acceleration: [N; AXES],
+/// The mean velocity over an interval, which moves the position.
+#[derive(Clone, Copy)]
+pub(crate) enum Drift<'a, N, const AXES: usize> {
+    /// The velocity before the kick.
+    Before,
+    /// The velocity after it.
+    After,
+    /// Halfway between those. Half of the kick is kept.
+    Between,
+    At(&'a [N; AXES]),
 }
 
 /// An equation during one step, with its inputs held.
 pub(crate) trait System<N: Number, const AXES: usize> {
-    /// `fraction` is how far into the step, as [`Time::fraction`].
-    fn acceleration(&self, position: [N; AXES], velocity: [N; AXES], fraction: u32) -> [N; AXES];
-    fn travel(&self) -> [Travel; AXES];
+    /// Sets `result`, which starts as zero. `fraction` is how far into the step, as [`Time::fraction`].
+    fn evaluate(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]);
+    fn travel(&self, axis: usize) -> Travel;
     fn strides(&self, axis: usize) -> &Strides;
     fn scales(&self) -> &[Scales; AXES];
     /// In s.
     fn step(&self) -> f64;
     fn saturations(&self) -> &Cell<u32>;
+
+    /// For a few axes. Returning many would copy them.
+    #[inline(always)]
+    fn acceleration(&self, position: &[N; AXES], velocity: &[N; AXES], fraction: u32) -> [N; AXES] {
+        let mut result = [N::ZERO; AXES];
+        self.evaluate([position, velocity], fraction, &mut result);
+        result
+    }
+
+    /// How many of the first axes are in use. The others stay at zero, and cost nothing.
+    #[inline(always)]
+    fn used(&self) -> usize {
+        AXES
+    }
 
     /// Is shown the velocities at the end of each step or substep.
     #[inline(always)]
@@ -181,68 +206,53 @@ pub(crate) trait System<N: Number, const AXES: usize> {
 
     /// A trial velocity at the end of `over`.
     #[inline(always)]
-    fn velocity_after(&self, from: [N; AXES], rate: [N; AXES], over: Substep) -> [N; AXES] {
-        each(
-            N::ZERO,
-            #[inline(always)]
-            |i| N::probe_velocity(from[i], rate[i], &self.strides(i).kick, over.halvings),
-        )
+    fn velocity_after(&self, axis: usize, from: N, rate: N, over: Substep) -> N {
+        N::probe_velocity(from, rate, &self.strides(axis).kick, over.halvings)
     }
 
     /// A trial position at the end of `over`.
     #[inline(always)]
-    fn position_after(&self, from: [N; AXES], rate: [N; AXES], over: Substep) -> [N; AXES] {
-        let travel = self.travel();
-        each(
-            N::ZERO,
-            #[inline(always)]
-            |i| match travel[i] {
-                Travel::Linear => {
-                    N::probe_position(from[i], rate[i], &self.strides(i).drift, over.halvings)
-                }
-                Travel::Rotary => {
-                    N::probe_angle(from[i], rate[i], &self.strides(i).drift, over.halvings)
-                }
-                Travel::Still => from[i],
-            },
-        )
+    fn position_after(&self, axis: usize, from: N, rate: N, over: Substep) -> N {
+        let by = self.strides(axis).drift::<N>();
+        match self.travel(axis) {
+            Travel::Linear => N::probe_position(from, rate, by, over.halvings),
+            Travel::Rotary => N::probe_angle(from, rate, by, over.halvings),
+            Travel::Still => from,
+        }
     }
 
-    /// Moves `point` to the end of `over`.
-    #[inline(always)]
-    fn commit(&self, point: &mut Point<N, AXES>, means: Means<N, AXES>, over: Substep) {
-        self.commit_with(
-            point,
-            &means.acceleration,
-            over,
-            #[inline(always)]
-            |i, _| means.velocity[i],
-        );
-    }
-
-    /// As [`Self::commit`]. `mean_velocity` is given an axis and its new velocity.
+    /// Moves `point` to the end of `over`, at a mean `acceleration`.
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // One index serves six arrays.
-    fn commit_with(
+    fn commit(
         &self,
         point: &mut Point<N, AXES>,
         acceleration: &[N; AXES],
+        drift: Drift<'_, N, AXES>,
         over: Substep,
-        mean_velocity: impl Fn(usize, N) -> N,
     ) {
-        let (travel, count, halvings) = (self.travel(), self.saturations(), over.halvings);
-        for i in 0..AXES {
+        let (count, halvings) = (self.saturations(), over.halvings);
+        for i in 0..self.used().min(AXES) {
             // A macro, since a closure that is called twice is not reliably inlined.
             macro_rules! move_by {
                 ($strides:expr) => {
-                    let (Strides { kick, drift }, from) = ($strides, point.position[i]);
-                    point.velocity[i] =
-                        N::kick(point.velocity[i], acceleration[i], kick, halvings, count);
-                    let velocity = mean_velocity(i, point.velocity[i]);
+                    let (strides, before): (&Strides, N) = ($strides, point.velocity[i]);
+                    let impulse = N::impulse(acceleration[i], &strides.kick, halvings);
+                    point.velocity[i] = N::kick(before, impulse, count);
+                    let velocity = match drift {
+                        Drift::Before => before,
+                        Drift::After => point.velocity[i],
+                        Drift::Between => {
+                            point.half_kick[i] = N::half_kick(impulse);
+                            N::add_sums(before, point.half_kick[i])
+                        }
+                        Drift::At(velocity) => velocity[i],
+                    };
+                    let (from, by) = (point.position[i], strides.drift::<N>());
                     let turns;
-                    (point.position[i], turns) = match travel[i] {
-                        Travel::Linear => (N::drift(from, velocity, drift, halvings, count), 0),
-                        Travel::Rotary => N::turn(from, velocity, drift, halvings),
+                    (point.position[i], turns) = match self.travel(i) {
+                        Travel::Linear => (N::drift(from, velocity, by, halvings, count), 0),
+                        Travel::Rotary => N::turn(from, velocity, by, halvings),
                         Travel::Still => (from, 0),
                     };
                     if turns != 0 {
@@ -270,8 +280,21 @@ fn add_turns(count: &mut i32, turns: i32) {
     *count = count.saturating_add(turns);
 }
 
+/// The methods that some equation has a quicker way to take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    Verlet,
+    Rk4,
+}
+
 /// The working half of an integrator.
 pub(crate) trait Scheme: Copy {
+    /// For an equation that has a quicker way to take one of these steps.
+    #[inline(always)]
+    fn shortcut(self) -> Option<Shortcut> {
+        None
+    }
+
     /// Moves `point` to the end of `over`.
     fn advance<N: Number, const AXES: usize>(
         self,

@@ -2,8 +2,10 @@
 
 use super::system::{Scales, Strides, Substep, System, Travel};
 use super::{Integrator, State, Status};
-use crate::number::Real;
+use crate::number::engine::Stride;
+use crate::number::{Fixed, Number, Real};
 use crate::time::Time;
+use crate::units::scaled;
 use crate::{Dimension, Error, Units};
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -16,6 +18,15 @@ pub(crate) struct Timing<T> {
     number: PhantomData<T>,
 }
 
+/// What the axes of a state are.
+#[derive(Clone, Copy)]
+pub(crate) enum Axes {
+    /// This many have a position and a velocity, and the rest are spare.
+    SecondOrder(usize),
+    /// All but the first few have only a value, which stands in place of the velocity.
+    FirstOrder { after: usize },
+}
+
 /// When an equation is evaluated. It takes floating point only to read it.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment {
@@ -26,8 +37,20 @@ pub(crate) struct Moment {
 impl Moment {
     #[inline(always)]
     pub(crate) fn time(self) -> f64 {
-        let fraction = f64::from(self.at.fraction) / f64::from(1u32 << Time::FRACTION_BITS);
-        (self.at.steps as f64 + fraction) * self.step
+        self.time_in(Units::SI)
+    }
+
+    /// In s, for an equation in `units`.
+    #[inline(always)]
+    pub(crate) fn time_in(self, units: Units) -> f64 {
+        let Time { steps, fraction } = self.at;
+        // In software, a conversion costs far less than a sum or a product.
+        let (count, bits) = match steps >> (64 - Time::FRACTION_BITS) {
+            0 => (steps << Time::FRACTION_BITS, Time::FRACTION_BITS),
+            _ => (steps, 0),
+        };
+        let count = count.wrapping_add((fraction >> (Time::FRACTION_BITS - bits)).into());
+        count as f64 * units.to_si(scaled(self.step, -(bits as i32)), Dimension::TIME)
     }
 }
 
@@ -57,19 +80,35 @@ impl<T: Real> Timing<T> {
         T::change(rate, self.strides.kick.slot, 0)
     }
 
-    /// Takes one step. `function` gives the accelerations from the positions and the velocities.
+}
+
+impl Timing<Fixed> {
+    /// A step that drops this many `bits` of a rate, from 1 to 31. It has no length in time.
+    #[inline(always)]
+    pub(crate) const fn shifting(bits: u32) -> Self {
+        Self {
+            step: 0.0,
+            strides: Strides::both(Stride::rounding(bits)),
+            number: PhantomData,
+        }
+    }
+}
+
+impl<T: Number> Timing<T> {
+    /// Takes one step. `function` sets the accelerations, which start as zero, from the positions and
+    /// the velocities.
     #[inline(always)]
     pub(crate) fn step<const AXES: usize>(
         &self,
         method: impl Integrator,
         state: &mut State<T, AXES>,
-        travel: Travel,
-        function: impl Fn(Moment, [T; AXES], [T; AXES]) -> [T; AXES],
+        axes: Axes,
+        function: impl Fn(Moment, [&[T; AXES]; 2], &mut [T; AXES]),
     ) -> Status {
         let system = DuringStep {
             timing: self,
             function,
-            travel,
+            axes,
             steps: state.steps,
             saturations: Cell::from_mut(&mut state.saturations),
         };
@@ -82,26 +121,38 @@ impl<T: Real> Timing<T> {
 struct DuringStep<'a, T, F> {
     timing: &'a Timing<T>,
     function: F,
-    travel: Travel,
+    axes: Axes,
     steps: u64,
     saturations: &'a Cell<u32>,
 }
 
 impl<T, F, const AXES: usize> System<T, AXES> for DuringStep<'_, T, F>
 where
-    T: Real,
-    F: Fn(Moment, [T; AXES], [T; AXES]) -> [T; AXES],
+    T: Number,
+    F: Fn(Moment, [&[T; AXES]; 2], &mut [T; AXES]),
 {
     #[inline(always)]
-    fn acceleration(&self, position: [T; AXES], velocity: [T; AXES], fraction: u32) -> [T; AXES] {
+    fn evaluate(&self, at: [&[T; AXES]; 2], fraction: u32, result: &mut [T; AXES]) {
         let (steps, step) = (self.steps, self.timing.step);
-        let at = Time { steps, fraction };
-        (self.function)(Moment { at, step }, position, velocity)
+        let time = Time { steps, fraction };
+        (self.function)(Moment { at: time, step }, at, result);
     }
 
     #[inline(always)]
-    fn travel(&self) -> [Travel; AXES] {
-        [self.travel; AXES]
+    fn travel(&self, axis: usize) -> Travel {
+        match self.axes {
+            Axes::SecondOrder(_) => Travel::Linear,
+            Axes::FirstOrder { after } if axis < after => Travel::Linear,
+            Axes::FirstOrder { .. } => Travel::Still,
+        }
+    }
+
+    #[inline(always)]
+    fn used(&self) -> usize {
+        match self.axes {
+            Axes::SecondOrder(used) => used,
+            Axes::FirstOrder { .. } => AXES,
+        }
     }
 
     #[inline(always)]

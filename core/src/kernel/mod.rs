@@ -3,13 +3,17 @@
 //! A *phase* is an angle in units of 2⁻³² turn, so it wraps as the integer does.
 
 mod arctangent;
+mod divide;
 mod length;
 mod multiply;
 mod sine;
 
 pub(crate) use arctangent::arctangent;
+pub(crate) use divide::{quick_quotient, quotient};
 pub(crate) use length::polar;
-pub(crate) use multiply::{Coefficient, widening_product};
+pub(crate) use multiply::{
+    Coefficient, has_short_product, short_product, split_product, widening_product,
+};
 pub(crate) use sine::{CHORD_GAIN, QUARTER_TURN, SINE_ONE, quick_sine, sine};
 
 /// Radians in one unit of phase.
@@ -20,6 +24,31 @@ pub(crate) const PHASE_UNIT: f64 = core::f64::consts::TAU / (1u64 << 32) as f64;
 pub(crate) const fn with_sign_of(magnitude: i32, sign_of: i32) -> i32 {
     let mask = sign_of >> 31;
     (magnitude ^ mask).wrapping_sub(mask)
+}
+
+/// How far `value` must be shifted left to reach 2³⁰. It is 31 for zero.
+#[inline(always)]
+fn headroom(mut value: u32) -> u32 {
+    if multiply::HAS_LONG_MULTIPLY {
+        return value.leading_zeros().saturating_sub(1);
+    }
+    // On a Cortex-M0, `leading_zeros` is a long call.
+    static OF_TOP_BYTE: [u8; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < 128 {
+            table[byte] = (byte as u8).leading_zeros() as u8 - 1;
+            byte += 1;
+        }
+        table
+    };
+    let mut shift = 0;
+    if value >> 15 == 0 {
+        (value, shift) = (value << 16, 16);
+    }
+    if value >> 23 == 0 {
+        (value, shift) = (value << 8, shift | 8);
+    }
+    shift | u32::from(OF_TOP_BYTE[(value >> 24) as usize])
 }
 
 /// `value / 2^shift`, rounded to nearest with ties away from zero.
@@ -41,4 +70,28 @@ pub(crate) const fn rounded_root(value: u64) -> u64 {
     let root = value.isqrt();
     // (root + ½)² = root² + root + ¼
     root.wrapping_add((value.wrapping_sub(root.wrapping_mul(root)) > root) as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    pub(super) fn seeded() -> ProptestConfig {
+        ProptestConfig {
+            cases: 50_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        }
+    }
+
+    /// Any value within ±`limit`, often at an end of the range or of a half word.
+    pub(super) fn edgy(limit: i64) -> impl Strategy<Value = i32> {
+        let edges = vec![0, 1 << 15, 1 << 16, 1 << 30, limit];
+        let edge = (prop::sample::select(edges), -2..=2i64, any::<bool>())
+            .prop_map(|(edge, offset, negative)| if negative { -edge } else { edge } + offset);
+        prop_oneof![edge, -limit..=limit]
+            .prop_map(move |value| value.clamp(-limit, limit.min(i32::MAX.into())) as i32)
+    }
 }

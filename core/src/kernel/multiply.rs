@@ -1,7 +1,7 @@
 //! The multiplies: the one place where the code differs between processors. The bits do not.
 
 /// Armv6-M is the Arm profile with no long multiply, and also the one with no 32-bit atomics.
-const HAS_LONG_MULTIPLY: bool = !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+pub(super) const HAS_LONG_MULTIPLY: bool = !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// A multiplier of at most ±¼, in units of 2⁻³², split so that a product needs no 64-bit multiply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +17,14 @@ impl Coefficient {
     #[inline(always)]
     pub(crate) const fn new(value: i32) -> Self {
         Self {
-            high: value.wrapping_add(0x8000) >> 16,
+            high: value.wrapping_sub(value as i16 as i32) >> 16,
             low: value as i16 as i32,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn whole(self) -> i32 {
+        (self.high << 16).wrapping_add(self.low)
     }
 
     /// `value × self / 2³²`, between 1.5 below and 0.5 above the exact result, and 0 for 0.
@@ -44,6 +49,28 @@ impl Coefficient {
         super::with_sign_of(product, value)
     }
 
+    /// `(value × self − 1) / 2³⁰` for a negative value, and otherwise `value × self / 2³⁰`, rounded down.
+    /// It is exact, so adding a half and dropping more bits rounds ties away from zero. `self` is from 0
+    /// to under 2³⁰.
+    #[inline(always)]
+    pub(crate) const fn times_exactly(self, value: i32) -> i32 {
+        if HAS_LONG_MULTIPLY {
+            let product = product_by_instruction(self.whole(), value);
+            (product.wrapping_add((value >> 31) as i64) >> 30) as i32
+        } else {
+            self.times_exactly_by_halves(value)
+        }
+    }
+
+    #[inline(always)]
+    const fn times_exactly_by_halves(self, value: i32) -> i32 {
+        let (high, low) = (value >> 16, value & 0xffff);
+        let lowest = self.low.wrapping_mul(low).wrapping_add(value >> 31);
+        let cross = (self.high.wrapping_mul(low).wrapping_add(lowest >> 16))
+            .wrapping_add(self.low.wrapping_mul(high));
+        (self.high.wrapping_mul(high) << 2).wrapping_add(cross >> 14)
+    }
+
     #[inline(always)]
     const fn times_by_instruction(self, value: i32) -> i32 {
         let upper = product_by_instruction(self.high << 16, value);
@@ -59,6 +86,41 @@ impl Coefficient {
             .wrapping_add(self.low.wrapping_mul(high));
         self.high.wrapping_mul(high).wrapping_add(cross >> 16)
     }
+}
+
+/// `a × b / 2^(32 − GAIN)`, up to 2 + 2^`GAIN` short. It leaves out low × low, on every core.
+#[inline(always)]
+pub(crate) const fn split_product<const GAIN: u32>(a: i32, b: i32) -> i32 {
+    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    (a_high.wrapping_mul(b_high) << GAIN)
+        .wrapping_add(a_high.wrapping_mul(b_low) >> (16 - GAIN))
+        .wrapping_add(b_high.wrapping_mul(a_low) >> (16 - GAIN))
+}
+
+/// Whether [`short_product`] is quicker on this core than [`widening_product`], and takes this `shift`.
+#[inline(always)]
+pub(crate) const fn has_short_product(shift: u32) -> bool {
+    !HAS_LONG_MULTIPLY && matches!(shift, 16..32)
+}
+
+/// `a × b / 2^shift` for a `shift` of 16 to 31, rounded to nearest with ties away from zero. It may be
+/// `None` for a result of 2²⁹ or more.
+#[inline(always)]
+pub(crate) const fn short_product(a: i32, b: i32, shift: u32) -> Option<i32> {
+    let (x, y) = (a.unsigned_abs(), b.unsigned_abs());
+    let (x_high, x_low, y_high, y_low) = (x >> 16, x & 0xffff, y >> 16, y & 0xffff);
+    let highest = x_high.wrapping_mul(y_high);
+    // The low halves can at most double each side. A side under 1 only shrinks the other.
+    if !matches!(shift, 16..32) || highest >> (shift - 3) != 0 {
+        return None;
+    }
+    let half = 1u32 << (shift - 1);
+    let cross = (x_low.wrapping_mul(y_low).wrapping_add(half & 0xffff) >> 16)
+        .wrapping_add(half >> 16)
+        .wrapping_add(x_high.wrapping_mul(y_low))
+        .wrapping_add(y_high.wrapping_mul(x_low));
+    let magnitude = (highest << (32 - shift)).wrapping_add(cross >> (shift - 16));
+    Some(super::with_sign_of(magnitude as i32, a ^ b))
 }
 
 /// The exact 64-bit product.
@@ -94,26 +156,12 @@ const fn product_by_halves(a: i32, b: i32) -> i64 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::tests::{edgy, seeded};
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    /// Any value within ±`limit`, often at an end of the range or of a half word.
-    fn edgy(limit: i64) -> impl Strategy<Value = i32> {
-        let edges = vec![0, 1 << 15, 1 << 16, 1 << 30, limit];
-        let edge = (prop::sample::select(edges), -2..=2i64, any::<bool>())
-            .prop_map(|(edge, offset, negative)| if negative { -edge } else { edge } + offset);
-        prop_oneof![edge, -limit..=limit]
-            .prop_map(move |value| value.clamp(-limit, limit.min(i32::MAX.into())) as i32)
-    }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 50_000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn both_widening_kernels_are_exact(a in edgy(1 << 31), b in edgy(1 << 31)) {
@@ -130,6 +178,34 @@ mod tests {
             prop_assert_eq!(i128::from(coefficient.times_by_instruction(x)), defined);
             prop_assert_eq!(i128::from(coefficient.times_by_halves(x >> 16, x & 0xffff)), defined);
             prop_assert!((-3 << 31..=1 << 31).contains(&((defined << 32) - exact)));
+        }
+
+        #[test]
+        fn both_exact_coefficient_kernels_round_down(c in edgy(1 << 30), x in edgy((1 << 31) - 1)) {
+            let c = c.abs().min((1 << 30) - 1);
+            let exact = (i128::from(c) * i128::from(x) - i128::from(x < 0)) >> 30;
+            prop_assert_eq!(i128::from(Coefficient::new(c).times_exactly(x)), exact);
+            prop_assert_eq!(i128::from(Coefficient::new(c).times_exactly_by_halves(x)), exact);
+        }
+
+        #[test]
+        fn the_split_product_is_a_little_short(a in edgy(1 << 31), b in edgy(1 << 31)) {
+            let short = i128::from(a) * i128::from(b) - (i128::from(split_product::<0>(a, b)) << 32);
+            prop_assert!((0..3 << 32).contains(&short));
+        }
+
+        #[test]
+        fn the_short_rounded_product_is_exact_or_declines(
+            sides in [(edgy(1 << 31), 0..24u32), (edgy(1 << 31), 0..24u32)],
+            shift in 16..32u32,
+        ) {
+            let [a, b] = sides.map(|(bits, less)| bits >> less.saturating_sub(8));
+            let product = i128::from(a) * i128::from(b);
+            let exact = ((product.abs() + (1 << (shift - 1))) >> shift) * product.signum();
+            match short_product(a, b, shift) {
+                Some(found) => prop_assert!(i128::from(found) == exact && found != i32::MIN),
+                None => prop_assert!(exact.abs() >= 1 << 29),
+            }
         }
 
         #[test]

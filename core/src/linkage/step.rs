@@ -9,7 +9,7 @@ use super::impulses::resolve;
 use super::pose::{Pose, angle_between};
 use super::stop::Touch;
 use crate::integrate::system::Point;
-use crate::integrate::{Integrator, SemiImplicitEuler, Status, Travel};
+use crate::integrate::{Axes, Integrator, SemiImplicitEuler, Status};
 use crate::number::Real;
 use crate::{Vector, each};
 
@@ -30,8 +30,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         let status = self.timing.step(
             method,
             &mut self.state,
-            Travel::Linear,
-            |_, position, velocity| self.dynamics.accelerations(&position, &velocity),
+            Axes::SecondOrder(AXES),
+            |_, [position, velocity], result| *result = self.dynamics.accelerations(position, velocity),
         );
         (self.iterations, self.energy_taken) = (0, T::ZERO);
         if self.correct(&start.position, &start.velocity) {
@@ -52,8 +52,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         let _ = (self.timing).step(
             SemiImplicitEuler,
             &mut self.state,
-            Travel::Linear,
-            |_, _, _| free,
+            Axes::SecondOrder(AXES),
+            |_, _, result| *result = free,
         );
         self.correct(&start.position, &start.velocity);
     }

@@ -301,7 +301,7 @@ where
 
     /// The one place that calls the model's equation with numbers, so that it is inlined here and
     /// its slots become fixed offsets, whether or not its author asked for inlining.
-    #[inline]
+    #[inline(always)]
     fn evaluate(
         &self,
         position: [N; AXES],
@@ -379,7 +379,7 @@ where
     N: Number,
 {
     #[inline(always)]
-    fn acceleration(&self, position: [N; AXES], velocity: [N; AXES], fraction: u32) -> [N; AXES] {
+    fn evaluate(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]) {
         let steps = self.steps;
         let time = if M::TIMED {
             Some(Time { steps, fraction })
@@ -388,27 +388,26 @@ where
         };
         // Through a pointer, or rustc would copy `evaluate` into each stage before the optimiser
         // could see that the equation has a single caller.
-        let evaluate: fn(_, _, _, _, _, _) -> _ = PreparedModel::evaluate;
-        evaluate(
+        let evaluate: fn(_, _, _, _, _, _) -> _ = match N::IS_HARDWARE {
+            true => late(PreparedModel::evaluate),
+            false => |prepared, x, v, u, t, n| PreparedModel::evaluate(prepared, x, v, u, t, n),
+        };
+        *result = evaluate(
             self.prepared,
-            position,
-            velocity,
+            *at[0],
+            *at[1],
             self.inputs,
             time,
             self.saturations,
-        )
+        );
     }
 
     #[inline(always)]
-    fn travel(&self) -> [Travel; AXES] {
-        each(
-            Travel::Linear,
-            #[inline(always)]
-            |i| match M::AXES[i] {
-                Axis::Linear => Travel::Linear,
-                Axis::Rotary => Travel::Rotary,
-            },
-        )
+    fn travel(&self, axis: usize) -> Travel {
+        match M::AXES.get(axis) {
+            Some(Axis::Rotary) => Travel::Rotary,
+            _ => Travel::Linear,
+        }
     }
 
     #[inline(always)]
@@ -434,4 +433,11 @@ where
     fn saturations(&self) -> &Cell<u32> {
         self.saturations
     }
+}
+
+/// Gives back `value`, in a way that the optimiser sees through only once it has begun to inline.
+#[inline(always)]
+fn late<T: Copy>(value: T) -> T {
+    let read: fn(&Cell<T>) -> T = |cell| cell.get();
+    read(&Cell::new(value))
 }

@@ -3,14 +3,10 @@
 use crate::number::Real;
 use crate::{Dimension, Error, Units};
 
-/// How far from its optimal length, as a share of that, a muscle has no active force.
-const WIDTH: f64 = 0.5;
 /// The strain at which the passive element pulls with the maximum force.
 const PASSIVE_STRAIN: f64 = 0.6;
-/// Hill's a / F₀.
-const CURVATURE: f64 = 0.25;
-/// What fast lengthening adds to the force, as a share of it.
-const ECCENTRIC_GAIN: f64 = 0.5;
+/// The speed of lengthening, over the top speed, at which half of the eccentric force is gained.
+const ECCENTRIC_SPEED: f64 = 0.1;
 
 /// A muscle's parameters, in SI units.
 ///
@@ -82,11 +78,8 @@ impl Muscle {
             max_speed: positive("max_speed", self.max_speed, Dimension::SPEED)?,
             rise_rate: positive("1 / rise_time", 1.0 / self.rise_time, Dimension::RATE)?,
             fall_rate: positive("1 / fall_time", 1.0 / self.fall_time, Dimension::RATE)?,
-            per_width: number(1.0 / WIDTH)?,
             per_passive_strain: number(1.0 / PASSIVE_STRAIN)?,
-            per_curvature: number(1.0 / CURVATURE)?,
-            eccentric_gain: number(ECCENTRIC_GAIN)?,
-            eccentric_speed: number(ECCENTRIC_GAIN / (1.0 + 1.0 / CURVATURE))?,
+            eccentric_speed: number(ECCENTRIC_SPEED)?,
         })
     }
 }
@@ -99,10 +92,7 @@ pub struct PreparedMuscle<T> {
     max_speed: T,
     rise_rate: T,
     fall_rate: T,
-    per_width: T,
     per_passive_strain: T,
-    per_curvature: T,
-    eccentric_gain: T,
     eccentric_speed: T,
 }
 
@@ -132,22 +122,23 @@ impl<T: Real> PreparedMuscle<T> {
     }
 
     fn force_length(&self, strain: T) -> T {
-        let offset = share(strain.abs() * self.per_width);
+        let offset = share((strain + strain).abs());
         let parabola = T::one() - offset * offset;
         parabola * parabola
     }
 
     fn force_velocity(&self, speed: T) -> T {
         if speed > T::ZERO {
-            return T::one() + self.eccentric_gain * (speed / (speed + self.eccentric_speed));
+            return T::one() + T::halved(speed / (speed + self.eccentric_speed));
         }
         let shortening = share(-speed);
-        (T::one() - shortening) / (T::one() + shortening * self.per_curvature)
+        let twice = shortening + shortening;
+        (T::one() - shortening) / (T::one() + twice + twice)
     }
 
     fn passive(&self, strain: T) -> T {
-        let stretch = strain * self.per_passive_strain;
-        if stretch > T::ZERO {
+        if strain > T::ZERO {
+            let stretch = strain * self.per_passive_strain;
             stretch * stretch
         } else {
             T::ZERO

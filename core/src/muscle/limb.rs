@@ -1,7 +1,7 @@
 //! A loaded joint between a flexor and an extensor.
 
 use super::{Muscle, PreparedMuscle};
-use crate::integrate::{Adaptive, Integrator, State, Timing, Travel};
+use crate::integrate::{Axes, Adaptive, Integrator, State, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units};
 use core::hash::{Hash, Hasher};
@@ -72,11 +72,10 @@ impl<T: Real> Mechanics<T> {
         ]
     }
 
-    #[inline(never)] // One copy serves every stage of every method.
     fn rates(&self, excitations: [T; 2], turn: T, velocity: [T; 3]) -> [T; 3] {
         let [flexor, extensor] = self.tensions(turn, velocity);
         [
-            self.per_tension * (flexor - extensor) - self.sag * (self.start + turn).sin(),
+            self.per_tension * (flexor - extensor) - self.sag * T::model_sine(self.start + turn),
             self.muscle.activation_rate(excitations[0], velocity[1]),
             self.muscle.activation_rate(excitations[1], velocity[2]),
         ]
@@ -119,11 +118,9 @@ impl<T: Real> Limb<T> {
         let status = self.timing.step(
             method,
             &mut self.state,
-            Travel::Linear,
-            |_, [turn, ..], velocity| self.mechanics.rates(excitations, turn, velocity),
+            Axes::FirstOrder { after: 1 },
+            |_, [&[turn, ..], &velocity], result| *result = self.mechanics.rates(excitations, turn, velocity),
         );
-        // The integral of an activation means nothing, and would outgrow a Q format.
-        self.state.point.position = [self.state.position()[0], T::ZERO, T::ZERO];
         status.into()
     }
 

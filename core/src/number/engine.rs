@@ -1,5 +1,6 @@
 //! What the integrators and the signals need from a number type. Users cannot name any of it.
 
+use super::weights::Weights;
 use crate::Error;
 use core::cell::Cell;
 
@@ -77,6 +78,8 @@ pub(crate) trait Storage: Copy {
     const ID: u32;
     /// Whether values are fractions of a range, on scales that preparing picks.
     const SCALED: bool;
+    /// Whether each operation is one instruction of a microcontroller's FPU.
+    const IS_HARDWARE: bool = Self::ID == 2 && cfg!(target_abi = "eabihf");
 
     fn widen(value: Self) -> f64;
     /// The nearest value that fits.
@@ -102,15 +105,11 @@ pub(crate) trait Stepping: Copy {
     fn probe_position(position: Self, velocity: Self, by: &Stride, halvings: u32) -> Self;
     fn probe_angle(angle: Self, velocity: Self, by: &Stride, halvings: u32) -> Self;
 
-    /// Half of the change of velocity that `kick` makes. It has no saturation mark.
-    fn half_kick(acceleration: Self, by: &Stride, halvings: u32) -> Self;
-    fn kick(
-        velocity: Self,
-        acceleration: Self,
-        by: &Stride,
-        halvings: u32,
-        saturations: &Cell<u32>,
-    ) -> Self;
+    /// The change of velocity that an acceleration makes.
+    fn impulse(acceleration: Self, by: &Stride, halvings: u32) -> Self;
+    /// Half of an `impulse`, with no saturation mark.
+    fn half_kick(impulse: Self) -> Self;
+    fn kick(velocity: Self, impulse: Self, saturations: &Cell<u32>) -> Self;
     fn drift(
         position: Self,
         velocity: Self,
@@ -169,7 +168,7 @@ pub(crate) trait Signals: Copy {
     fn masked(signal: Self, mask: i32) -> Self;
 
     fn multiply<const SYMMETRIC: bool>(a: Self, b: Self) -> Self;
-    fn divide(scale: Constant, a: Self, b: Self) -> Self;
+    fn divide<const SYMMETRIC: bool>(scale: Constant, a: Self, b: Self) -> Self;
     fn difference(a: Self, b: Self, saturations: &Cell<u32>) -> Self;
     /// The slot for a `decay` by a factor from 0 to 0.9999.
     fn decay_constant(factor: f64) -> Constant;
@@ -189,13 +188,13 @@ pub(crate) trait Signals: Copy {
 }
 
 /// The few operations in which floats and Q formats differ.
-pub(crate) trait RealEngine: Copy {
+pub(crate) trait RealEngine: Weights {
     fn prepare_step(step: f64) -> Result<Constant, Error>;
     /// `rate × step / 2^halvings`.
     fn change(rate: Self, step: Constant, halvings: u32) -> Self;
     fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self;
-    /// `value` within ±`limit`, which is finite; `None` if the value is not.
-    fn limited(value: Self, limit: Self) -> Option<Self>;
+    /// Whether `value` is within ±`limit`, which is finite.
+    fn is_within(value: Self, limit: Self) -> bool;
     fn prepare_decay(factor: f64) -> Constant;
     /// `value × factor`. A Q format rounds towards zero, so that a decay ends there.
     fn decayed(value: Self, factor: Constant) -> Self;
@@ -209,6 +208,12 @@ pub(crate) trait RealEngine: Copy {
     /// `value` with the saturation mark of `source` added.
     fn pass_mark(value: Self, source: Self) -> Self;
 
+    /// The bits after the point, if a value is a whole word that a `Fixed` can stand in for.
+    #[inline(always)]
+    fn word_format() -> Option<u32> {
+        None
+    }
+
     /// 1, with no floating point. A Q format that cannot hold it saturates.
     fn one() -> Self;
     fn halved(value: Self) -> Self;
@@ -216,4 +221,12 @@ pub(crate) trait RealEngine: Copy {
     fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self;
     /// As [`Vector::polar`](crate::Vector::polar).
     fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]);
+
+    /// As a model takes it. It may differ in the last bits from a controller's, which are fixed.
+    fn model_sine(angle: Self) -> Self;
+    fn model_cosine(angle: Self) -> Self;
+    /// `*sum = *sum + more`, which leaves the mark in memory alone unless it must be set.
+    fn accumulate(sum: &mut Self, more: Self);
+    /// As `polar`, for forces. In `f32` it is within 4e-7, and takes no division.
+    fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Self::Weight; D]);
 }

@@ -1,11 +1,11 @@
 //! `f64` and `f32`. Only IEEE's basic operations and `libm` are used, so the bits are portable.
 
 use super::engine::{Constant, RealEngine, Storage};
-use super::{Number, Real, sine_f32};
-use crate::Error;
+use super::{Number, Real, root_f32, sine_f32};
+use crate::{Error, each};
 
 macro_rules! float {
-    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $sin:path, $cos:path) => {
+    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $sin:path, $cos:path, $polar:path) => {
         impl Number for $float {
             const ZERO: Self = 0.0;
         }
@@ -114,13 +114,9 @@ macro_rules! float {
             }
 
             #[inline(always)]
-            fn limited(value: Self, limit: Self) -> Option<Self> {
+            fn is_within(value: Self, limit: Self) -> bool {
                 // Magnitudes are in the order of their bits, which are quicker to compare.
-                if value.abs().to_bits() <= limit.to_bits() {
-                    return Some(value);
-                }
-                core::hint::cold_path();
-                value.is_finite().then_some(limit.copysign(value))
+                value.abs().to_bits() <= limit.to_bits()
             }
 
             fn prepare_decay(factor: f64) -> Constant {
@@ -189,10 +185,49 @@ macro_rules! float {
             fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]) {
                 super::real_engine::float_polar(vector, Self::MIN_POSITIVE / Self::EPSILON)
             }
+
+            #[inline(always)]
+            fn model_sine(angle: Self) -> Self {
+                $sin(angle)
+            }
+
+            #[inline(always)]
+            fn model_cosine(angle: Self) -> Self {
+                $cos(angle)
+            }
+
+            #[inline(always)]
+            fn accumulate(sum: &mut Self, more: Self) {
+                *sum += more;
+            }
+
+            #[inline(always)]
+            fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]) {
+                $polar(vector)
+            }
         }
     };
 }
 
-float!(f64, u64, 1, core::f64::consts::TAU, libm::sin, libm::cos);
+float!(f64, u64, 1, core::f64::consts::TAU, libm::sin, libm::cos, f64::polar);
 // 6.28125 has eight significant bits, so its multiples are exact up to 65,536 turns.
-float!(f32, u32, 2, 6.28125, sine_f32::sin, sine_f32::cos);
+float!(f32, u32, 2, 6.28125, sine_f32::sin, sine_f32::cos, quick_polar);
+
+#[inline(always)]
+fn quick_polar<const D: usize>(vector: [f32; D]) -> (f32, [f32; D]) {
+    /// From 2⁻⁶⁴ to 2⁶⁴, a square has kept all its bits.
+    const LEAST: u32 = (127 - 64) << 23;
+
+    let square = f32::dot(vector, vector);
+    if square.to_bits().wrapping_sub(LEAST) >= 128 << 23 {
+        core::hint::cold_path();
+        return f32::polar(vector);
+    }
+    let inverse = root_f32::inverse_root(square);
+    let direction = each(
+        0.0,
+        #[inline(always)]
+        |i| vector[i] * inverse,
+    );
+    (square * inverse, direction)
+}

@@ -160,8 +160,8 @@ impl RealEngine for MicroF32 {
     }
 
     #[inline(always)]
-    fn limited(value: Self, limit: Self) -> Option<Self> {
-        f32::limited(value.0, limit.0).map(Self)
+    fn is_within(value: Self, limit: Self) -> bool {
+        f32::is_within(value.0, limit.0)
     }
 
     fn prepare_decay(factor: f64) -> Constant {
@@ -197,5 +197,25 @@ impl RealEngine for MicroF32 {
     #[inline(always)]
     fn pass_mark(value: Self, _: Self) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn model_sine(angle: Self) -> Self {
+        angle.sin()
+    }
+
+    #[inline(always)]
+    fn model_cosine(angle: Self) -> Self {
+        angle.cos()
+    }
+
+    #[inline(always)]
+    fn accumulate(sum: &mut Self, more: Self) {
+        *sum = *sum + more;
+    }
+
+    #[inline(always)]
+    fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]) {
+        Self::polar(vector)
     }
 }

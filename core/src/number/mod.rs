@@ -30,9 +30,11 @@ mod q;
 mod q_engine;
 pub(crate) mod range;
 mod real_engine;
+mod root_f32;
 mod sine_f32;
 mod tuned;
 mod tuned_engine;
+pub(crate) mod weights;
 
 use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -43,7 +45,7 @@ pub use q::{Q, Q8_8, Q8_24, Q16_16};
 pub use range::Range;
 pub(crate) use tuned::FULL;
 pub use tuned::Fixed;
-pub(crate) use tuned_engine::{LARGEST_ACCELERATION, coefficient_constant};
+pub(crate) use tuned_engine::{LARGEST_ACCELERATION, coefficient_constant, divisor_constant};
 
 /// A type that models, controllers and integrators run in. It is sealed.
 #[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.

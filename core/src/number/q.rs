@@ -5,7 +5,7 @@ use crate::kernel::{self, round_shift, widening_product};
 use core::cmp::Ordering;
 use core::fmt;
 use core::marker::PhantomData;
-use core::ops::{Add, Div, Mul, Neg, Sub};
+use core::ops::{Add, BitOr, Div, Mul, Neg, Sub};
 use fixed::types::extra::{LeEqU16, LeEqU32};
 use fixed::{FixedI16, FixedI32};
 
@@ -33,16 +33,34 @@ pub type Q8_8 = Q<fixed::types::I8F8>;
 /// ```
 pub struct Q<F> {
     pub(super) bits: i32,
-    pub(super) saturated: bool,
+    pub(super) mark: Mark,
     format: PhantomData<fn() -> F>,
+}
+
+/// Whether a value saturated. As a word it is joined by one OR, where a `bool` takes masks and branches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Mark(u32);
+
+impl Mark {
+    pub(super) const NONE: Self = Self(0);
+    pub(super) const SATURATED: Self = Self(1);
+}
+
+impl BitOr for Mark {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 impl<F: Format> Q<F> {
     #[inline(always)]
-    pub(super) const fn new(bits: i32, saturated: bool) -> Self {
+    pub(super) const fn new(bits: i32, mark: Mark) -> Self {
         Self {
             bits,
-            saturated,
+            mark,
             format: PhantomData,
         }
     }
@@ -50,18 +68,44 @@ impl<F: Format> Q<F> {
     /// Whether this value, or any that it was computed from, saturated.
     #[inline(always)]
     pub const fn is_saturated(self) -> bool {
-        self.saturated
+        self.mark.0 != 0
     }
 
     #[inline(always)]
-    pub(super) fn fit(bits: i64, saturated: bool) -> Self {
+    pub(super) fn fit(bits: i64, mark: Mark) -> Self {
         let largest = F::layout().largest();
         if bits.wrapping_add(largest.into()) as u64 > 2 * largest as u64 {
             core::hint::cold_path();
             let held = kernel::with_sign_of(largest, (bits >> 32) as i32);
-            return Self::new(F::overflowed(bits).unwrap_or(held), true);
+            return Self::new(F::overflowed(bits).unwrap_or(held), Mark::SATURATED);
         }
-        Self::new(bits as i32, saturated)
+        Self::new(bits as i32, mark)
+    }
+
+    /// For `bits` that a format of 32 bits is known to hold.
+    #[inline(always)]
+    pub(super) fn fit_moderate(bits: i32, mark: Mark) -> Self {
+        match F::layout().largest() {
+            i32::MAX => Self::new(bits, mark),
+            _ => Self::fit_narrow((bits, false), mark),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn marked(self, mark: Mark) -> Self {
+        Self::new(self.bits, self.mark | mark)
+    }
+
+    #[inline(always)]
+    fn product(a: i32, b: i32) -> Self {
+        let product = Self::shifted(widening_product(a, b), F::layout().fraction_bits());
+        Self::fit(product, Mark::NONE)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn large_product(a: i32, b: i32) -> Self {
+        Self::product(a, b)
     }
 
     #[inline(always)]
@@ -74,37 +118,45 @@ impl<F: Format> Q<F> {
 
     /// From the result of a 32-bit addition or subtraction, which is cheaper than a wide one.
     #[inline(always)]
-    fn fit_narrow((bits, overflowed): (i32, bool), saturated: bool) -> Self {
+    pub(super) fn fit_narrow((bits, overflowed): (i32, bool), mark: Mark) -> Self {
         let largest = F::layout().largest();
-        if overflowed || bits.wrapping_add(largest) as u32 > (largest as u32) << 1 {
+        // In a whole word only the least value is out of range. Testing for it or zero needs no constant.
+        let is_suspect = match largest {
+            i32::MAX => bits << 1 == 0,
+            _ => bits.wrapping_add(largest) as u32 > (largest as u32) << 1,
+        };
+        if overflowed || is_suspect {
             core::hint::cold_path();
+            if bits == 0 && !overflowed {
+                return Self::new(0, mark);
+            }
             let sign = if overflowed { !bits } else { bits };
             let held = kernel::with_sign_of(largest, sign);
-            return Self::new(F::overflowed(bits.into()).unwrap_or(held), true);
+            return Self::new(F::overflowed(bits.into()).unwrap_or(held), Mark::SATURATED);
         }
-        Self::new(bits, saturated)
+        Self::new(bits, mark)
     }
 
     /// From a value with `fraction_bits` after the point (30 to 62).
     #[inline(always)]
-    pub(super) fn rescaled(bits: i64, fraction_bits: u32, saturated: bool) -> Self {
+    pub(super) fn rescaled(bits: i64, fraction_bits: u32, mark: Mark) -> Self {
         let ours = F::layout().fraction_bits();
         let bits = match fraction_bits.checked_sub(ours) {
             Some(excess) => round_shift(bits, excess),
             None => bits.wrapping_shl(ours.wrapping_sub(fraction_bits)),
         };
-        Self::fit(bits, saturated)
+        Self::fit(bits, mark)
     }
 
     /// From a value within ±1 in Q2.30. It rounds as [`Self::rescaled`] does, in one word.
     #[inline(always)]
-    pub(super) fn from_unit(bits: i32, saturated: bool) -> Self {
+    pub(super) fn from_unit(bits: i32, mark: Mark) -> Self {
         match 29u32.checked_sub(F::layout().fraction_bits()) {
             Some(excess) if F::layout().integer_bits() > 1 => Self::new(
                 (bits.wrapping_add(bits >> 31) >> excess).wrapping_add(1) >> 1,
-                saturated,
+                mark,
             ),
-            _ => Self::rescaled(bits.into(), 30, saturated),
+            _ => Self::rescaled(bits.into(), 30, mark),
         }
     }
 
@@ -120,10 +172,19 @@ impl<F: Format> Q<F> {
         round_shift(phase, F::layout().fraction_bits()) as i32
     }
 
+    /// The magnitude as a phase, within 1e-9 of itself and 3e-9 rad, in half the time.
     #[inline(always)]
-    pub(super) fn from_phase_32(phase: i32, saturated: bool) -> Self {
+    pub(super) fn quick_phase(self) -> i32 {
+        const TURNS_PER_RADIAN: i32 = 0x28be_60dc;
+
+        let product = widening_product(self.bits.wrapping_abs(), TURNS_PER_RADIAN);
+        product.wrapping_shr(F::layout().fraction_bits()) as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn from_phase_32(phase: i32, mark: Mark) -> Self {
         const PI_Q29: i32 = (core::f64::consts::PI * (1 << 29) as f64 + 0.5) as i32;
-        Self::rescaled(widening_product(phase, PI_Q29), 60, saturated)
+        Self::rescaled(widening_product(phase, PI_Q29), 60, mark)
     }
 }
 
@@ -133,7 +194,7 @@ impl<F: Format> Add for Q<F> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         let sum = self.bits.overflowing_add(other.bits);
-        Self::fit_narrow(sum, self.saturated || other.saturated)
+        Self::fit_narrow(sum, self.mark | other.mark)
     }
 }
 
@@ -143,7 +204,7 @@ impl<F: Format> Sub for Q<F> {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         let difference = self.bits.overflowing_sub(other.bits);
-        Self::fit_narrow(difference, self.saturated || other.saturated)
+        Self::fit_narrow(difference, self.mark | other.mark)
     }
 }
 
@@ -152,9 +213,14 @@ impl<F: Format> Mul for Q<F> {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let product = widening_product(self.bits, other.bits);
-        let product = Self::shifted(product, F::layout().fraction_bits());
-        Self::fit(product, self.saturated || other.saturated)
+        let (shift, mark) = (F::layout().fraction_bits(), self.mark | other.mark);
+        if !kernel::has_short_product(shift) {
+            return Self::product(self.bits, other.bits).marked(mark);
+        }
+        match kernel::short_product(self.bits, other.bits, shift) {
+            Some(bits) => Self::fit_moderate(bits, mark),
+            None => Self::large_product(self.bits, other.bits).marked(mark),
+        }
     }
 }
 
@@ -164,16 +230,16 @@ impl<F: Format> Div for Q<F> {
 
     #[inline]
     fn div(self, other: Self) -> Self {
-        let divisor = u64::from(other.bits.unsigned_abs());
-        let dividend =
-            u64::from(self.bits.unsigned_abs()).wrapping_shl(F::layout().fraction_bits());
-        let Some(quotient) = dividend.wrapping_add(divisor / 2).checked_div(divisor) else {
-            return Self::fit(i64::from(self.bits) << 32, true);
+        let (dividend, divisor) = (self.bits.unsigned_abs(), other.bits.unsigned_abs());
+        let magnitude = match kernel::quotient(dividend, divisor, F::layout().fraction_bits()) {
+            Some((whole, rounds_up)) => i64::from(whole) + i64::from(rounds_up),
+            None => i64::from(dividend != 0) << 32,
         };
-        let quotient = quotient.min(1 << 32) as i64;
-        let negative = (self.bits < 0) != (other.bits < 0);
-        let quotient = if negative { -quotient } else { quotient };
-        Self::fit(quotient, self.saturated || other.saturated)
+        let negative = self.bits ^ other.bits < 0;
+        Self::fit(
+            if negative { -magnitude } else { magnitude },
+            self.mark | other.mark | Mark((divisor == 0).into()),
+        )
     }
 }
 
@@ -182,21 +248,30 @@ impl<F: Format> Neg for Q<F> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self::fit(-i64::from(self.bits), self.saturated)
+        Self::fit_narrow((self.bits.wrapping_neg(), self.bits == i32::MIN), self.mark)
     }
 }
 
 impl<F: Format> Number for Q<F> {
-    const ZERO: Self = Self::new(0, false);
+    const ZERO: Self = Self::new(0, Mark::NONE);
 }
 
 impl<F: Format> Real for Q<F> {
     #[inline]
     fn from_f64(value: f64) -> Self {
-        Self::fit(
-            libm::round(value * F::layout().one()) as i64,
-            value.is_nan(),
-        )
+        if value.is_nan() {
+            return Self::new(0, Mark::SATURATED);
+        }
+        // In integers, since a core with no FPU would take ten times as long.
+        let (sign, exponent) = ((value.to_bits() as i64) >> 63, (value.to_bits() >> 52) as u32 & 0x7ff);
+        let mantissa = (value.to_bits() << 11 | 1 << 63) >> 1;
+        let dropped = (1023 + 61u32).wrapping_sub(exponent).wrapping_sub(F::layout().fraction_bits());
+        let magnitude = match dropped as i32 {
+            ..0 => i64::MAX,
+            64.. => 0,
+            _ => ((mantissa >> dropped).wrapping_add(1) >> 1) as i64,
+        };
+        Self::fit((magnitude ^ sign).wrapping_sub(sign), Mark::NONE)
     }
 
     #[inline]
@@ -206,26 +281,26 @@ impl<F: Format> Real for Q<F> {
 
     #[inline(always)]
     fn abs(self) -> Self {
-        Self::fit(self.bits.unsigned_abs().into(), self.saturated)
+        Self::fit(self.bits.unsigned_abs().into(), self.mark)
     }
 
     #[inline]
     fn sin(self) -> Self {
         let sine = kernel::with_sign_of(kernel::sine(self.phase_of_magnitude()), self.bits);
-        Self::rescaled(sine.into(), 30, self.saturated)
+        Self::from_unit(sine, self.mark)
     }
 
     #[inline]
     fn cos(self) -> Self {
         let phase = self.phase_of_magnitude().wrapping_add(kernel::QUARTER_TURN);
-        Self::rescaled(kernel::sine(phase).into(), 30, self.saturated)
+        Self::from_unit(kernel::sine(phase), self.mark)
     }
 
     #[inline]
     fn sqrt(self) -> Self {
         let square = (self.bits.max(0) as u64).wrapping_shl(F::layout().fraction_bits());
         let root = kernel::rounded_root(square) as i64;
-        Self::fit(root, self.saturated | (self.bits < 0))
+        Self::fit(root, self.mark | Mark((self.bits < 0).into()))
     }
 
     #[inline]
@@ -233,7 +308,7 @@ impl<F: Format> Real for Q<F> {
         // A phase of half a turn has no sign, so the sign is put back afterwards.
         let phase = kernel::arctangent(self.bits, x.bits).saturating_abs();
         let phase = kernel::with_sign_of(phase, self.bits);
-        Self::from_phase_32(phase, self.saturated | x.saturated)
+        Self::from_phase_32(phase, self.mark | x.mark)
     }
 }
 
@@ -242,7 +317,7 @@ macro_rules! conversions {
         impl<Frac: $bound> From<$fixed<Frac>> for Q<$fixed<Frac>> {
             #[inline(always)]
             fn from(value: $fixed<Frac>) -> Self {
-                Self::new(value.to_bits().into(), false)
+                Self::new(value.to_bits().into(), Mark::NONE)
             }
         }
 
@@ -285,7 +360,7 @@ impl<F> PartialOrd for Q<F> {
 impl<F: Format> fmt::Debug for Q<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_f64().fmt(f)?;
-        f.write_str(if self.saturated { " (saturated)" } else { "" })
+        f.write_str(if self.is_saturated() { " (saturated)" } else { "" })
     }
 }
 

@@ -1,8 +1,9 @@
 //! How a Q format stores constants, takes a step and wraps an angle.
 
 use super::engine::{Constant, RealEngine, Storage};
+use super::q::Mark;
 use super::{Format, Q, Real};
-use crate::kernel::{self, round_shift, widening_product};
+use crate::kernel::{self, Coefficient, round_shift, widening_product};
 use crate::{Error, each};
 
 impl<F: Format> Storage for Q<F> {
@@ -16,15 +17,15 @@ impl<F: Format> Storage for Q<F> {
 
     #[inline]
     fn narrow(value: f64) -> Self {
-        Self::new(Self::from_f64(value).bits, false)
+        Self::new(Self::from_f64(value).bits, Mark::NONE)
     }
 
     fn largest() -> f64 {
-        Self::new(F::layout().largest(), false).to_f64()
+        Self::new(F::layout().largest(), Mark::NONE).to_f64()
     }
 
     fn spacing(_: f64) -> f64 {
-        Self::new(1, false).to_f64()
+        Self::new(1, Mark::NONE).to_f64()
     }
 
     fn to_constant(value: Self) -> Constant {
@@ -33,7 +34,7 @@ impl<F: Format> Storage for Q<F> {
 
     #[inline(always)]
     fn from_constant(slot: Constant) -> Self {
-        Self::new(slot.0 as i32, false)
+        Self::new(slot.0 as i32, Mark::NONE)
     }
 
     #[inline(always)]
@@ -42,15 +43,35 @@ impl<F: Format> Storage for Q<F> {
     }
 }
 
-/// [`round_shift`] by up to 32 bits. It is out of line, where it costs a short step no registers.
-#[inline(never)]
-fn long_change(product: i64, shift: u32) -> i64 {
-    if shift <= 30 {
-        return round_shift(product, shift);
+impl<F: Format> Q<F> {
+    /// For a step of a half or more, or a tiny one. Out of line, it costs other steps no registers.
+    #[inline(never)]
+    fn unusual_change(rate: i32, mantissa: u32, shift: u32) -> Self {
+        let product = widening_product(rate, mantissa as i32);
+        Self::fit(round_shift(product, shift.min(62)), Mark::NONE)
     }
-    // With no 64-bit shift by a variable, for a step from ⅛ to ½, as fitted units often give.
-    let product = if shift == 31 { product << 1 } else { product };
-    product.wrapping_add(product >> 63).wrapping_add(1 << 31) >> 32
+
+    /// The length, and the direction in Q2.30.
+    #[inline(always)]
+    fn unit_polar<const D: usize>(vector: [Self; D]) -> (Self, [i32; D]) {
+        let mark = vector.iter().fold(Mark::NONE, |any, part| any | part.mark);
+        let (length, direction) = kernel::polar::<D>(each(
+            0,
+            #[inline(always)]
+            |i| vector[i].bits,
+        ));
+        (Self::fit(length.into(), mark), direction)
+    }
+
+    /// For a sum that does not fit a word. Halving first leaves the quotient as it was.
+    #[cold]
+    #[inline(never)]
+    fn large_sixth(sum: i64) -> Self {
+        let magnitude = sum.unsigned_abs().wrapping_add(3) >> 1;
+        let (high, low) = ((magnitude >> 16) as u32, magnitude as u32 & 0xffff);
+        let magnitude = i64::from(high / 3) << 16 | i64::from((high % 3 << 16 | low) / 3);
+        Self::fit(if sum < 0 { -magnitude } else { magnitude }, Mark::NONE)
+    }
 }
 
 impl<F: Format> RealEngine for Q<F> {
@@ -65,42 +86,48 @@ impl<F: Format> RealEngine for Q<F> {
         let exponent = libm::ilogb(step).saturating_add(1);
         let mantissa = libm::scalbn(step, exponent.saturating_neg());
         let mantissa = libm::round(mantissa * (1 << 30) as f64);
-        Ok(Constant(mantissa as u32, (30 - exponent) as u32))
-    }
-
-    #[inline]
-    fn change(rate: Self, step: Constant, halvings: u32) -> Self {
-        let product = widening_product(rate.bits, step.0 as i32);
-        let shift = step.1.wrapping_add(halvings);
-        if let Some(bits) = F::shifted(product, shift) {
-            return Self::fit(bits, rate.saturated);
-        }
-        let Some(beyond_word) = shift.checked_sub(33) else {
-            core::hint::cold_path();
-            return Self::fit(long_change(product, shift), rate.saturated);
-        };
-        // The same rounding in one word, for a step under ⅛ s. The change cannot overflow.
-        let high = (product.wrapping_add(product >> 63) >> 32) as i32;
-        Self::new(
-            (high >> beyond_word.min(31)).wrapping_add(1) >> 1,
-            rate.saturated,
-        )
-    }
-
-    #[inline]
-    fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self {
-        let (mut sum, mut saturated) = (0i64, false);
-        for term in terms {
-            sum = sum.wrapping_add(term.bits.into());
-            saturated |= term.saturated;
-        }
-        Self::fit(sum.wrapping_add(3 * sum.signum()) / 6, saturated)
+        let mantissa = (mantissa as u32).min((1 << 30) - 1);
+        Ok(Constant(mantissa, (30 - exponent) as u32))
     }
 
     #[inline(always)]
-    fn limited(value: Self, limit: Self) -> Option<Self> {
-        let bits = value.bits.min(limit.bits).max(limit.bits.wrapping_neg());
-        Some(Self::new(bits, false))
+    fn change(rate: Self, step: Constant, halvings: u32) -> Self {
+        let shift = step.1.wrapping_add(halvings);
+        if let Some(bits) = F::shifted(widening_product(rate.bits, step.0 as i32), shift) {
+            return Self::fit(bits, rate.mark);
+        }
+        let excess = shift.wrapping_sub(31);
+        if excess > 31 {
+            core::hint::cold_path();
+            return Self::unusual_change(rate.bits, step.0, shift).marked(rate.mark);
+        }
+        // With a step under a half, the change cannot overflow.
+        let doubled = Coefficient::new(step.0 as i32).times_exactly(rate.bits) >> excess;
+        Self::new(doubled.wrapping_sub(doubled >> 1), rate.mark)
+    }
+
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+    fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self {
+        let (mut sum, mut mark) = (0i64, Mark::NONE);
+        for i in 0..TERMS {
+            sum = sum.wrapping_add(terms[i].bits.into());
+            mark = mark | terms[i].mark;
+        }
+        let Ok(sum) = i32::try_from(sum) else {
+            return Self::large_sixth(sum).marked(mark);
+        };
+        // 2¹⁶ is 6 × 10,922 + 4, and 43,691 / 2¹⁷ serves for a third under 98,304.
+        let magnitude = sum.unsigned_abs().wrapping_add(3);
+        let (high, low) = (magnitude >> 16, magnitude & 0xffff);
+        let rest = (high << 1).wrapping_add(low >> 1).wrapping_mul(43_691) >> 17;
+        let magnitude = high.wrapping_mul(10_922).wrapping_add(rest);
+        Self::fit_moderate(kernel::with_sign_of(magnitude as i32, sum), mark)
+    }
+
+    #[inline(always)]
+    fn is_within(value: Self, limit: Self) -> bool {
+        value.bits.unsigned_abs() <= limit.bits as u32
     }
 
     /// In Q1.31, since a coarse format would round a slow decay to none.
@@ -111,7 +138,7 @@ impl<F: Format> RealEngine for Q<F> {
     #[inline]
     fn decayed(value: Self, factor: Constant) -> Self {
         let product = widening_product(value.bits, factor.0 as i32);
-        Self::new((product / (1 << 31)) as i32, value.saturated)
+        Self::new((product / (1 << 31)) as i32, value.mark)
     }
 
     #[inline(always)]
@@ -124,86 +151,109 @@ impl<F: Format> RealEngine for Q<F> {
         const TURN_Q40: i64 = (core::f64::consts::TAU * (1u64 << 40) as f64) as i64;
 
         let turn = round_shift(TURN_Q40, 40u32.wrapping_sub(F::layout().fraction_bits()));
-        let angle = i64::from(a.bits) + i64::from(b.bits);
-        let saturated = a.saturated | b.saturated;
-        if angle.unsigned_abs() <= turn as u64 / 2 {
-            return (Self::fit(angle, saturated), 0);
+        let mark = a.mark | b.mark;
+        let half = (turn / 2).min(F::layout().largest().into()) as i32;
+        if let Some(angle) = a.bits.checked_add(b.bits)
+            && angle.wrapping_add(half) as u32 <= (half as u32) << 1
+        {
+            return (Self::new(angle, mark), 0);
         }
         core::hint::cold_path();
+        let angle = i64::from(a.bits) + i64::from(b.bits);
         let rounded = angle.unsigned_abs().wrapping_add(turn as u64 / 2);
         let whole = rounded.checked_div(turn as u64).unwrap_or(0) as i64;
         let whole = whole.wrapping_mul(angle.signum());
         let angle = angle.wrapping_sub(whole.wrapping_mul(turn));
-        (Self::fit(angle, saturated), whole as i32)
+        (Self::fit(angle, mark), whole as i32)
     }
 
     #[inline]
     fn angle_of_phase(phase: i64) -> Self {
-        Self::from_phase_32((phase >> 32) as i32, false)
+        Self::from_phase_32((phase >> 32) as i32, Mark::NONE)
     }
 
     #[inline(always)]
     fn take_mark(value: Self) -> (Self, bool) {
-        (Self::new(value.bits, false), value.saturated)
+        (Self::new(value.bits, Mark::NONE), value.is_saturated())
     }
 
     #[inline(always)]
     fn pass_mark(value: Self, source: Self) -> Self {
-        Self::new(value.bits, value.saturated | source.saturated)
+        value.marked(source.mark)
+    }
+
+    #[inline(always)]
+    fn word_format() -> Option<u32> {
+        let is_plain = F::layout().largest() == i32::MAX && F::shifted(0, 0).is_none();
+        is_plain.then_some(F::layout().fraction_bits())
     }
 
     #[inline(always)]
     fn one() -> Self {
-        Self::fit(1i64.wrapping_shl(F::layout().fraction_bits()), false)
+        Self::fit(1i64.wrapping_shl(F::layout().fraction_bits()), Mark::NONE)
     }
 
     /// Towards zero.
     #[inline(always)]
     fn halved(value: Self) -> Self {
-        Self::new(value.bits / 2, value.saturated)
+        Self::new(value.bits / 2, value.mark)
     }
 
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
     fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self {
-        // Past two products, a sum needs more room than the spare bit of each. Dropping two low bits
-        // of each towards zero keeps it odd.
-        let spare = if D > 2 {
-            F::layout().fraction_bits().min(2)
-        } else {
-            0
-        };
-        let (mut sum, mut saturated) = (0i64, false);
+        // Two products fit a sum. Two such sums that do not are far beyond any format.
+        let (mut pairs, mut mark) = ([0i64; 2], Mark::NONE);
         for i in 0..D {
             let product = widening_product(a[i].bits, b[i].bits);
-            let product =
-                product.wrapping_add((product >> 63) & (1i64.wrapping_shl(spare).wrapping_sub(1)));
-            sum = if D > 2 {
-                sum.saturating_add(product >> spare)
-            } else {
-                sum.wrapping_add(product)
-            };
-            saturated |= a[i].saturated | b[i].saturated;
+            pairs[i / 2 % 2] = pairs[i / 2 % 2].wrapping_add(product);
+            mark = mark | a[i].mark | b[i].mark;
         }
-        Self::fit(
-            Self::shifted(sum, F::layout().fraction_bits().wrapping_sub(spare)),
-            saturated,
-        )
+        let sum = pairs[0].checked_add(pairs[1]).unwrap_or(pairs[0]);
+        Self::fit(Self::shifted(sum, F::layout().fraction_bits()), mark)
     }
 
     #[inline(always)]
     fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]) {
-        let saturated = vector.iter().any(|part| part.saturated);
-        let (length, direction) = kernel::polar::<D>(each(
-            0,
-            #[inline(always)]
-            |i| vector[i].bits,
-        ));
+        let (length, direction) = Self::unit_polar(vector);
         let direction = each(
-            Self::new(0, false),
+            Self::new(0, Mark::NONE),
             #[inline(always)]
-            |i| Self::from_unit(direction[i], saturated),
+            |i| Self::from_unit(direction[i], length.mark),
         );
-        (Self::fit(length.into(), saturated), direction)
+        (length, direction)
+    }
+
+    #[inline(always)]
+    fn model_sine(angle: Self) -> Self {
+        let sine = kernel::with_sign_of(kernel::sine(angle.quick_phase()), angle.bits);
+        Self::from_unit(sine, angle.mark)
+    }
+
+    #[inline(always)]
+    fn model_cosine(angle: Self) -> Self {
+        let phase = angle.quick_phase().wrapping_add(kernel::QUARTER_TURN);
+        Self::from_unit(kernel::sine(phase), angle.mark)
+    }
+
+    #[inline(always)]
+    fn accumulate(sum: &mut Self, more: Self) {
+        let new = Self::new(sum.bits, Mark::NONE) + more;
+        sum.bits = new.bits;
+        if new.is_saturated() {
+            core::hint::cold_path();
+            sum.mark = Mark::SATURATED;
+        }
+    }
+
+    #[inline(always)]
+    fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Coefficient; D]) {
+        let (length, direction) = Self::unit_polar(vector);
+        let direction = each(
+            Coefficient::new(0),
+            #[inline(always)]
+            |i| Coefficient::new(direction[i]),
+        );
+        (length, direction)
     }
 }

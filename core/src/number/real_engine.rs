@@ -63,16 +63,18 @@ impl<T: Real> Stepping for T {
     }
 
     #[inline(always)]
-    fn half_kick(acceleration: T, by: &Stride, halvings: u32) -> T {
-        T::unmarked(T::change(acceleration, by.slot, halvings.wrapping_add(1)))
+    fn impulse(acceleration: T, by: &Stride, halvings: u32) -> T {
+        T::change(acceleration, by.slot, halvings)
     }
 
     #[inline(always)]
-    fn kick(velocity: T, acceleration: T, by: &Stride, halvings: u32, count: &Cell<u32>) -> T {
-        counted(
-            T::probe_velocity(velocity, acceleration, by, halvings),
-            count,
-        )
+    fn half_kick(impulse: T) -> T {
+        T::unmarked(T::halved(impulse))
+    }
+
+    #[inline(always)]
+    fn kick(velocity: T, impulse: T, count: &Cell<u32>) -> T {
+        counted(velocity + impulse, count)
     }
 
     #[inline(always)]
@@ -153,10 +155,15 @@ impl<T: Real> Signals for T {
         saturations: &Cell<u32>,
         overran: &Cell<bool>,
     ) -> Option<T> {
-        if T::exceeds(sum, T::from_constant(limit)) {
+        let (sum, limit) = (counted(sum, saturations), T::from_constant(limit));
+        if T::is_within(sum, limit) {
+            return Some(sum);
+        }
+        core::hint::cold_path();
+        if T::exceeds(sum, limit) {
             overran.set(true);
         }
-        T::limited(counted(sum, saturations), T::from_constant(limit))
+        T::finite(sum).then_some(if sum < T::ZERO { -limit } else { limit })
     }
 
     /// A float keeps a small product's digits, and a Q format has no finer scale to hold the loss.
@@ -213,7 +220,7 @@ impl<T: Real> Signals for T {
     }
 
     #[inline(always)]
-    fn divide(_: Constant, a: T, b: T) -> T {
+    fn divide<const SYMMETRIC: bool>(_: Constant, a: T, b: T) -> T {
         a / b
     }
 
@@ -247,12 +254,12 @@ impl<T: Real> Signals for T {
 
     #[inline(always)]
     fn sine<const SYMMETRIC: bool>(angle: T) -> T {
-        angle.sin()
+        if SYMMETRIC { angle.sin() } else { T::model_sine(angle) }
     }
 
     #[inline(always)]
     fn cosine<const SYMMETRIC: bool>(angle: T) -> T {
-        angle.cos()
+        if SYMMETRIC { angle.cos() } else { T::model_cosine(angle) }
     }
 
     #[inline(always)]

@@ -47,7 +47,8 @@ pub(super) fn sin(x: f32) -> f32 {
 
 #[inline(always)]
 pub(super) fn cos(x: f32) -> f32 {
-    if x.abs() <= PI {
+    // The first test is the sine's, so that the two can share it.
+    if x * x <= PI_SQUARED || x.abs() <= PI {
         within_half_turn(FRAC_PI_2 - x.abs())
     } else {
         distant(x, QUARTER_TURN, 0)

@@ -13,7 +13,7 @@
 use super::engine::{Constant, Shift, Signals, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
 use crate::Error;
-use crate::kernel::{Coefficient, widening_product, with_sign_of};
+use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
 use core::cell::Cell;
 
 /// In bits. The margin covers the rounding of the terms.
@@ -118,14 +118,18 @@ impl Stepping for Fixed {
     }
 
     #[inline(always)]
-    fn half_kick(acceleration: Self, by: &Stride, halvings: u32) -> Self {
-        Self(rounded_change(acceleration, by, halvings) >> 1)
+    fn impulse(acceleration: Self, by: &Stride, halvings: u32) -> Self {
+        Self(rounded_change(acceleration, by, halvings))
     }
 
     #[inline(always)]
-    fn kick(velocity: Self, rate: Self, by: &Stride, halvings: u32, count: &Cell<u32>) -> Self {
-        let change = rounded_change(rate, by, halvings);
-        bounded_velocity(velocity.0.wrapping_add(change), count)
+    fn half_kick(impulse: Self) -> Self {
+        Self(impulse.0 >> 1)
+    }
+
+    #[inline(always)]
+    fn kick(velocity: Self, impulse: Self, count: &Cell<u32>) -> Self {
+        bounded_velocity(velocity.0.wrapping_add(impulse.0), count)
     }
 
     #[inline(always)]
@@ -176,6 +180,21 @@ impl Stepping for Fixed {
 pub(crate) fn coefficient_constant(factor: f64) -> Constant {
     let Coefficient { high, low } = Coefficient::new(libm::round(factor * 2.0 * FULL) as i32);
     Constant(high as u32, low as u32)
+}
+
+/// The slot of a quotient that is multiplied by 2^`scale`. With `quick` shifts, for the divisor and for
+/// the result, a model tries [`kernel::quick_quotient`] first. Older words, and controllers, have none.
+pub(crate) fn divisor_constant(scale: u32, quick: Option<[u32; 2]>) -> Constant {
+    match quick {
+        Some([divisor, result]) => Constant(scale | result << 27, 1u32.wrapping_shl(divisor)),
+        None => Constant(scale, 0),
+    }
+}
+
+#[inline(never)]
+fn truncated_quotient(a: i32, b: i32, scale: u32) -> i32 {
+    let quotient = kernel::quotient(a.unsigned_abs(), b.unsigned_abs(), scale % 64);
+    with_sign_of(quotient.map_or(0, |(whole, _)| whole as i32), a ^ b)
 }
 
 #[inline(always)]
@@ -290,23 +309,28 @@ impl Signals for Fixed {
         Self(signal.0 & mask)
     }
 
-    /// `a × b / 2³²`. Dropping a bit makes `a` a coefficient, and the shift puts it back.
+    /// `a × b / 2³²`
     #[inline(always)]
     fn multiply<const SYMMETRIC: bool>(a: Self, b: Self) -> Self {
         if SYMMETRIC {
+            // Dropping a bit makes `a` a coefficient, and the shift puts it back.
             let factor = Coefficient::new((a.0.unsigned_abs() >> 1) as i32);
             Self(with_sign_of(factor.times_symmetric(b.0), a.0) << 1)
         } else {
-            Self(Coefficient::new(a.0 >> 1).times(b.0) << 1)
+            Self(kernel::split_product::<0>(a.0, b.0))
         }
     }
 
-    /// `a × 2^scale / b`, rounded towards zero.
-    #[inline]
-    fn divide(scale: Constant, a: Self, b: Self) -> Self {
-        let dividend = u64::from(a.0.unsigned_abs()).wrapping_shl(scale.0);
-        let quotient = dividend.checked_div(b.0.unsigned_abs().into());
-        Self(with_sign_of(quotient.unwrap_or(0) as i32, a.0 ^ b.0))
+    /// `a × 2^scale / b`, with a slot from [`divisor_constant`].
+    #[inline(always)]
+    fn divide<const SYMMETRIC: bool>(slot: Constant, a: Self, b: Self) -> Self {
+        if !SYMMETRIC {
+            if let Some(quotient) = kernel::quick_quotient(a.0, b.0.wrapping_mul(slot.1 as i32)) {
+                return Self(quotient << (slot.0 >> 27));
+            }
+            core::hint::cold_path();
+        }
+        Self(truncated_quotient(a.0, b.0, slot.0))
     }
 
     #[inline(always)]

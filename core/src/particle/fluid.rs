@@ -117,7 +117,7 @@ impl<T: Real, const D: usize> Force<T, D> for Drag<T, D> {
             let flow = self.medium.wind - swarm.velocity(i);
             let mut size = self.medium.thinned(self.coefficient, swarm.position(i));
             if self.is_quadratic {
-                size = size * flow.length();
+                size = size * T::quick_polar(flow.0).0;
             }
             match self.is_per_mass {
                 true => swarm.accelerate(i, flow * size),

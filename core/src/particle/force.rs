@@ -42,8 +42,8 @@ pub(super) struct Inertia<T> {
 /// Particles at one instant, as stored. An index with no particle reads zero, and takes no force.
 pub struct Swarm<'a, T, const D: usize> {
     pub(super) inertias: &'a [Inertia<T>],
-    pub(super) positions: &'a [T],
-    pub(super) velocities: &'a [T],
+    pub(super) positions: &'a [[T; D]],
+    pub(super) velocities: &'a [[T; D]],
     pub(super) forces: &'a mut [[T; D]],
     pub(super) accelerations: &'a mut [[T; D]],
     pub(super) indices: Range<usize>,
@@ -59,7 +59,7 @@ impl<T: Real, const D: usize> Swarm<'_, T, D> {
 
     /// In s. It comes from the count of steps, in `f64`, and costs nothing unless it is asked for.
     pub fn time(&self) -> f64 {
-        self.clock.1.to_si(self.clock.0.time(), Dimension::TIME)
+        self.clock.0.time_in(self.clock.1)
     }
 
     /// The stored position of one.
@@ -92,9 +92,7 @@ impl<T: Real, const D: usize> Swarm<'_, T, D> {
     #[inline(always)]
     pub fn push_pair(&mut self, first: usize, second: usize, force: Vector<T, D>) {
         self.push(first, force);
-        if let Some(sum) = self.forces.get_mut(second) {
-            *sum = (Vector(*sum) - force).0;
-        }
+        self.push(second, -force);
     }
 
     /// Adds a stored acceleration to one, whatever its mass.
@@ -105,17 +103,19 @@ impl<T: Real, const D: usize> Swarm<'_, T, D> {
 }
 
 #[inline(always)]
-pub(super) fn pick<T: Real, const D: usize>(axes: &[T], index: usize) -> Vector<T, D> {
-    axes.as_chunks()
-        .0
+pub(super) fn pick<T: Real, const D: usize>(vectors: &[[T; D]], index: usize) -> Vector<T, D> {
+    vectors
         .get(index)
         .map_or(Vector::ZERO, |&components| Vector(components))
 }
 
 #[inline(always)]
+#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
 fn add_to<T: Real, const D: usize>(sums: &mut [[T; D]], index: usize, more: Vector<T, D>) {
     if let Some(sum) = sums.get_mut(index) {
-        *sum = (Vector(*sum) + more).0;
+        for axis in 0..D {
+            T::accumulate(&mut sum[axis], more.0[axis]);
+        }
     }
 }
 

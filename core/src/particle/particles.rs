@@ -1,7 +1,7 @@
 //! A set of point masses, and their step.
 
 use super::force::{Force, Inertia, Swarm, pick};
-use crate::integrate::{Adaptive, Integrator, State, Status, Timing, Travel};
+use crate::integrate::{Axes, Adaptive, Integrator, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
 use core::hash::{Hash, Hasher};
@@ -129,10 +129,8 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
         let outcome = self.timing.step(
             method,
             &mut self.state,
-            Travel::Linear,
-            |time, position, velocity| {
-                accelerations(inertias, forces, (time, units), &position, &velocity)
-            },
+            Axes::SecondOrder(inertias.len().wrapping_mul(D)),
+            |time, at, result| accelerate(inertias, forces, (time, units), at, result),
         );
         for index in 0..self.len() {
             if let Some(inertia) = self
@@ -255,13 +253,13 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
     /// A stored position, which needs no floating point. It is zero for an absent particle.
     #[inline(always)]
     pub fn position(&self, index: usize) -> Vector<T, D> {
-        pick(&self.state.point.position, index)
+        pick(self.state.point.position.as_chunks().0, index)
     }
 
     /// A stored velocity, likewise.
     #[inline(always)]
     pub fn velocity(&self, index: usize) -> Vector<T, D> {
-        pick(&self.state.point.velocity, index)
+        pick(self.state.point.velocity.as_chunks().0, index)
     }
 
     /// Zero for one that is held.
@@ -301,31 +299,32 @@ fn put<T, const D: usize>(axes: &mut [T], index: usize, vector: Vector<T, D>) {
     }
 }
 
-#[inline(never)] // One copy serves every stage of every method.
-fn accelerations<T: Real, const D: usize, const AXES: usize>(
+#[inline]
+fn accelerate<T: Real, const D: usize, const AXES: usize>(
     inertias: &[Inertia<T>],
     forces: &(impl Force<T, D> + ?Sized),
     clock: (crate::integrate::Moment, Units),
-    position: &[T; AXES],
-    velocity: &[T; AXES],
-) -> [T; AXES] {
-    let (mut pushes, mut accelerations) = ([T::ZERO; AXES], [T::ZERO; AXES]);
+    [position, velocity]: [&[T; AXES]; 2],
+    accelerations: &mut [T; AXES],
+) {
+    let mut pushes = [T::ZERO; AXES];
     let (pushed, accelerated) = (pushes.as_chunks_mut().0, accelerations.as_chunks_mut().0);
     forces.apply(&mut Swarm {
         inertias,
-        positions: position,
-        velocities: velocity,
+        positions: position.as_chunks().0,
+        velocities: velocity.as_chunks().0,
         forces: pushed,
         accelerations: accelerated,
         indices: 0..inertias.len(),
         clock,
     });
-    for ((inertia, &push), acceleration) in inertias.iter().zip(&*pushed).zip(accelerated) {
+    for ((inertia, push), acceleration) in inertias.iter().zip(&*pushed).zip(accelerated) {
         if inertia.is_held {
             *acceleration = [T::ZERO; D];
-        } else if push != [T::ZERO; D] {
-            *acceleration = (Vector(*acceleration) + Vector(push) * inertia.inverse).0;
+        } else if *push != [T::ZERO; D] {
+            for axis in 0..D {
+                T::accumulate(&mut acceleration[axis], push[axis] * T::unmarked(inertia.inverse));
+            }
         }
     }
-    accelerations
 }

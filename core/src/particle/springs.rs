@@ -3,7 +3,7 @@
 use super::Particles;
 use super::force::{Force, Swarm};
 use crate::number::Real;
-use crate::{Dimension, Error, Units};
+use crate::{Dimension, Error, Units, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Link<T> {
@@ -152,17 +152,25 @@ pub(super) fn stable_step(frequency_squared: f64, decay: f64) -> f64 {
 
 impl<T: Real, const D: usize, const CAPACITY: usize> Force<T, D> for Springs<T, CAPACITY> {
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
+        let (inertias, positions, velocities) = (swarm.inertias, swarm.positions, swarm.velocities);
+        let forces = &mut *swarm.forces;
+        // With one length for all, each end is tested once.
+        let count = (inertias.len().min(forces.len())).min(positions.len().min(velocities.len()));
         for link in &self.links {
             let (a, b) = link.ends();
-            if swarm.is_held(b) && swarm.is_held(a) {
+            if a >= count || b >= count || (inertias[b].is_held && inertias[a].is_held) {
                 continue;
             }
-            let (length, towards_b) = (swarm.position(b) - swarm.position(a)).polar();
-            let stretch = length - link.rest_length;
-            let parting = (swarm.velocity(b) - swarm.velocity(a)).dot(towards_b);
-            let tension = T::dot([link.stiffness, link.damping], [stretch, parting]);
+            let (length, towards_b) = T::quick_polar((Vector(positions[b]) - Vector(positions[a])).0);
+            let parting = T::weigh(towards_b, (Vector(velocities[b]) - Vector(velocities[a])).0);
+            let stretch = length - T::unmarked(link.rest_length);
+            let tension = T::unmarked(link.stiffness) * stretch + T::unmarked(link.damping) * parting;
             if !(link.goes_slack && (stretch < T::ZERO || tension < T::ZERO)) {
-                swarm.push_pair(a, b, towards_b * tension);
+                for axis in 0..D {
+                    let force = T::weigh([towards_b[axis]], [tension]);
+                    T::accumulate(&mut forces[a][axis], force);
+                    T::accumulate(&mut forces[b][axis], -force);
+                }
             }
         }
     }

@@ -48,10 +48,15 @@ pub(crate) trait Backend: Copy {
     fn is_slow(self, _sum: Self::Total, _limit: f64) -> bool {
         false
     }
-    /// As `limit`, for a value that is remembered, which should not need it.
+    /// As `limit`, for a value that is remembered, which should not need it. If it is not finite, then
+    /// [`Self::kept_all`] says so.
     #[inline(always)]
-    fn keep(self, sum: Self::Total, limit: f64) -> Option<Self::Value> {
-        self.limit(sum, "a memory's limit", limit)
+    fn keep(self, sum: Self::Total, limit: f64) -> Self::Value {
+        (self.limit(sum, "a memory's limit", limit)).unwrap_or_else(|| self.zero())
+    }
+    #[inline(always)]
+    fn kept_all(self) -> bool {
+        true
     }
     /// Whether rounding took much of the change from `last` to `sum`, which was just kept.
     #[inline(always)]

@@ -18,6 +18,7 @@ pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
     cursor: Cell<usize>,
     last_limit: Cell<Constant>,
     overran: Cell<bool>,
+    kept_all: Cell<bool>,
     saturations: &'a Cell<u32>,
     number: PhantomData<N>,
 }
@@ -45,6 +46,7 @@ impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETR
             cursor: Cell::new(0),
             last_limit: Cell::new(Constant::EMPTY),
             overran: Cell::new(false),
+            kept_all: Cell::new(true),
             saturations,
             number: PhantomData,
         }
@@ -208,9 +210,18 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
     }
 
     #[inline(always)]
-    fn keep(self, Total { sum, .. }: Self::Total, _: f64) -> Option<N> {
+    fn keep(self, Total { sum, .. }: Self::Total, _: f64) -> N {
         self.last_limit.set(self.next_slot());
-        N::limit_sum(self.last_limit.get(), sum, self.saturations, &self.overran)
+        let kept = N::limit_sum(self.last_limit.get(), sum, self.saturations, &self.overran);
+        if kept.is_none() {
+            self.kept_all.set(false);
+        }
+        kept.unwrap_or(sum)
+    }
+
+    #[inline(always)]
+    fn kept_all(self) -> bool {
+        self.kept_all.get()
     }
 
     #[inline(always)]
@@ -268,7 +279,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
 
     #[inline(always)]
     fn divide(self, a: N, b: N) -> N {
-        N::divide(self.next_slot(), a, b)
+        N::divide::<SYMMETRIC>(self.next_slot(), a, b)
     }
 
     #[inline(always)]

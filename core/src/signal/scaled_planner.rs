@@ -9,7 +9,7 @@ use super::pool::{COEFFICIENT, ConstantPool, Part, SLEW, SumId};
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
 use crate::number::engine::{Constant, Signals};
-use crate::number::{FULL, Fixed, Range, coefficient_constant};
+use crate::number::{FULL, Fixed, Range, coefficient_constant, divisor_constant};
 use crate::time::Time;
 use core::cell::Cell;
 
@@ -17,6 +17,10 @@ use core::cell::Cell;
 const TERM_ERROR: f64 = 2.0;
 /// The most low bits that an angle or an output may lose to the size of its terms.
 const MOST_LOST_BITS: i32 = 22;
+/// The most low bits that a model's quotient may lose to being quick.
+const MOST_LOST_QUOTIENT_BITS: i32 = 6;
+/// In bits: 1e-7 of a word, and 4 before those bits are made up.
+const MOST_QUOTIENT_ERROR: f64 = 512.0;
 
 /// A signal or an angle.
 #[derive(Clone, Copy)]
@@ -60,7 +64,7 @@ pub(crate) fn floor_log2(ratio: f64) -> i32 {
 
 pub(crate) struct ScaledPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
-    sine_gain: f64,
+    symmetric: bool,
     values: Cell<u32>,
 }
 
@@ -69,7 +73,7 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
     pub(crate) fn new(pool: &'a ConstantPool<'b>, symmetric: bool) -> Self {
         Self {
             pool,
-            sine_gain: if symmetric { 1.0 } else { CHORD_GAIN },
+            symmetric,
             values: Cell::new(0),
         }
     }
@@ -294,10 +298,19 @@ impl Backend for &ScaledPlanner<'_, '_> {
             self.refuse("in fixed point a divisor's range must not hold zero; clamp the divisor");
         }
         let ratio = a.bits.times(b.bits.map(|bits| 1.0 / bits));
-        let shift = floor_log2((FULL - 2.0) / ratio.largest_magnitude()).clamp(0, 32);
-        self.pool.push(Constant(shift as u32, 0));
-        let gain = libm::ldexp(1.0, shift);
-        self.value(a.unit / (b.unit * gain), ratio.scaled(gain).widened(1.0))
+        let capacity = FULL - if self.symmetric { 2.0 } else { MOST_QUOTIENT_ERROR };
+        let scale = floor_log2(capacity / ratio.largest_magnitude()).clamp(0, 32);
+        // The quick quotient needs a divisor that nearly fills its word, and drops `lost` bits.
+        let filling = floor_log2((FULL - 1.0) / b.bits.high).max(0);
+        let lost = scale + filling - 28;
+        let is_quick = !self.symmetric
+            && b.bits.low > 0.0
+            && (0..=MOST_LOST_QUOTIENT_BITS).contains(&lost);
+        let shifts = is_quick.then_some([filling as u32, lost as u32]);
+        self.pool.push(divisor_constant(scale as u32, shifts));
+        let error = if is_quick { MOST_QUOTIENT_ERROR } else { 1.0 };
+        let gain = libm::ldexp(1.0, scale);
+        self.value(a.unit / (b.unit * gain), ratio.scaled(gain).widened(error))
     }
 
     fn difference(self, a: Value, b: Value) -> Value {
@@ -327,7 +340,8 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn sine(self, _: Value) -> Value {
         let one = f64::from(SINE_ONE);
-        self.value(self.sine_gain / one, Interval::around_zero(one))
+        let gain = if self.symmetric { 1.0 } else { CHORD_GAIN };
+        self.value(gain / one, Interval::around_zero(one))
     }
 
     fn cosine(self, angle: Value) -> Value {
