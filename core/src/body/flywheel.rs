@@ -1,6 +1,6 @@
 //! A wheel on a fixed axle.
 
-use crate::integrate::{Axes, Adaptive, Integrator, State, Timing};
+use crate::integrate::{Adaptive, Axes, Integrator, State, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units};
 use core::hash::{Hash, Hasher};
@@ -69,7 +69,9 @@ impl<T: Real> Flywheel<T> {
     /// Takes one step.
     pub fn step<I: Integrator>(&mut self, method: I) -> I::Outcome {
         let (drive, decay, axes) = (self.drive, self.decay, Axes::FirstOrder { after: 0 });
-        let status = (self.timing).step(method, &mut self.state, axes, |_, [_, &[spin]], rate| *rate = [drive - decay * spin]);
+        let status = (self.timing).step(method, &mut self.state, axes, |_, [_, &[spin]], rate| {
+            *rate = [drive - decay * spin]
+        });
         status.into()
     }
 

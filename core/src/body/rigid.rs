@@ -2,7 +2,7 @@
 
 use super::turning::{Coasting, Gyroscopic, restored};
 use super::{Inertia, Quaternion};
-use crate::integrate::{Axes, Adaptive, Integrator, Shortcut, State, Status, Timing};
+use crate::integrate::{Adaptive, Axes, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
 use core::hash::{Hash, Hasher};
@@ -100,18 +100,25 @@ impl<T: Real> RigidBody<T> {
         torque: impl Fn(Quaternion<T>, Vector<T, 3>) -> Vector<T, 3>,
     ) -> I::Outcome {
         let axes = Axes::FirstOrder { after: 0 };
-        let status = self.timing.step(method, &mut self.state, axes, #[inline(always)] |_, [_, &values], rates| {
-            *rates = self.gyroscopic.rates(values);
-            let (spin, attitude) = split(values);
-            let torque = torque(attitude, spin);
-            if torque != Vector::ZERO {
-                for (rate, row) in rates.iter_mut().zip(self.to_torque) {
-                    *rate = *rate + row.dot(torque);
+        let status = self.timing.step(
+            method,
+            &mut self.state,
+            axes,
+            #[inline(always)]
+            |_, [_, &values], rates| {
+                *rates = self.gyroscopic.rates(values);
+                let (spin, attitude) = split(values);
+                let torque = torque(attitude, spin);
+                if torque != Vector::ZERO {
+                    for (rate, row) in rates.iter_mut().zip(self.to_torque) {
+                        *rate = *rate + row.dot(torque);
+                    }
                 }
-            }
-        });
+            },
+        );
         let [_, _, _, attitude @ ..] = &mut self.state.point.velocity;
-        *attitude = restored(*attitude, T::one(), self.slight).unwrap_or_else(|| Quaternion::new(*attitude).0);
+        *attitude = restored(*attitude, T::one(), self.slight)
+            .unwrap_or_else(|| Quaternion::new(*attitude).0);
         status.into()
     }
 

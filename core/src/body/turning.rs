@@ -2,7 +2,8 @@
 
 use super::inertia::Inertia;
 use crate::integrate::{Axes, Rk4, State, Timing};
-use crate::number::engine::{Constant, Storage};
+use crate::kernel::rounded_half;
+use crate::number::engine::Constant;
 use crate::number::weights::Weights;
 use crate::number::{Fixed, Number, Real};
 use crate::{Vector, each};
@@ -30,7 +31,8 @@ impl Gyroscopic {
             return Self::Principal([weight(0), weight(1), weight(2)]);
         }
         Self::Skewed(inverse.map(|row| {
-            [squares, products].map(|terms| terms.map(|term| T::prepare_weight(0.5 * row.dot(term))))
+            [squares, products]
+                .map(|terms| terms.map(|term| T::prepare_weight(0.5 * row.dot(term))))
         }))
     }
 
@@ -47,7 +49,9 @@ impl Gyroscopic {
             Self::Skewed(rows) => {
                 let squares = [N::product(x, x), N::product(y, y), N::product(z, z)];
                 each(N::ZERO, |i| {
-                    let sum = |[a, b, c]: [Constant; 3], terms| N::weigh([N::weight(a), N::weight(b), N::weight(c)], terms);
+                    let sum = |[a, b, c]: [Constant; 3], terms| {
+                        N::weigh([N::weight(a), N::weight(b), N::weight(c)], terms)
+                    };
                     let half = N::add_sums(sum(rows[i][0], squares), sum(rows[i][1], products));
                     N::add_sums(half, half)
                 })
@@ -69,7 +73,12 @@ impl Gyroscopic {
 
 #[inline(always)]
 fn halves<N: Weights>([w, x, y, z]: [N; 4]) -> [N::Weight; 4] {
-    [N::half_weight(w), N::half_weight(x), N::half_weight(y), N::half_weight(z)]
+    [
+        N::half_weight(w),
+        N::half_weight(x),
+        N::half_weight(y),
+        N::half_weight(z),
+    ]
 }
 
 /// An `attitude` at unit length again, by one of Newton's steps. That serves only if its square is within
@@ -126,7 +135,11 @@ impl Coasting {
         let spare = 29u32.wrapping_sub(T::word_format()?);
         let mut start = [Fixed::ZERO; 7];
         for i in 0..3 {
-            if bits(from[i]).unsigned_abs().wrapping_shr(SPIN_BITS.wrapping_sub(self.gain)) != 0 {
+            if bits(from[i])
+                .unsigned_abs()
+                .wrapping_shr(SPIN_BITS.wrapping_sub(self.gain))
+                != 0
+            {
                 return None;
             }
             let spin = Fixed::from_bits(bits(from[i]).wrapping_shl(self.gain));
@@ -138,18 +151,38 @@ impl Coasting {
         let mut state = State::at_rest([Fixed::ZERO; 7]);
         state.point.velocity = start;
         let (timing, axes) = (Timing::shifting(self.guard), Axes::FirstOrder { after: 0 });
-        let _ = timing.step(Rk4, &mut state, axes, #[inline(always)] |_, [_, &values], rates| *rates = gyroscopic.rates(values));
+        let _ = timing.step(
+            Rk4,
+            &mut state,
+            axes,
+            #[inline(always)]
+            |_, [_, &values], rates| *rates = gyroscopic.rates(values),
+        );
 
         let [x, y, z, attitude @ ..] = state.velocity();
-        let [w, i, j, k] = restored(attitude, Fixed::from_bits(1 << 29), Fixed::from_bits(1 << 14))?;
-        let stored = |value: Fixed, shift: u32| Fixed::shifted_down(value, shift.wrapping_sub(1)).to_bits();
+        let [w, i, j, k] = restored(
+            attitude,
+            Fixed::from_bits(1 << 29),
+            Fixed::from_bits(1 << 14),
+        )?;
+        let stored =
+            |value: Fixed, shift: u32| rounded_half(value.to_bits(), shift.wrapping_sub(1));
         let number = |bits: i32| T::from_constant(Constant(bits as u32, 0));
         let spin = |axis: usize, end: Fixed| {
-            let change = Fixed::from_bits(end.to_bits().wrapping_sub(start[axis].to_bits()) << 1);
+            // With two spare bits, so that few results are ties.
+            let change = Fixed::from_bits(end.to_bits().wrapping_sub(start[axis].to_bits()) << 3);
             let change = Fixed::weigh([Fixed::weight(self.inverse)], [change]);
-            number(bits(from[axis]).wrapping_add(stored(change, self.gain)))
+            number(bits(from[axis]).wrapping_add(stored(change, self.gain.wrapping_add(2))))
         };
         let part = |value| number(stored(value, spare));
-        Some([spin(0, x), spin(1, y), spin(2, z), part(w), part(i), part(j), part(k)])
+        Some([
+            spin(0, x),
+            spin(1, y),
+            spin(2, z),
+            part(w),
+            part(i),
+            part(j),
+            part(k),
+        ])
     }
 }

@@ -27,8 +27,11 @@ impl Leapfrog {
     /// a `step` that is a power of two. `None` if that is over 1, or over 2 / `damping`.
     pub(super) fn new<T: Real>(stiffness: f64, damping: f64, step: f64) -> Option<Self> {
         let (halvings, kick) = (libm::ilogb(1.0 / step), step / (1.0 + damping * step / 2.0));
-        ((0..32).contains(&halvings) && damping * kick <= 1.0).then(|| Self {
-            weights: [T::prepare_weight(stiffness * kick), T::prepare_weight(-damping * kick)],
+        ((0..16).contains(&halvings) && damping * kick <= 1.0).then(|| Self {
+            weights: [
+                T::prepare_weight(stiffness * kick),
+                T::prepare_weight(-damping * kick),
+            ],
             halvings: halvings as u32,
             is_moderate: false,
         })
@@ -36,17 +39,24 @@ impl Leapfrog {
 
     /// A Q format's checks take a third of the time, so moderate values go without.
     #[inline(always)]
-    pub(super) fn step<T: Real, const POINTS: usize>(&mut self, state: &mut State<T, POINTS>, points: usize, ends: Ends) {
+    pub(super) fn step<T: Real, const POINTS: usize>(
+        &mut self,
+        state: &mut State<T, POINTS>,
+        points: usize,
+        ends: Ends,
+    ) {
         let is_word = T::word_format().is_some();
         self.is_moderate = match is_word && self.is_moderate {
             true => self.pass(
                 state,
                 points,
                 ends,
-                #[inline(always)] |value| Fixed::from_constant(T::to_constant(value)),
-                #[inline(always)] |value, _| T::from_constant(Fixed::to_constant(value)),
+                #[inline(always)]
+                |value| Fixed::from_constant(T::to_constant(value)),
+                #[inline(always)]
+                |value, _| T::from_constant(Fixed::to_constant(value)),
             ),
-            false => self.pass(state, points, ends, T::unmarked, #[inline(always)] |value, count| T::push(value, -T::ZERO, count)),
+            false => self.pass(state, points, ends, T::unmarked, T::counted),
         };
     }
 
@@ -62,7 +72,10 @@ impl Leapfrog {
     ) -> bool {
         let (heights, rates) = (&mut state.point.position, &mut state.point.velocity);
         let count = Cell::from_mut(&mut state.saturations);
-        let (weights, halvings) = ([N::weight(self.weights[0]), N::weight(self.weights[1])], self.halvings % 32);
+        let (weights, halvings) = (
+            [N::weight(self.weights[0]), N::weight(self.weights[1])],
+            self.halvings % 16,
+        );
         let drifted = |height: N, rate: N| N::add_sums(height, N::shifted_down(rate, halvings));
         let middle = |i: usize| drifted(load(at(heights, i)), load(at(rates, i)));
         // The points that move, and what stands on each side of them.
@@ -76,8 +89,13 @@ impl Leapfrog {
             let next = N::subtract_sums(right, here);
             let change = N::weigh(weights, [N::subtract_sums(next, slope), load(*rate)]);
             let kicked = N::add_sums(load(*rate), change);
+            // Where the first drift rounds down, this one rounds up.
+            let moved = N::subtract_sums(
+                here,
+                N::shifted_down(N::subtract_sums(N::ZERO, kicked), halvings),
+            );
             // A state has no marks, and passing them on saves storing them.
-            *height = T::pass_mark(store(drifted(here, kicked), count), *height);
+            *height = T::pass_mark(store(moved, count), *height);
             *rate = T::pass_mark(store(kicked, &Cell::new(0)), *rate);
             (here, slope) = (right, next);
             if T::word_format().is_some() {

@@ -25,6 +25,6 @@ mod leapfrog;
 mod wave;
 
 pub use advection::{Advection, Scheme};
-pub use grid::Grid;
 pub use ends::Ends;
+pub use grid::Grid;
 pub use wave::Wave;

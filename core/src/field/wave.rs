@@ -1,11 +1,11 @@
 //! ∂²u/∂t² = c² ∂²u/∂x² − damping × ∂u/∂t.
 
 use super::ends::Ends;
-use super::leapfrog::Leapfrog;
-use crate::number::engine::Constant;
 use super::grid::{Grid, at, sweep};
-use crate::integrate::{Axes, Adaptive, Integrator, Shortcut, State, Status, Timing};
+use super::leapfrog::Leapfrog;
+use crate::integrate::{Adaptive, Axes, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
+use crate::number::engine::Constant;
 use crate::{Dimension, Error, Units};
 use core::hash::{Hash, Hasher};
 
@@ -110,7 +110,11 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
 
     /// Takes one step.
     pub fn step<I: Integrator>(&mut self, method: I) -> I::Outcome {
-        if let Some(leapfrog) = self.leapfrog.as_mut().filter(|_| method.shortcut() == Some(Shortcut::Verlet)) {
+        if let Some(leapfrog) = self
+            .leapfrog
+            .as_mut()
+            .filter(|_| method.shortcut() == Some(Shortcut::Verlet))
+        {
             leapfrog.step(&mut self.state, self.grid.points(), self.ends);
             return Status::Converged.into();
         }
@@ -123,18 +127,26 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         let (points, ends) = (self.grid.points(), self.ends);
         let (stiffness, damping) = (T::weight(self.stiffness), self.damping);
         let axes = Axes::SecondOrder(points);
-        self.timing.step(method, &mut self.state, axes, |_, [heights, rates], accelerations| {
-            let heights = heights.get(..points).unwrap_or(&[]);
-            sweep(heights, ends.beyond(points, |i| at(heights, i)), accelerations, |[left, here, right]| {
-                T::weigh([stiffness], [(right - here) - (here - left)])
-            });
-            if damping != T::ZERO {
-                for (acceleration, &rate) in accelerations.iter_mut().zip(rates) {
-                    *acceleration = *acceleration - damping * rate;
+        self.timing.step(
+            method,
+            &mut self.state,
+            axes,
+            |_, [heights, rates], accelerations| {
+                let heights = heights.get(..points).unwrap_or(&[]);
+                sweep(
+                    heights,
+                    ends.beyond(points, |i| at(heights, i)),
+                    accelerations,
+                    |[left, here, right]| T::weigh([stiffness], [(right - here) - (here - left)]),
+                );
+                if damping != T::ZERO {
+                    for (acceleration, &rate) in accelerations.iter_mut().zip(rates) {
+                        *acceleration = *acceleration - damping * rate;
+                    }
                 }
-            }
-            ends.hold(accelerations, points);
-        })
+                ends.hold(accelerations, points);
+            },
+        )
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` m in each height.

@@ -44,16 +44,21 @@ where
     /// A state at time zero.
     pub fn state(&self, position: [T; AXES], velocity: [T; AXES]) -> State<T, AXES> {
         let mut state = State::at_rest(position);
-        state.point.velocity = velocity;
+        state.add_velocity(velocity);
         state
     }
 
     /// Takes one step.
     #[inline]
     pub fn step<I: Integrator>(&self, method: I, state: &mut State<T, AXES>) -> I::Outcome {
-        let status = self.timing.step(method, state, Axes::SecondOrder(AXES), |now, [x, v], result| {
-            *result = (self.acceleration)(now.time(), *x, *v);
-        });
+        let status = self.timing.step(
+            method,
+            state,
+            Axes::SecondOrder(AXES),
+            |now, [x, v], result| {
+                *result = (self.acceleration)(now.time(), *x, *v);
+            },
+        );
         status.into()
     }
 
@@ -83,7 +88,7 @@ impl<T: Real, F: Fn(f64, [T; LEN]) -> [T; LEN], const LEN: usize> FirstOrder<T, 
     /// A state at time zero.
     pub fn state(&self, value: [T; LEN]) -> State<T, LEN> {
         let mut state = State::at_rest([T::ZERO; LEN]);
-        state.point.velocity = value;
+        state.add_velocity(value);
         state
     }
 
@@ -96,9 +101,14 @@ impl<T: Real, F: Fn(f64, [T; LEN]) -> [T; LEN], const LEN: usize> FirstOrder<T, 
     /// Takes one step.
     #[inline]
     pub fn step<I: Integrator>(&self, method: I, state: &mut State<T, LEN>) -> I::Outcome {
-        let status = self.timing.step(method, state, Axes::FirstOrder { after: 0 }, |now, [_, value], result| {
-            *result = (self.rate)(now.time(), *value);
-        });
+        let status = self.timing.step(
+            method,
+            state,
+            Axes::FirstOrder { after: 0 },
+            |now, [_, value], result| {
+                *result = (self.rate)(now.time(), *value);
+            },
+        );
         status.into()
     }
 

@@ -79,9 +79,10 @@ method! {
     Verlet, "verlet", order 2, |system, point, over| {
         let (mut middle, half) = ([N::ZERO; AXES], over.first_half());
         for i in 0..system.used().min(AXES) {
-            middle[i] = system.position_after(i, point.position[i], point.velocity[i], half);
+            let (x, v) = (N::unmarked(point.position[i]), N::unmarked(point.velocity[i]));
+            middle[i] = N::counted(system.position_after(i, x, v, half), system.saturations());
             // The commit gives this its next value, so until then it can hold the prediction.
-            point.half_kick[i] = N::add_sums(point.velocity[i], point.half_kick[i]);
+            point.half_kick[i] = N::counted(N::add_sums(v, N::unmarked(point.half_kick[i])), system.saturations());
         }
         let mut acceleration = [N::ZERO; AXES];
         system.evaluate([&middle, &point.half_kick], half.end(), &mut acceleration);
@@ -136,7 +137,10 @@ fn probe<N: Number, const AXES: usize>(
     over: Substep,
 ) {
     for i in 0..system.used().min(AXES) {
-        position[i] = system.position_after(i, from.position[i], velocity[i], over);
-        velocity[i] = system.velocity_after(i, from.velocity[i], acceleration[i], over);
+        let (x, v) = (N::unmarked(from.position[i]), N::unmarked(from.velocity[i]));
+        let moved = system.position_after(i, x, N::unmarked(velocity[i]), over);
+        position[i] = N::counted(moved, system.saturations());
+        let kicked = system.velocity_after(i, v, acceleration[i], over);
+        velocity[i] = N::counted(kicked, system.saturations());
     }
 }

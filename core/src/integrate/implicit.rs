@@ -50,7 +50,9 @@ fn velocities_after<N: Number, const AXES: usize>(
     acceleration: &[N; AXES],
     over: Substep,
 ) -> [N; AXES] {
-    each(N::ZERO, |i| system.velocity_after(i, from.velocity[i], acceleration[i], over))
+    each(N::ZERO, |i| {
+        system.velocity_after(i, from.velocity[i], acceleration[i], over)
+    })
 }
 
 /// Newton's method, falling back halfway towards the best guess whenever it does worse than that.
@@ -104,7 +106,9 @@ fn improve<N: Number, const AXES: usize>(
 
     let guess = guess.map(N::unmarked);
     let velocity = velocities_after(system, from, &guess, over);
-    let position = each(N::ZERO, |i| system.position_after(i, from.position[i], velocity[i], over));
+    let position = each(N::ZERO, |i| {
+        system.position_after(i, from.position[i], velocity[i], over)
+    });
     let found = system.acceleration(&position, &velocity, over.end());
     let residual: [f64; AXES] = each(0.0, |i| N::widen(found[i]) - N::widen(guess[i]));
 

@@ -236,7 +236,8 @@ pub(crate) trait System<N: Number, const AXES: usize> {
             // A macro, since a closure that is called twice is not reliably inlined.
             macro_rules! move_by {
                 ($strides:expr) => {
-                    let (strides, before): (&Strides, N) = ($strides, point.velocity[i]);
+                    let (strides, before): (&Strides, N) =
+                        ($strides, N::unmarked(point.velocity[i]));
                     let impulse = N::impulse(acceleration[i], &strides.kick, halvings);
                     point.velocity[i] = N::kick(before, impulse, count);
                     let velocity = match drift {

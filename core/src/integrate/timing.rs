@@ -79,7 +79,6 @@ impl<T: Real> Timing<T> {
     pub(crate) fn change(&self, rate: T) -> T {
         T::change(rate, self.strides.kick.slot, 0)
     }
-
 }
 
 impl Timing<Fixed> {

@@ -15,13 +15,19 @@ static SEEDS: [u16; 384] = {
     seeds
 };
 
-/// 2⁵⁹ / `x` within 1e-7 of itself, or `None` under [`LEAST_DIVISOR`].
+/// About 2³⁹ / `x`, and in Q38 the share of it that is too much. `None` under [`LEAST_DIVISOR`].
 #[inline(always)]
-fn reciprocal(x: i32) -> Option<i32> {
+fn seed(x: i32) -> Option<(i32, i32)> {
     let index = (x >> 22).wrapping_sub(LEAST_DIVISOR >> 22);
     let seed = i32::from(*SEEDS.get(index as usize)?);
-    // In Q38, x × seed − 1. The 1 is lost off the top of the word.
-    let miss = (x >> 1).wrapping_mul(seed);
+    // The 1 is lost off the top of the word.
+    Some((seed, (x >> 1).wrapping_mul(seed)))
+}
+
+/// 2⁵⁹ / `x` within 1e-7 of itself.
+#[inline(always)]
+fn reciprocal(x: i32) -> Option<i32> {
+    let (seed, miss) = seed(x)?;
     // 1 / (1 + miss) is 1 − miss + miss², and a cube of under 7e-8.
     let rough = miss >> 15;
     let correction = (rough.wrapping_mul(rough) >> 8).wrapping_sub(miss);
@@ -34,30 +40,35 @@ pub(crate) fn quick_quotient(a: i32, b: i32) -> Option<i32> {
     Some(split_product::<1>(a, reciprocal(b)?))
 }
 
-/// `dividend × 2^shift / divisor` rounded down, and whether the part that is dropped is a half or more.
-/// It is `None` if that is over 32 bits, or the divisor is zero.
+/// `dividend × 2^shift / divisor`, rounded to nearest with ties up if it `rounds`, and otherwise down.
+/// It is `u32::MAX` if that does not fit, or the divisor is zero.
 ///
 /// `divisor` is at most 2³¹, and `shift` at most 32.
 #[inline(never)]
-pub(crate) fn quotient(dividend: u32, divisor: u32, shift: u32) -> Option<(u32, bool)> {
+pub(crate) fn quotient(dividend: u32, divisor: u32, shift: u32, rounds: bool) -> u32 {
     // The divisor is brought to from 2³⁰ to 2³¹, and the dividend with it.
     let spare = headroom(divisor);
     let divisor = divisor.wrapping_shl(spare);
     let (mut remainder, low) = match shift.wrapping_add(spare) {
         shift @ ..32 => (dividend >> 1 >> (31 - shift), dividend << shift),
-        shift if dividend >> 1 >> (!shift % 32) != 0 => return None,
+        shift if dividend >> 1 >> (!shift % 32) != 0 => return u32::MAX,
         shift => (dividend.wrapping_shl(shift), 0),
     };
-    if remainder >= divisor {
-        return None;
-    }
-    // 2⁴⁵ / divisor, a little short, so that no digit is too large.
-    let inverse = reciprocal(divisor.wrapping_sub(1) as i32)? as u32 >> 14;
-    let inverse = inverse.wrapping_sub(1);
+    let (true, Some((seed, miss))) = (remainder < divisor, seed(divisor.wrapping_sub(1) as i32))
+    else {
+        return u32::MAX;
+    };
+    // 2⁴⁵ / divisor by one of Newton's steps. It is a little short, so that no digit is too large.
+    let inverse =
+        ((seed << 6).wrapping_sub(seed.wrapping_mul(miss >> 16) >> 16)).wrapping_sub(2) as u32;
     // Long division, in digits of 11 bits. Each is at most one short, so the remainder stays under twice
     // the divisor. That fits a word, so it is exact though the products wrap.
     let mut whole = 0u32;
-    for (bits, next) in [(11, low >> 21), (11, low << 11 >> 21), (10, low << 22 >> 22)] {
+    for (bits, next) in [
+        (11, low >> 21),
+        (11, low << 11 >> 21),
+        (10, low << 22 >> 22),
+    ] {
         let digit = (remainder >> 16).wrapping_mul(inverse) >> (29 - bits);
         remainder = (remainder << bits | next).wrapping_sub(digit.wrapping_mul(divisor));
         whole = (whole << bits).wrapping_add(digit);
@@ -65,7 +76,7 @@ pub(crate) fn quotient(dividend: u32, divisor: u32, shift: u32) -> Option<(u32, 
     if let Some(less) = remainder.checked_sub(divisor) {
         (whole, remainder) = (whole.wrapping_add(1), less);
     }
-    Some((whole, remainder << 1 >= divisor))
+    whole.saturating_add((rounds && remainder << 1 >= divisor).into())
 }
 
 #[cfg(test)]
@@ -77,9 +88,12 @@ mod tests {
     #[test]
     fn the_reciprocal_is_within_its_bound() {
         let ends = (128..512).flat_map(|node| [node << 22, node << 22 | ((1 << 22) - 1)]);
-        let errors = (LEAST_DIVISOR..i32::MAX).step_by(1009).chain(ends).map(|x| {
-            (f64::from(reciprocal(x).unwrap()) * f64::from(x) / 2f64.powi(59) - 1.0).abs()
-        });
+        let errors = (LEAST_DIVISOR..i32::MAX)
+            .step_by(1009)
+            .chain(ends)
+            .map(|x| {
+                (f64::from(reciprocal(x).unwrap()) * f64::from(x) / 2f64.powi(59) - 1.0).abs()
+            });
         let worst = errors.fold(0.0, f64::max);
         assert!(worst <= 1e-7, "{worst}");
         assert_eq!([LEAST_DIVISOR - 1, 0, i32::MIN].map(reciprocal), [None; 3]);
@@ -102,9 +116,11 @@ mod tests {
         ) {
             let [a, b] = sides.map(|(bits, less)| bits.unsigned_abs() >> less.saturating_sub(8));
             let (dividend, divisor) = (u128::from(a) << shift, u128::from(b));
-            let whole = dividend.checked_div(divisor).and_then(|whole| whole.try_into().ok());
-            let exact = whole.map(|whole| (whole, 2 * (dividend % divisor) >= divisor));
-            prop_assert_eq!(quotient(a, b, shift), exact);
+            for rounds in [false, true] {
+                let exact = (dividend + u128::from(rounds) * (divisor / 2)).checked_div(divisor);
+                let exact = exact.and_then(|whole| whole.try_into().ok());
+                prop_assert_eq!(quotient(a, b, shift, rounds), exact.unwrap_or(u32::MAX));
+            }
         }
     }
 }

@@ -20,7 +20,7 @@ const fn scaled(value: u32, factor: u32) -> u32 {
 
 /// 1/√x and √x, for x in Q2.30 from ¼ to under 1.
 struct Roots {
-    /// In Q1.15, within 1e-4.
+    /// In Q1.15, within 5e-5.
     inverse: u32,
     /// x × `inverse`, in Q3.29.
     root: u32,
@@ -35,10 +35,14 @@ impl Roots {
         // Each of Newton's steps adds y (1 − x y²) / 2. The 1 is lost off the top of the word.
         let excess = ((x >> 14).wrapping_mul(seed) >> 13).wrapping_mul(seed) as i32;
         let step = (excess >> 12).wrapping_mul(seed as i32) >> 22;
-        let inverse = seed.wrapping_sub(step as u32).wrapping_sub(2);
+        let inverse = seed.wrapping_sub(step as u32);
         let root = scaled(x, inverse);
         let shortfall = (root.wrapping_mul(inverse) as i32).wrapping_neg() >> 16;
-        Self { inverse, root, shortfall }
+        Self {
+            inverse,
+            root,
+            shortfall,
+        }
     }
 
     /// The last of Newton's steps, for `root` or anything else that `inverse` is a factor of.
@@ -69,8 +73,14 @@ pub(crate) fn polar<const D: usize>(components: [i32; D]) -> (u32, [i32; D]) {
     for index in 0..D {
         sizes[index] = sizes[index].wrapping_shl(shift);
         let (high, low) = (sizes[index] >> 16, sizes[index] & 0xffff);
-        let part = high.wrapping_mul(high).wrapping_add(high.wrapping_mul(low) >> 15);
-        square = if index < 3 { square.wrapping_add(part) } else { square.saturating_add(part) };
+        let part = high
+            .wrapping_mul(high)
+            .wrapping_add(high.wrapping_mul(low) >> 15);
+        square = if index < 3 {
+            square.wrapping_add(part)
+        } else {
+            square.saturating_add(part)
+        };
     }
     // How many bits the length has beyond the largest that a component can have.
     let mut extra = 0;
@@ -82,7 +92,8 @@ pub(crate) fn polar<const D: usize>(components: [i32; D]) -> (u32, [i32; D]) {
         let size = roots.corrected(scaled(sizes[index], roots.inverse)) >> extra;
         direction[index] = with_sign_of(size as i32, components[index]);
     }
-    let root = roots.corrected(roots.root << 1);
+    // The 2 makes up for what rounding down has taken, on average.
+    let root = roots.corrected(roots.root << 1).wrapping_add(2);
     let length = match shift.wrapping_sub(extra).wrapping_sub(2) {
         excess @ ..32 => (root >> excess).wrapping_add(1) >> 1,
         _ => {

@@ -13,6 +13,7 @@ pub(crate) use divide::{quick_quotient, quotient};
 pub(crate) use length::polar;
 pub(crate) use multiply::{
     Coefficient, has_short_product, short_product, split_product, widening_product,
+    wrapping_product,
 };
 pub(crate) use sine::{CHORD_GAIN, QUARTER_TURN, SINE_ONE, quick_sine, sine};
 
@@ -42,11 +43,14 @@ fn headroom(mut value: u32) -> u32 {
         table
     };
     let mut shift = 0;
-    if value >> 15 == 0 {
-        (value, shift) = (value << 16, 16);
-    }
     if value >> 23 == 0 {
-        (value, shift) = (value << 8, shift | 8);
+        if value >> 15 == 0 {
+            core::hint::cold_path();
+            shift = if value >> 7 == 0 { 24 } else { 16 };
+        } else {
+            shift = 8;
+        }
+        value <<= shift;
     }
     shift | u32::from(OF_TOP_BYTE[(value >> 24) as usize])
 }
@@ -62,6 +66,13 @@ pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
     let half = 1i64.wrapping_shl(shift.wrapping_sub(1));
     // One less for a negative value sends its ties down.
     (value.wrapping_add(half).wrapping_add(value >> 63)).wrapping_shr(shift)
+}
+
+/// [`round_shift`] by 1 + `halvings`, in one word. `value` is above `i32::MIN`.
+#[inline(always)]
+pub(crate) const fn rounded_half(value: i32, halvings: u32) -> i32 {
+    let doubled = value.wrapping_add(value >> 31).wrapping_shr(halvings);
+    doubled.wrapping_sub(doubled >> 1)
 }
 
 /// The square root, rounded to nearest.

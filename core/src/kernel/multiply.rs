@@ -1,7 +1,8 @@
 //! The multiplies: the one place where the code differs between processors. The bits do not.
 
 /// Armv6-M is the Arm profile with no long multiply, and also the one with no 32-bit atomics.
-pub(super) const HAS_LONG_MULTIPLY: bool = !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+pub(super) const HAS_LONG_MULTIPLY: bool =
+    !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// A multiplier of at most ±¼, in units of 2⁻³², split so that a product needs no 64-bit multiply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,20 +108,34 @@ pub(crate) const fn has_short_product(shift: u32) -> bool {
 /// `None` for a result of 2²⁹ or more.
 #[inline(always)]
 pub(crate) const fn short_product(a: i32, b: i32, shift: u32) -> Option<i32> {
-    let (x, y) = (a.unsigned_abs(), b.unsigned_abs());
-    let (x_high, x_low, y_high, y_low) = (x >> 16, x & 0xffff, y >> 16, y & 0xffff);
-    let highest = x_high.wrapping_mul(y_high);
     // The low halves can at most double each side. A side under 1 only shrinks the other.
-    if !matches!(shift, 16..32) || highest >> (shift - 3) != 0 {
-        return None;
+    let highest = (a.unsigned_abs() >> 16).wrapping_mul(b.unsigned_abs() >> 16);
+    match highest.wrapping_shr(shift.wrapping_sub(3)) {
+        0 => Some(rounded_by_halves(a, b, shift)),
+        _ => None,
     }
-    let half = 1u32 << (shift - 1);
+}
+
+/// The low word of `a × b / 2^shift`, rounded to nearest with ties away from zero.
+#[inline(always)]
+pub(crate) const fn wrapping_product(a: i32, b: i32, shift: u32) -> i32 {
+    match has_short_product(shift) {
+        true => rounded_by_halves(a, b, shift),
+        false => super::round_shift(widening_product(a, b), shift) as i32,
+    }
+}
+
+#[inline(always)]
+const fn rounded_by_halves(a: i32, b: i32, shift: u32) -> i32 {
+    let (x, y, beyond) = (a.unsigned_abs(), b.unsigned_abs(), shift % 16);
+    let (x_high, x_low, y_high, y_low) = (x >> 16, x & 0xffff, y >> 16, y & 0xffff);
+    let half = 1u32 << 15 << beyond;
     let cross = (x_low.wrapping_mul(y_low).wrapping_add(half & 0xffff) >> 16)
         .wrapping_add(half >> 16)
         .wrapping_add(x_high.wrapping_mul(y_low))
         .wrapping_add(y_high.wrapping_mul(x_low));
-    let magnitude = (highest << (32 - shift)).wrapping_add(cross >> (shift - 16));
-    Some(super::with_sign_of(magnitude as i32, a ^ b))
+    let magnitude = (x_high.wrapping_mul(y_high) << (16 - beyond)).wrapping_add(cross >> beyond);
+    super::with_sign_of(magnitude as i32, a ^ b)
 }
 
 /// The exact 64-bit product.
@@ -202,6 +217,8 @@ mod tests {
             let [a, b] = sides.map(|(bits, less)| bits >> less.saturating_sub(8));
             let product = i128::from(a) * i128::from(b);
             let exact = ((product.abs() + (1 << (shift - 1))) >> shift) * product.signum();
+            prop_assert_eq!(rounded_by_halves(a, b, shift), exact as i32);
+            prop_assert_eq!(wrapping_product(a, b, shift), exact as i32);
             match short_product(a, b, shift) {
                 Some(found) => prop_assert!(i128::from(found) == exact && found != i32::MIN),
                 None => prop_assert!(exact.abs() >= 1 << 29),

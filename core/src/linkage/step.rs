@@ -31,7 +31,9 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             method,
             &mut self.state,
             Axes::SecondOrder(AXES),
-            |_, [position, velocity], result| *result = self.dynamics.accelerations(position, velocity),
+            |_, [position, velocity], result| {
+                *result = self.dynamics.accelerations(position, velocity)
+            },
         );
         (self.iterations, self.energy_taken) = (0, T::ZERO);
         if self.correct(&start.position, &start.velocity) {

@@ -388,7 +388,7 @@ where
         };
         // Through a pointer, or rustc would copy `evaluate` into each stage before the optimiser
         // could see that the equation has a single caller.
-        let evaluate: fn(_, _, _, _, _, _) -> _ = match N::IS_HARDWARE {
+        let evaluate: fn(_, _, _, _, _, _) -> _ = match const { AXES <= N::INLINED_AXES } {
             true => late(PreparedModel::evaluate),
             false => |prepared, x, v, u, t, n| PreparedModel::evaluate(prepared, x, v, u, t, n),
         };

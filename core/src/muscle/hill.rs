@@ -1,6 +1,7 @@
 //! A contractile element beside a passive one, on a rigid tendon.
 
 use crate::number::Real;
+use crate::number::engine::Constant;
 use crate::{Dimension, Error, Units};
 
 /// The strain at which the passive element pulls with the maximum force.
@@ -70,12 +71,16 @@ impl Muscle {
                 Dimension::NUMBER,
             )
         };
+        let reciprocal = |name, value, dimension| {
+            positive(name, value, dimension)?;
+            T::prepare_step(1.0 / units.from_si(value, dimension))
+        };
         Error::check_positive("rise_time", self.rise_time)?;
         Error::check_positive("fall_time", self.fall_time)?;
         Ok(PreparedMuscle {
             max_force: positive("max_force", self.max_force, Dimension::FORCE)?,
-            optimal_length: positive("optimal_length", self.optimal_length, Dimension::LENGTH)?,
-            max_speed: positive("max_speed", self.max_speed, Dimension::SPEED)?,
+            per_length: reciprocal("optimal_length", self.optimal_length, Dimension::LENGTH)?,
+            per_speed: reciprocal("max_speed", self.max_speed, Dimension::SPEED)?,
             rise_rate: positive("1 / rise_time", 1.0 / self.rise_time, Dimension::RATE)?,
             fall_rate: positive("1 / fall_time", 1.0 / self.fall_time, Dimension::RATE)?,
             per_passive_strain: number(1.0 / PASSIVE_STRAIN)?,
@@ -88,8 +93,9 @@ impl Muscle {
 #[derive(Clone, Copy, Debug)]
 pub struct PreparedMuscle<T> {
     max_force: T,
-    optimal_length: T,
-    max_speed: T,
+    /// As steps, which keep 30 bits in any format.
+    per_length: Constant,
+    per_speed: Constant,
     rise_rate: T,
     fall_rate: T,
     per_passive_strain: T,
@@ -108,8 +114,9 @@ fn share<T: Real>(value: T) -> T {
 impl<T: Real> PreparedMuscle<T> {
     /// Its pull at an `activation` from 0 to 1, a `length`, and a `speed` of lengthening.
     pub fn tension(&self, activation: T, length: T, speed: T) -> T {
-        let strain = length / self.optimal_length - T::one();
-        let active = self.force_length(strain) * self.force_velocity(speed / self.max_speed);
+        let strain = T::change(length, self.per_length, 0) - T::one();
+        let active =
+            self.force_length(strain) * self.force_velocity(T::change(speed, self.per_speed, 0));
         self.max_force * (share(activation) * active + self.passive(strain))
     }
 

@@ -1,7 +1,7 @@
 //! A loaded joint between a flexor and an extensor.
 
 use super::{Muscle, PreparedMuscle};
-use crate::integrate::{Axes, Adaptive, Integrator, State, Timing};
+use crate::integrate::{Adaptive, Axes, Integrator, State, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units};
 use core::hash::{Hash, Hasher};
@@ -119,7 +119,9 @@ impl<T: Real> Limb<T> {
             method,
             &mut self.state,
             Axes::FirstOrder { after: 1 },
-            |_, [&[turn, ..], &velocity], result| *result = self.mechanics.rates(excitations, turn, velocity),
+            |_, [&[turn, ..], &velocity], result| {
+                *result = self.mechanics.rates(excitations, turn, velocity)
+            },
         );
         status.into()
     }

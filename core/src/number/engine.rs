@@ -78,8 +78,9 @@ pub(crate) trait Storage: Copy {
     const ID: u32;
     /// Whether values are fractions of a range, on scales that preparing picks.
     const SCALED: bool;
-    /// Whether each operation is one instruction of a microcontroller's FPU.
-    const IS_HARDWARE: bool = Self::ID == 2 && cfg!(target_abi = "eabihf");
+    /// A model of up to this many axes is inlined in every stage of a step, because passing these numbers
+    /// to a function costs much beside its arithmetic. Otherwise the optimiser decides.
+    const INLINED_AXES: usize = 0;
 
     fn widen(value: Self) -> f64;
     /// The nearest value that fits.
@@ -125,6 +126,8 @@ pub(crate) trait Stepping: Copy {
     /// A sixth of the sum of up to six accelerations.
     fn sixth_of_sum<const TERMS: usize>(accelerations: [Self; TERMS]) -> Self;
 
+    /// `value` without a Q format's saturation mark, which is counted.
+    fn counted(value: Self, saturations: &Cell<u32>) -> Self;
     /// `value` without a Q format's saturation mark.
     fn unmarked(value: Self) -> Self;
     /// `value` with the saturation mark of `source` added.

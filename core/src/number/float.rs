@@ -51,6 +51,11 @@ macro_rules! float {
         impl Storage for $float {
             const ID: u32 = $id;
             const SCALED: bool = false;
+            const INLINED_AXES: usize = match cfg!(target_abi = "eabihf") && size_of::<Self>() == 4
+            {
+                true => 4,
+                false => 0,
+            };
 
             #[inline(always)]
             fn widen(value: Self) -> f64 {
@@ -209,9 +214,25 @@ macro_rules! float {
     };
 }
 
-float!(f64, u64, 1, core::f64::consts::TAU, libm::sin, libm::cos, f64::polar);
+float!(
+    f64,
+    u64,
+    1,
+    core::f64::consts::TAU,
+    libm::sin,
+    libm::cos,
+    f64::polar
+);
 // 6.28125 has eight significant bits, so its multiples are exact up to 65,536 turns.
-float!(f32, u32, 2, 6.28125, sine_f32::sin, sine_f32::cos, quick_polar);
+float!(
+    f32,
+    u32,
+    2,
+    6.28125,
+    sine_f32::sin,
+    sine_f32::cos,
+    quick_polar
+);
 
 #[inline(always)]
 fn quick_polar<const D: usize>(vector: [f32; D]) -> (f32, [f32; D]) {

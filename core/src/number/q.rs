@@ -37,6 +37,9 @@ pub struct Q<F> {
     format: PhantomData<fn() -> F>,
 }
 
+/// 2⁶⁴ / 2π, as a high word and a low word that is taken as signed.
+const TURNS_PER_RADIAN: (i32, i32) = (0x28be_60dc, 0x9391_054a_u32 as i32);
+
 /// Whether a value saturated. As a word it is joined by one OR, where a `bool` takes masks and branches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Mark(u32);
@@ -152,10 +155,9 @@ impl<F: Format> Q<F> {
     #[inline(always)]
     pub(super) fn from_unit(bits: i32, mark: Mark) -> Self {
         match 29u32.checked_sub(F::layout().fraction_bits()) {
-            Some(excess) if F::layout().integer_bits() > 1 => Self::new(
-                (bits.wrapping_add(bits >> 31) >> excess).wrapping_add(1) >> 1,
-                mark,
-            ),
+            Some(excess) if F::layout().integer_bits() > 1 => {
+                Self::new(kernel::rounded_half(bits, excess), mark)
+            }
             _ => Self::rescaled(bits.into(), 30, mark),
         }
     }
@@ -163,22 +165,16 @@ impl<F: Format> Q<F> {
     /// The magnitude as a phase. The constant has 62 bits, so a large angle loses nothing.
     #[inline(always)]
     fn phase_of_magnitude(self) -> i32 {
-        /// 2⁶⁴ / 2π, as a high word and a low word that is taken as signed.
-        const TURNS_PER_RADIAN: (i32, i32) = (0x28be_60dc, 0x9391_054a_u32 as i32);
-
         let magnitude = self.bits.saturating_abs();
         let phase = widening_product(magnitude, TURNS_PER_RADIAN.0)
             .wrapping_add(widening_product(magnitude, TURNS_PER_RADIAN.1) >> 32);
         round_shift(phase, F::layout().fraction_bits()) as i32
     }
 
-    /// The magnitude as a phase, within 1e-9 of itself and 3e-9 rad, in half the time.
+    /// As a phase, within 1e-9 of itself and 1e-9 rad, in a third of the time.
     #[inline(always)]
     pub(super) fn quick_phase(self) -> i32 {
-        const TURNS_PER_RADIAN: i32 = 0x28be_60dc;
-
-        let product = widening_product(self.bits.wrapping_abs(), TURNS_PER_RADIAN);
-        product.wrapping_shr(F::layout().fraction_bits()) as i32
+        kernel::wrapping_product(self.bits, TURNS_PER_RADIAN.0, F::layout().fraction_bits())
     }
 
     #[inline(always)]
@@ -231,15 +227,14 @@ impl<F: Format> Div for Q<F> {
     #[inline]
     fn div(self, other: Self) -> Self {
         let (dividend, divisor) = (self.bits.unsigned_abs(), other.bits.unsigned_abs());
-        let magnitude = match kernel::quotient(dividend, divisor, F::layout().fraction_bits()) {
-            Some((whole, rounds_up)) => i64::from(whole) + i64::from(rounds_up),
-            None => i64::from(dividend != 0) << 32,
-        };
-        let negative = self.bits ^ other.bits < 0;
-        Self::fit(
-            if negative { -magnitude } else { magnitude },
-            self.mark | other.mark | Mark((divisor == 0).into()),
-        )
+        let magnitude = kernel::quotient(dividend, divisor, F::layout().fraction_bits(), true);
+        let (mark, sign) = (self.mark | other.mark, self.bits ^ other.bits);
+        if magnitude > F::layout().largest() as u32 {
+            core::hint::cold_path();
+            let beyond = i64::from(if dividend == 0 { 0 } else { magnitude });
+            return Self::fit(if sign < 0 { -beyond } else { beyond }, Mark::SATURATED);
+        }
+        Self::new(kernel::with_sign_of(magnitude as i32, sign), mark)
     }
 }
 
@@ -248,7 +243,10 @@ impl<F: Format> Neg for Q<F> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self::fit_narrow((self.bits.wrapping_neg(), self.bits == i32::MIN), self.mark)
+        match self.bits.checked_neg() {
+            Some(bits) => Self::fit_moderate(bits, self.mark),
+            None => Self::fit(1 << 31, self.mark),
+        }
     }
 }
 
@@ -263,9 +261,14 @@ impl<F: Format> Real for Q<F> {
             return Self::new(0, Mark::SATURATED);
         }
         // In integers, since a core with no FPU would take ten times as long.
-        let (sign, exponent) = ((value.to_bits() as i64) >> 63, (value.to_bits() >> 52) as u32 & 0x7ff);
+        let (sign, exponent) = (
+            (value.to_bits() as i64) >> 63,
+            (value.to_bits() >> 52) as u32 & 0x7ff,
+        );
         let mantissa = (value.to_bits() << 11 | 1 << 63) >> 1;
-        let dropped = (1023 + 61u32).wrapping_sub(exponent).wrapping_sub(F::layout().fraction_bits());
+        let dropped = (1023 + 61u32)
+            .wrapping_sub(exponent)
+            .wrapping_sub(F::layout().fraction_bits());
         let magnitude = match dropped as i32 {
             ..0 => i64::MAX,
             64.. => 0,
@@ -360,7 +363,11 @@ impl<F> PartialOrd for Q<F> {
 impl<F: Format> fmt::Debug for Q<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_f64().fmt(f)?;
-        f.write_str(if self.is_saturated() { " (saturated)" } else { "" })
+        f.write_str(if self.is_saturated() {
+            " (saturated)"
+        } else {
+            ""
+        })
     }
 }
 

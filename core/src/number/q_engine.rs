@@ -9,6 +9,7 @@ use crate::{Error, each};
 impl<F: Format> Storage for Q<F> {
     const ID: u32 = F::LAYOUT.integer_bits() << 16 | F::LAYOUT.fraction_bits() << 8;
     const SCALED: bool = false;
+    const INLINED_AXES: usize = 1;
 
     #[inline]
     fn widen(value: Self) -> f64 {
@@ -226,13 +227,15 @@ impl<F: Format> RealEngine for Q<F> {
 
     #[inline(always)]
     fn model_sine(angle: Self) -> Self {
-        let sine = kernel::with_sign_of(kernel::sine(angle.quick_phase()), angle.bits);
-        Self::from_unit(sine, angle.mark)
+        Self::from_unit(kernel::sine(angle.quick_phase()), angle.mark)
     }
 
     #[inline(always)]
     fn model_cosine(angle: Self) -> Self {
-        let phase = angle.quick_phase().wrapping_add(kernel::QUARTER_TURN);
+        let phase = angle
+            .quick_phase()
+            .wrapping_abs()
+            .wrapping_add(kernel::QUARTER_TURN);
         Self::from_unit(kernel::sine(phase), angle.mark)
     }
 

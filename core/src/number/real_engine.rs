@@ -33,15 +33,6 @@ pub(super) fn float_polar<T: Real, const D: usize>(mut vector: [T; D], smallest:
     (length * scale, crate::each(T::ZERO, |i| vector[i] / length))
 }
 
-#[inline(always)]
-fn counted<T: Real>(value: T, saturations: &Cell<u32>) -> T {
-    let (value, saturated) = T::take_mark(value);
-    if saturated {
-        count_saturation(saturations);
-    }
-    value
-}
-
 impl<T: Real> Stepping for T {
     fn stride(step: f64) -> Result<Stride, Error> {
         T::prepare_step(step).map(Stride::new)
@@ -74,12 +65,12 @@ impl<T: Real> Stepping for T {
 
     #[inline(always)]
     fn kick(velocity: T, impulse: T, count: &Cell<u32>) -> T {
-        counted(velocity + impulse, count)
+        T::counted(velocity + impulse, count)
     }
 
     #[inline(always)]
     fn drift(position: T, velocity: T, by: &Stride, halvings: u32, count: &Cell<u32>) -> T {
-        counted(T::probe_position(position, velocity, by, halvings), count)
+        T::counted(T::probe_position(position, velocity, by, halvings), count)
     }
 
     #[inline(always)]
@@ -91,12 +82,21 @@ impl<T: Real> Stepping for T {
 
     #[inline(always)]
     fn push(velocity: T, change: T, saturations: &Cell<u32>) -> T {
-        counted(velocity + change, saturations)
+        T::counted(velocity + change, saturations)
     }
 
     #[inline(always)]
     fn sixth_of_sum<const TERMS: usize>(accelerations: [T; TERMS]) -> T {
         T::sixth(accelerations)
+    }
+
+    #[inline(always)]
+    fn counted(value: T, saturations: &Cell<u32>) -> T {
+        let (value, saturated) = T::take_mark(value);
+        if saturated {
+            count_saturation(saturations);
+        }
+        value
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl<T: Real> Signals for T {
         saturations: &Cell<u32>,
         overran: &Cell<bool>,
     ) -> Option<T> {
-        let (sum, limit) = (counted(sum, saturations), T::from_constant(limit));
+        let (sum, limit) = (T::counted(sum, saturations), T::from_constant(limit));
         if T::is_within(sum, limit) {
             return Some(sum);
         }
@@ -226,7 +226,7 @@ impl<T: Real> Signals for T {
 
     #[inline(always)]
     fn difference(a: T, b: T, saturations: &Cell<u32>) -> T {
-        counted(a - b, saturations)
+        T::counted(a - b, saturations)
     }
 
     fn decay_constant(factor: f64) -> Constant {
@@ -254,12 +254,20 @@ impl<T: Real> Signals for T {
 
     #[inline(always)]
     fn sine<const SYMMETRIC: bool>(angle: T) -> T {
-        if SYMMETRIC { angle.sin() } else { T::model_sine(angle) }
+        if SYMMETRIC {
+            angle.sin()
+        } else {
+            T::model_sine(angle)
+        }
     }
 
     #[inline(always)]
     fn cosine<const SYMMETRIC: bool>(angle: T) -> T {
-        if SYMMETRIC { angle.cos() } else { T::model_cosine(angle) }
+        if SYMMETRIC {
+            angle.cos()
+        } else {
+            T::model_cosine(angle)
+        }
     }
 
     #[inline(always)]

@@ -166,6 +166,11 @@ impl Stepping for Fixed {
     }
 
     #[inline(always)]
+    fn counted(value: Self, _: &Cell<u32>) -> Self {
+        value
+    }
+
+    #[inline(always)]
     fn unmarked(value: Self) -> Self {
         value
     }
@@ -193,8 +198,8 @@ pub(crate) fn divisor_constant(scale: u32, quick: Option<[u32; 2]>) -> Constant 
 
 #[inline(never)]
 fn truncated_quotient(a: i32, b: i32, scale: u32) -> i32 {
-    let quotient = kernel::quotient(a.unsigned_abs(), b.unsigned_abs(), scale % 64);
-    with_sign_of(quotient.map_or(0, |(whole, _)| whole as i32), a ^ b)
+    let quotient = kernel::quotient(a.unsigned_abs(), b.unsigned_abs(), scale % 64, false);
+    with_sign_of(if b == 0 { 0 } else { quotient as i32 }, a ^ b)
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use super::engine::{Constant, RealEngine, Storage};
 use super::q::Mark;
 use super::{Fixed, Format, Q, Real};
 use crate::each;
-use crate::kernel::{Coefficient, widening_product, with_sign_of};
+use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
 
 /// The arithmetic of the mechanics' inner loops. A [`Fixed`] is a bare word here: nothing is checked, so
 /// the caller must know that nothing overflows.
@@ -24,7 +24,7 @@ pub(crate) trait Weights: Copy {
     fn weigh<const D: usize>(weights: [Self::Weight; D], values: [Self; D]) -> Self;
     /// `a × b`. A `Fixed` takes 2²⁹ for 1, and needs `a` within ±1.
     fn product(a: Self, b: Self) -> Self;
-    /// `value / 2^(halvings + 1)`, for up to 31 `halvings`. Fixed point rounds ties away from zero.
+    /// `value / 2^(halvings + 1)`, for up to 30 `halvings`. A Q format rounds to nearest, and a `Fixed` down.
     fn shifted_down(value: Self, halvings: u32) -> Self;
 }
 
@@ -37,7 +37,8 @@ fn weighed<const D: usize>(a: [Coefficient; D], b: [Coefficient; D], dropped: u3
     const { assert!(D <= 3, "more terms could overflow") };
     let (mut coarse, mut fine) = (0i32, 1i32 << (13 - dropped));
     for i in 0..D {
-        let cross = (a[i].high.wrapping_mul(b[i].low)).wrapping_add(a[i].low.wrapping_mul(b[i].high));
+        let cross =
+            (a[i].high.wrapping_mul(b[i].low)).wrapping_add(a[i].low.wrapping_mul(b[i].high));
         coarse = coarse.wrapping_add(a[i].high.wrapping_mul(b[i].high));
         fine = fine.wrapping_add(cross >> dropped);
     }
@@ -70,7 +71,15 @@ impl Weights for Fixed {
 
     #[inline(always)]
     fn weigh<const D: usize>(weights: [Coefficient; D], values: [Self; D]) -> Self {
-        let [coarse, fine] = weighed(weights, each(Coefficient::new(0), #[inline(always)] |i| Coefficient::new(values[i].0)), 0);
+        let [coarse, fine] = weighed(
+            weights,
+            each(
+                Coefficient::new(0),
+                #[inline(always)]
+                |i| Coefficient::new(values[i].0),
+            ),
+            0,
+        );
         Self((coarse << 2).wrapping_add(fine))
     }
 
@@ -81,8 +90,7 @@ impl Weights for Fixed {
 
     #[inline(always)]
     fn shifted_down(value: Self, halvings: u32) -> Self {
-        let doubled = value.0.wrapping_add(value.0 >> 31).wrapping_shr(halvings);
-        Self(doubled.wrapping_sub(doubled >> 1))
+        Self(value.0.wrapping_shr(halvings.wrapping_add(1)))
     }
 }
 
@@ -123,7 +131,8 @@ impl<F: Format> Weights for Q<F> {
         for i in 0..D {
             let Self { bits, .. } = values[i];
             // As `Coefficient::new`, which would overflow at the top of the word.
-            (halves[i].high, halves[i].low) = ((bits >> 15).wrapping_add(1) >> 1, (bits as i16).into());
+            (halves[i].high, halves[i].low) =
+                ((bits >> 15).wrapping_add(1) >> 1, (bits as i16).into());
             exact = exact.wrapping_add(widening_product(weights[i].whole(), bits));
             mark = mark | values[i].mark;
         }
@@ -131,7 +140,11 @@ impl<F: Format> Weights for Q<F> {
             return Self::fit(bits, mark);
         }
         let [coarse, fine] = weighed(weights, halves, if D > 1 { 2 } else { 0 });
-        if (coarse >> 28).wrapping_add(1) as u32 > 1 {
+        // One value's test serves for all that it is weighed by.
+        if match &values[..] {
+            [value] => value.bits.checked_add(value.bits).is_none(),
+            _ => coarse.wrapping_add(1 << 28) >> 29 != 0,
+        } {
             core::hint::cold_path();
             return Self::fit((i64::from(coarse) << 2).wrapping_add(fine.into()), mark);
         }
@@ -147,7 +160,7 @@ impl<F: Format> Weights for Q<F> {
     fn shifted_down(value: Self, halvings: u32) -> Self {
         let bits = match F::shifted(value.bits.into(), halvings.wrapping_add(1)) {
             Some(bits) => bits as i32,
-            None => Fixed::shifted_down(Fixed(value.bits), halvings).0,
+            None => kernel::rounded_half(value.bits, halvings),
         };
         Self::new(bits, value.mark)
     }

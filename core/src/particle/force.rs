@@ -46,6 +46,8 @@ pub struct Swarm<'a, T, const D: usize> {
     pub(super) velocities: &'a [[T; D]],
     pub(super) forces: &'a mut [[T; D]],
     pub(super) accelerations: &'a mut [[T; D]],
+    /// Whether any of `forces` may have been added to.
+    pub(super) is_pushed: bool,
     pub(super) indices: Range<usize>,
     pub(super) clock: (Moment, Units),
 }
@@ -85,6 +87,7 @@ impl<T: Real, const D: usize> Swarm<'_, T, D> {
     /// Adds a stored force to one.
     #[inline(always)]
     pub fn push(&mut self, index: usize, force: Vector<T, D>) {
+        self.is_pushed = true;
         add_to(self.forces, index, force);
     }
 
@@ -110,12 +113,17 @@ pub(super) fn pick<T: Real, const D: usize>(vectors: &[[T; D]], index: usize) ->
 }
 
 #[inline(always)]
-#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
 fn add_to<T: Real, const D: usize>(sums: &mut [[T; D]], index: usize, more: Vector<T, D>) {
     if let Some(sum) = sums.get_mut(index) {
-        for axis in 0..D {
-            T::accumulate(&mut sum[axis], more.0[axis]);
-        }
+        add(sum, more);
+    }
+}
+
+#[inline(always)]
+#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+pub(super) fn add<T: Real, const D: usize>(sum: &mut [T; D], more: Vector<T, D>) {
+    for axis in 0..D {
+        T::accumulate(&mut sum[axis], more.0[axis]);
     }
 }
 
@@ -140,7 +148,14 @@ impl<T: Real, const D: usize> Gravity<T, D> {
 
 impl<T: Real, const D: usize> Force<T, D> for Gravity<T, D> {
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
-        swarm.indices().for_each(|i| swarm.accelerate(i, self.0));
+        let gravity = Vector::<T, D>::each(|axis| T::unmarked(self.0.0[axis]));
+        for sum in swarm
+            .accelerations
+            .get_mut(swarm.indices.clone())
+            .unwrap_or_default()
+        {
+            add(sum, gravity);
+        }
     }
 }
 

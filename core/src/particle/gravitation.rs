@@ -85,7 +85,10 @@ impl<T: Real, const D: usize> Force<T, D> for Planet<T, D> {
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
         for i in swarm.indices() {
             let (distance, inwards) = T::quick_polar((self.centre - swarm.position(i)).0);
-            swarm.accelerate(i, Vector::towards(inwards, self.source.pull(distance, self.source.radius)));
+            swarm.accelerate(
+                i,
+                Vector::towards(inwards, self.source.pull(distance, self.source.radius)),
+            );
         }
     }
 }
@@ -142,10 +145,17 @@ impl<T: Real, const D: usize, const BODIES: usize> Force<T, D> for Gravitation<T
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
         for b in swarm.indices() {
             for (a, source) in self.sources.iter().enumerate().take(b) {
-                let (distance, towards_a) = T::quick_polar((swarm.position(a) - swarm.position(b)).0);
-                swarm.accelerate(b, Vector::towards(towards_a, source.pull(distance, source.radius)));
+                let (distance, towards_a) =
+                    T::quick_polar((swarm.position(a) - swarm.position(b)).0);
+                swarm.accelerate(
+                    b,
+                    Vector::towards(towards_a, source.pull(distance, source.radius)),
+                );
                 if let Some(other) = self.sources.get(b) {
-                    swarm.accelerate(a, Vector::towards(towards_a, -other.pull(distance, source.radius)));
+                    swarm.accelerate(
+                        a,
+                        Vector::towards(towards_a, -other.pull(distance, source.radius)),
+                    );
                 }
             }
         }

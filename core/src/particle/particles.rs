@@ -1,7 +1,7 @@
 //! A set of point masses, and their step.
 
-use super::force::{Force, Inertia, Swarm, pick};
-use crate::integrate::{Axes, Adaptive, Integrator, State, Status, Timing};
+use super::force::{Force, Inertia, Swarm, add, pick};
+use crate::integrate::{Adaptive, Axes, Integrator, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
 use core::hash::{Hash, Hasher};
@@ -50,6 +50,8 @@ pub struct Particles<T, const D: usize, const AXES: usize> {
     pub(super) timing: Timing<T>,
     /// Stable Rust cannot write a length of `AXES / D`.
     inertias: heapless::Vec<Inertia<T>, AXES>,
+    /// Whether any may have steps left.
+    is_dragging: bool,
     units: Units,
 }
 
@@ -73,6 +75,7 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
             state: State::at_rest([T::ZERO; AXES]),
             timing: Timing::in_units(step, units)?,
             inertias: heapless::Vec::new(),
+            is_dragging: false,
             units,
         })
     }
@@ -132,6 +135,16 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
             Axes::SecondOrder(inertias.len().wrapping_mul(D)),
             |time, at, result| accelerate(inertias, forces, (time, units), at, result),
         );
+        if self.is_dragging {
+            self.count_down();
+        }
+        outcome
+    }
+
+    /// Stops each dragged one whose time is up.
+    #[inline(never)]
+    fn count_down(&mut self) {
+        self.is_dragging = false;
         for index in 0..self.len() {
             if let Some(inertia) = self
                 .inertias
@@ -139,12 +152,12 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
                 .filter(|inertia| inertia.steps_left > 0)
             {
                 inertia.steps_left -= 1;
+                self.is_dragging = true;
                 if inertia.steps_left == 0 {
                     self.place(index, self.position(index), Vector::ZERO);
                 }
             }
         }
-        outcome
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` in each SI value.
@@ -175,6 +188,7 @@ impl<T: Real, const D: usize, const AXES: usize> Particles<T, D, AXES> {
             index,
         })?;
         (inertia.is_held, inertia.steps_left) = (true, steps);
+        self.is_dragging |= steps > 0;
         self.place(index, self.position(index), velocity);
         put(&mut self.state.point.half_kick, index, Vector::<T, D>::ZERO);
         Ok(())
@@ -309,22 +323,23 @@ fn accelerate<T: Real, const D: usize, const AXES: usize>(
 ) {
     let mut pushes = [T::ZERO; AXES];
     let (pushed, accelerated) = (pushes.as_chunks_mut().0, accelerations.as_chunks_mut().0);
-    forces.apply(&mut Swarm {
+    let mut swarm = Swarm {
         inertias,
         positions: position.as_chunks().0,
         velocities: velocity.as_chunks().0,
         forces: pushed,
         accelerations: accelerated,
+        is_pushed: false,
         indices: 0..inertias.len(),
         clock,
-    });
+    };
+    forces.apply(&mut swarm);
+    let is_pushed = swarm.is_pushed;
     for ((inertia, push), acceleration) in inertias.iter().zip(&*pushed).zip(accelerated) {
         if inertia.is_held {
             *acceleration = [T::ZERO; D];
-        } else if *push != [T::ZERO; D] {
-            for axis in 0..D {
-                T::accumulate(&mut acceleration[axis], push[axis] * T::unmarked(inertia.inverse));
-            }
+        } else if is_pushed {
+            add(acceleration, Vector(*push) * T::unmarked(inertia.inverse));
         }
     }
 }

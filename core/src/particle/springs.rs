@@ -3,12 +3,12 @@
 use super::Particles;
 use super::force::{Force, Swarm};
 use crate::number::Real;
-use crate::{Dimension, Error, Units, Vector};
+use crate::{Dimension, Error, Units, each};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)] // With the ends first, one pointer serves the loop.
 struct Link<T> {
     ends: [u16; 2],
-    goes_slack: bool,
     rest_length: T,
     stiffness: T,
     damping: T,
@@ -26,6 +26,8 @@ impl<T> Link<T> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Springs<T, const CAPACITY: usize> {
     links: heapless::Vec<Link<T>, CAPACITY>,
+    /// How many of the first links are elastic bands.
+    bands: usize,
     units: Units,
 }
 
@@ -34,6 +36,7 @@ impl<T: Real, const CAPACITY: usize> Springs<T, CAPACITY> {
     pub const fn new(units: Units) -> Self {
         Self {
             links: heapless::Vec::new(),
+            bands: 0,
             units,
         }
     }
@@ -57,7 +60,6 @@ impl<T: Real, const CAPACITY: usize> Springs<T, CAPACITY> {
         };
         let link = Link {
             ends: [ends[0] as u16, ends[1] as u16],
-            goes_slack: false,
             rest_length: coefficient("rest_length", rest_length, Dimension::LENGTH)?,
             stiffness: coefficient("stiffness", stiffness, Dimension::STIFFNESS)?,
             damping: coefficient("damping", damping, Dimension::DAMPING)?,
@@ -70,9 +72,7 @@ impl<T: Real, const CAPACITY: usize> Springs<T, CAPACITY> {
 
     /// Makes all so far into elastic bands, which pull and never push.
     pub fn slacken(&mut self) {
-        self.links
-            .iter_mut()
-            .for_each(|link| link.goes_slack = true);
+        self.bands = self.links.len();
     }
 
     /// How many there are.
@@ -110,10 +110,10 @@ impl<T: Real, const CAPACITY: usize> Springs<T, CAPACITY> {
         &self,
         particles: &Particles<T, D, AXES>,
     ) -> f64 {
-        let taut = (self.links.iter().zip(self.stretches(particles)))
-            .filter(|(link, stretch)| !link.goes_slack || *stretch > 0.0);
+        let taut = (self.links.iter().zip(self.stretches(particles)).enumerate())
+            .filter(|&(index, (_, stretch))| index >= self.bands || stretch > 0.0);
         let stiffness = |link: &Link<T>| self.units.decode(link.stiffness, Dimension::STIFFNESS);
-        taut.fold(0.0, |sum, (link, stretch)| {
+        taut.fold(0.0, |sum, (_, (link, stretch))| {
             sum + 0.5 * stiffness(link) * stretch * stretch
         })
     }
@@ -150,22 +150,36 @@ pub(super) fn stable_step(frequency_squared: f64, decay: f64) -> f64 {
     2.0 / (decay + libm::sqrt(decay * decay + frequency_squared))
 }
 
+/// The integrator has counted any saturation in `from` and `to`.
+#[inline(always)]
+fn apart<T: Real, const D: usize>(from: [T; D], to: [T; D]) -> [T; D] {
+    each(
+        T::ZERO,
+        #[inline(always)]
+        |i| T::unmarked(to[i]) - T::unmarked(from[i]),
+    )
+}
+
 impl<T: Real, const D: usize, const CAPACITY: usize> Force<T, D> for Springs<T, CAPACITY> {
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
         let (inertias, positions, velocities) = (swarm.inertias, swarm.positions, swarm.velocities);
         let forces = &mut *swarm.forces;
+        swarm.is_pushed = true;
         // With one length for all, each end is tested once.
         let count = (inertias.len().min(forces.len())).min(positions.len().min(velocities.len()));
-        for link in &self.links {
+        for (index, link) in self.links.iter().enumerate() {
             let (a, b) = link.ends();
             if a >= count || b >= count || (inertias[b].is_held && inertias[a].is_held) {
                 continue;
             }
-            let (length, towards_b) = T::quick_polar((Vector(positions[b]) - Vector(positions[a])).0);
-            let parting = T::weigh(towards_b, (Vector(velocities[b]) - Vector(velocities[a])).0);
+            let (length, towards_b) = T::quick_polar(apart(positions[a], positions[b]));
+            let parting = T::weigh(towards_b, apart(velocities[a], velocities[b]));
             let stretch = length - T::unmarked(link.rest_length);
-            let tension = T::unmarked(link.stiffness) * stretch + T::unmarked(link.damping) * parting;
-            if !(link.goes_slack && (stretch < T::ZERO || tension < T::ZERO)) {
+            let tension = T::dot(
+                [T::unmarked(link.stiffness), T::unmarked(link.damping)],
+                [stretch, parting],
+            );
+            if !(index < self.bands && (stretch < T::ZERO || tension < T::ZERO)) {
                 for axis in 0..D {
                     let force = T::weigh([towards_b[axis]], [tension]);
                     T::accumulate(&mut forces[a][axis], force);

@@ -298,14 +298,18 @@ impl Backend for &ScaledPlanner<'_, '_> {
             self.refuse("in fixed point a divisor's range must not hold zero; clamp the divisor");
         }
         let ratio = a.bits.times(b.bits.map(|bits| 1.0 / bits));
-        let capacity = FULL - if self.symmetric { 2.0 } else { MOST_QUOTIENT_ERROR };
+        let capacity = FULL
+            - if self.symmetric {
+                2.0
+            } else {
+                MOST_QUOTIENT_ERROR
+            };
         let scale = floor_log2(capacity / ratio.largest_magnitude()).clamp(0, 32);
         // The quick quotient needs a divisor that nearly fills its word, and drops `lost` bits.
         let filling = floor_log2((FULL - 1.0) / b.bits.high).max(0);
         let lost = scale + filling - 28;
-        let is_quick = !self.symmetric
-            && b.bits.low > 0.0
-            && (0..=MOST_LOST_QUOTIENT_BITS).contains(&lost);
+        let is_quick =
+            !self.symmetric && b.bits.low > 0.0 && (0..=MOST_LOST_QUOTIENT_BITS).contains(&lost);
         let shifts = is_quick.then_some([filling as u32, lost as u32]);
         self.pool.push(divisor_constant(scale as u32, shifts));
         let error = if is_quick { MOST_QUOTIENT_ERROR } else { 1.0 };
