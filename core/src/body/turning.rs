@@ -2,7 +2,6 @@
 
 use super::inertia::Inertia;
 use crate::integrate::{Axes, Rk4, State, Timing};
-use crate::kernel::rounded_half;
 use crate::number::engine::Constant;
 use crate::number::weights::Weights;
 use crate::number::{Fixed, Number, Real};
@@ -120,7 +119,7 @@ impl Coasting {
         let exponent = libm::ilogb(step.next_down()).clamp(-99, 99) + 1;
         let (mantissa, gain) = (libm::scalbn(step, -exponent), (30 + exponent - bits).max(2));
         let guard = gain + bits - 29 - exponent;
-        (gain < 28 && guard < 32).then(|| Self {
+        (gain < 28 && gain + guard < 32).then(|| Self {
             gain: gain as u32,
             mantissa: Fixed::prepare_weight(mantissa),
             inverse: Fixed::prepare_weight(0.5 / mantissa),
@@ -148,41 +147,63 @@ impl Coasting {
         for i in 3..7 {
             start[i] = Fixed::from_bits(bits(from[i]).wrapping_shl(spare));
         }
-        let mut state = State::at_rest([Fixed::ZERO; 7]);
-        state.point.velocity = start;
-        let (timing, axes) = (Timing::shifting(self.guard), Axes::FirstOrder { after: 0 });
-        let _ = timing.step(
+        // The state is the change so far, which can keep all but one of the guard bits.
+        let (mut change, finer) = (
+            State::at_rest([Fixed::ZERO; 7]),
+            self.guard.wrapping_sub(1) % 32,
+        );
+        let changed = |change: &[Fixed; 7]| {
+            each::<_, 7>(
+                Fixed::ZERO,
+                #[inline(always)]
+                |i| {
+                    Fixed::from_bits(
+                        start[i]
+                            .to_bits()
+                            .wrapping_add(change[i].to_bits() >> finer),
+                    )
+                },
+            )
+        };
+        let _ = Timing::HALF.step(
             Rk4,
-            &mut state,
-            axes,
+            &mut change,
+            Axes::FirstOrder { after: 0 },
             #[inline(always)]
-            |_, [_, &values], rates| *rates = gyroscopic.rates(values),
+            |_, [_, change], rates| *rates = gyroscopic.rates(changed(change)),
         );
 
-        let [x, y, z, attitude @ ..] = state.velocity();
-        let [w, i, j, k] = restored(
-            attitude,
-            Fixed::from_bits(1 << 29),
-            Fixed::from_bits(1 << 14),
-        )?;
-        let stored =
-            |value: Fixed, shift: u32| rounded_half(value.to_bits(), shift.wrapping_sub(1));
+        let ([x, y, z, ..], [_, _, _, attitude @ ..]) =
+            (change.velocity(), changed(&change.velocity()));
+        let [one, slight] = [1 << 29, 1 << 14].map(Fixed::from_bits);
+        let [w, i, j, k] = restored(attitude, one, slight)?;
         let number = |bits: i32| T::from_constant(Constant(bits as u32, 0));
-        let spin = |axis: usize, end: Fixed| {
-            // With two spare bits, so that few results are ties.
-            let change = Fixed::from_bits(end.to_bits().wrapping_sub(start[axis].to_bits()) << 3);
+        let spin = |from: T, change: Fixed| {
             let change = Fixed::weigh([Fixed::weight(self.inverse)], [change]);
-            number(bits(from[axis]).wrapping_add(stored(change, self.gain.wrapping_add(2))))
+            let dropped = self.gain.wrapping_add(self.guard).wrapping_sub(2);
+            number(bits(from).wrapping_add(rounded(change, dropped)))
         };
-        let part = |value| number(stored(value, spare));
+        let part = |value| number(rounded(value, spare));
         Some([
-            spin(0, x),
-            spin(1, y),
-            spin(2, z),
+            spin(from[0], x),
+            spin(from[1], y),
+            spin(from[2], z),
             part(w),
             part(i),
             part(j),
             part(k),
         ])
     }
+}
+
+/// Drops 1 to 31 `bits`. With so few, many values are ties, and only sending them to even has no bias.
+#[inline(always)]
+fn rounded(value: Fixed, bits: u32) -> i32 {
+    let under_half = (i32::MAX >> 1).wrapping_shr(31u32.wrapping_sub(bits));
+    let is_odd = value.to_bits().wrapping_shr(bits) & 1;
+    (value
+        .to_bits()
+        .wrapping_add(under_half)
+        .wrapping_add(is_odd))
+    .wrapping_shr(bits)
 }

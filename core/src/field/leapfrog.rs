@@ -18,8 +18,8 @@ pub(super) struct Leapfrog {
     weights: [Constant; 2],
     /// The step is 2 to minus this power.
     halvings: u32,
-    /// Whether the last step left a Q format's values moderate. Clear it after any other change.
-    pub(super) is_moderate: bool,
+    /// Whether a Q format's values are known to be moderate.
+    is_moderate: bool,
 }
 
 impl Leapfrog {
@@ -35,6 +35,13 @@ impl Leapfrog {
             halvings: halvings as u32,
             is_moderate: false,
         })
+    }
+
+    /// Must be called when anything else has changed the `state`.
+    pub(super) fn look_at<T: Real, const POINTS: usize>(&mut self, state: &State<T, POINTS>) {
+        let mut values = state.point.position.iter().chain(&state.point.velocity);
+        self.is_moderate =
+            T::word_format().is_some() && values.all(|&value| raised(value) >> MODERATE_BITS < 2);
     }
 
     /// A Q format's checks take a third of the time, so moderate values go without.
@@ -83,6 +90,9 @@ impl Leapfrog {
             Ends::Fixed => (1, points.wrapping_sub(2), [N::ZERO; 2]),
             _ => (0, points.wrapping_sub(1), ends.beyond(points, middle)),
         };
+        if first > last || last >= POINTS {
+            return false;
+        }
         let mut here = middle(first);
         let (mut slope, mut sizes) = (N::subtract_sums(here, left), 0);
         let mut advance = |height: &mut T, rate: &mut T, right: N| {
@@ -99,17 +109,20 @@ impl Leapfrog {
             *rate = T::pass_mark(store(kicked, &Cell::new(0)), *rate);
             (here, slope) = (right, next);
             if T::word_format().is_some() {
-                let raised = |value| T::to_constant(value).0.wrapping_add(1 << MODERATE_BITS);
                 sizes |= raised(*height) | raised(*rate);
             }
         };
-        if last < POINTS {
-            for i in first..last {
-                let right = drifted(load(heights[i + 1]), load(rates[i + 1]));
-                advance(&mut heights[i], &mut rates[i], right);
-            }
-            advance(&mut heights[last], &mut rates[last], end);
+        for i in first..last {
+            let right = drifted(load(heights[i + 1]), load(rates[i + 1]));
+            advance(&mut heights[i], &mut rates[i], right);
         }
+        advance(&mut heights[last], &mut rates[last], end);
         sizes >> MODERATE_BITS < 2
     }
+}
+
+/// A Q format's bits, raised so that a moderate value's are positive and under twice its bound.
+#[inline(always)]
+fn raised<T: Real>(value: T) -> u32 {
+    T::to_constant(value).0.wrapping_add(1 << MODERATE_BITS)
 }

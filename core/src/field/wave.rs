@@ -73,6 +73,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         Units::SI.coefficient::<T>(NAME, damping / self.speed, Dimension::NUMBER)?;
         self.damping = T::narrow(damping);
         self.leapfrog = Leapfrog::new::<T>(self.speed * self.speed, damping, step);
+        self.note_change();
         Ok(self)
     }
 
@@ -84,7 +85,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
             saturations: self.state.saturations,
             ..State::at_rest(heights)
         };
-        self.disturb();
+        self.note_change();
         Ok(())
     }
 
@@ -98,13 +99,13 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
             self.state.saturations = self.state.saturations.saturating_add(saturated.into());
         }
         self.ends.hold(heights, points);
-        self.disturb();
+        self.note_change();
     }
 
     #[inline]
-    fn disturb(&mut self) {
+    fn note_change(&mut self) {
         if let Some(leapfrog) = &mut self.leapfrog {
-            leapfrog.is_moderate = false;
+            leapfrog.look_at(&self.state);
         }
     }
 
@@ -123,11 +124,10 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
 
     #[inline(never)] // Its arrays must not be on the stack of the leapfrog step.
     fn integrate(&mut self, method: impl Integrator) -> Status {
-        self.disturb();
         let (points, ends) = (self.grid.points(), self.ends);
         let (stiffness, damping) = (T::weight(self.stiffness), self.damping);
         let axes = Axes::SecondOrder(points);
-        self.timing.step(
+        let status = self.timing.step(
             method,
             &mut self.state,
             axes,
@@ -146,7 +146,9 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
                 }
                 ends.hold(accelerations, points);
             },
-        )
+        );
+        self.note_change();
+        status
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` m in each height.

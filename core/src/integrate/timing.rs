@@ -82,15 +82,12 @@ impl<T: Real> Timing<T> {
 }
 
 impl Timing<Fixed> {
-    /// A step that drops this many `bits` of a rate, from 1 to 31. It has no length in time.
-    #[inline(always)]
-    pub(crate) const fn shifting(bits: u32) -> Self {
-        Self {
-            step: 0.0,
-            strides: Strides::both(Stride::rounding(bits)),
-            number: PhantomData,
-        }
-    }
+    /// A step in which a value changes by half of its rate.
+    pub(crate) const HALF: Self = Self {
+        step: 0.5,
+        strides: Strides::both(Stride::rounding(1)),
+        number: PhantomData,
+    };
 }
 
 impl<T: Number> Timing<T> {

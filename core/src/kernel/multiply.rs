@@ -95,7 +95,7 @@ pub(crate) const fn split_product<const GAIN: u32>(a: i32, b: i32) -> i32 {
     let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
     (a_high.wrapping_mul(b_high) << GAIN)
         .wrapping_add(a_high.wrapping_mul(b_low) >> (16 - GAIN))
-        .wrapping_add(b_high.wrapping_mul(a_low) >> (16 - GAIN))
+        .wrapping_sub(b_high.wrapping_neg().wrapping_mul(a_low) >> (16 - GAIN))
 }
 
 /// Whether [`short_product`] is quicker on this core than [`widening_product`], and takes this `shift`.

@@ -1,11 +1,11 @@
 //! `f64` and `f32`. Only IEEE's basic operations and `libm` are used, so the bits are portable.
 
 use super::engine::{Constant, RealEngine, Storage};
-use super::{Number, Real, root_f32, sine_f32};
-use crate::{Error, each};
+use super::{Number, Real};
+use crate::Error;
 
 macro_rules! float {
-    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $sin:path, $cos:path, $polar:path) => {
+    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $functions:ident) => {
         impl Number for $float {
             const ZERO: Self = 0.0;
         }
@@ -28,17 +28,17 @@ macro_rules! float {
 
             #[inline(always)]
             fn sin(self) -> Self {
-                $sin(self)
+                $functions::sin::<false>(self)
             }
 
             #[inline(always)]
             fn cos(self) -> Self {
-                $cos(self)
+                $functions::cos::<false>(self)
             }
 
             #[inline]
             fn sqrt(self) -> Self {
-                libm::Libm::<Self>::sqrt(self)
+                $functions::sqrt(self)
             }
 
             #[inline]
@@ -193,12 +193,12 @@ macro_rules! float {
 
             #[inline(always)]
             fn model_sine(angle: Self) -> Self {
-                $sin(angle)
+                $functions::sin::<true>(angle)
             }
 
             #[inline(always)]
             fn model_cosine(angle: Self) -> Self {
-                $cos(angle)
+                $functions::cos::<true>(angle)
             }
 
             #[inline(always)]
@@ -208,47 +208,36 @@ macro_rules! float {
 
             #[inline(always)]
             fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]) {
-                $polar(vector)
+                $functions::quick_polar(vector)
             }
         }
     };
 }
 
-float!(
-    f64,
-    u64,
-    1,
-    core::f64::consts::TAU,
-    libm::sin,
-    libm::cos,
-    f64::polar
-);
+float!(f64, u64, 1, core::f64::consts::TAU, double);
 // 6.28125 has eight significant bits, so its multiples are exact up to 65,536 turns.
-float!(
-    f32,
-    u32,
-    2,
-    6.28125,
-    sine_f32::sin,
-    sine_f32::cos,
-    quick_polar
-);
+float!(f32, u32, 2, 6.28125, single);
 
-#[inline(always)]
-fn quick_polar<const D: usize>(vector: [f32; D]) -> (f32, [f32; D]) {
-    /// From 2⁻⁶⁴ to 2⁶⁴, a square has kept all its bits.
-    const LEAST: u32 = (127 - 64) << 23;
+mod double {
+    pub(super) use libm::sqrt;
 
-    let square = f32::dot(vector, vector);
-    if square.to_bits().wrapping_sub(LEAST) >= 128 << 23 {
-        core::hint::cold_path();
-        return f32::polar(vector);
+    #[inline(always)]
+    pub(super) fn sin<const IN_MODEL: bool>(angle: f64) -> f64 {
+        libm::sin(angle)
     }
-    let inverse = root_f32::inverse_root(square);
-    let direction = each(
-        0.0,
-        #[inline(always)]
-        |i| vector[i] * inverse,
-    );
-    (square * inverse, direction)
+
+    #[inline(always)]
+    pub(super) fn cos<const IN_MODEL: bool>(angle: f64) -> f64 {
+        libm::cos(angle)
+    }
+
+    #[inline(always)]
+    pub(super) fn quick_polar<const D: usize>(vector: [f64; D]) -> (f64, [f64; D]) {
+        super::RealEngine::polar(vector)
+    }
+}
+
+mod single {
+    pub(super) use crate::number::root_f32::{quick_polar, sqrt};
+    pub(super) use crate::number::sine_f32::{cos, sin};
 }

@@ -2,7 +2,7 @@
 //! instructions and 10 KB.
 
 use crate::kernel::{PHASE_UNIT, QUARTER_TURN, with_sign_of};
-use core::f32::consts::{FRAC_PI_2, PI};
+use core::f32::consts::{FRAC_PI_2, PI, TAU};
 
 /// π², rounded down.
 const PI_SQUARED: f32 = 9.869_604;
@@ -37,21 +37,41 @@ fn within_half_turn(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn sin(x: f32) -> f32 {
+pub(super) fn sin<const IN_MODEL: bool>(x: f32) -> f32 {
     if x * x <= PI_SQUARED {
         within_half_turn(x)
+    } else if IN_MODEL {
+        nearby(x, false)
     } else {
         distant(x, 0, x.to_bits() as i32)
     }
 }
 
 #[inline(always)]
-pub(super) fn cos(x: f32) -> f32 {
+pub(super) fn cos<const IN_MODEL: bool>(x: f32) -> f32 {
     // The first test is the sine's, so that the two can share it.
-    if x * x <= PI_SQUARED || x.abs() <= PI {
+    if x * x <= PI_SQUARED || (!IN_MODEL && x.abs() <= PI) {
         within_half_turn(FRAC_PI_2 - x.abs())
+    } else if IN_MODEL {
+        nearby(x, true)
     } else {
         distant(x, QUARTER_TURN, 0)
+    }
+}
+
+/// For an angle outside ±π. A difference of two is under a turn from there, and taking that off in
+/// floating point is quicker than [`distant`], for 1.2e-7 of rounding.
+#[cold]
+#[inline(never)]
+fn nearby(x: f32, is_cosine: bool) -> f32 {
+    const EXCESS: f32 = (TAU as f64 - core::f64::consts::TAU) as f32;
+
+    let beyond = x.abs() - TAU + EXCESS;
+    match (beyond <= PI, is_cosine) {
+        (true, true) => within_half_turn(FRAC_PI_2 - beyond.abs()),
+        (true, false) => within_half_turn(if x < 0.0 { -beyond } else { beyond }),
+        (false, true) => distant(x, QUARTER_TURN, 0),
+        (false, false) => distant(x, 0, x.to_bits() as i32),
     }
 }
 

@@ -167,7 +167,9 @@ impl<T: Real, const D: usize, const CAPACITY: usize> Force<T, D> for Springs<T, 
         swarm.is_pushed = true;
         // With one length for all, each end is tested once.
         let count = (inertias.len().min(forces.len())).min(positions.len().min(velocities.len()));
-        for (index, link) in self.links.iter().enumerate() {
+        let links = self.links.as_slice();
+        for index in 0..links.len() {
+            let link = &links[index];
             let (a, b) = link.ends();
             if a >= count || b >= count || (inertias[b].is_held && inertias[a].is_held) {
                 continue;
