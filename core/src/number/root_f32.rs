@@ -3,13 +3,13 @@
 use super::engine::RealEngine;
 use crate::each;
 
-/// Whether `x` is from 2⁻⁶⁴ to 2⁶⁴, as [`inverse_root`] needs.
+/// Whether `x` is from 2⁻⁶⁴ to 2⁶⁴, far from any rounding at the ends of the range.
 #[inline(always)]
 fn is_ordinary(x: f32) -> bool {
     x.to_bits().wrapping_sub((127 - 64) << 23) < 128 << 23
 }
 
-/// 1/√x within 2e-7 of itself.
+/// 1/√x within 2e-7 of itself, for a normal `x` above zero. It is finite for zero.
 #[inline(always)]
 fn inverse_root(x: f32) -> f32 {
     // Halving the bits halves the exponent. This offset gives 0.7435 times the answer, within 4.2 %.
@@ -42,7 +42,9 @@ fn ordinary_root(x: f32) -> f32 {
         .wrapping_sub(near >> 23 << 1);
     let (whole, root) = (mantissa(x.to_bits()).wrapping_shl(shift), mantissa(near));
     let rest = whole.wrapping_sub(root.wrapping_mul(root)) as i32;
-    let (is_low, is_high) = (rest > root as i32, rest <= -(root as i32));
+    // Below a power of two, the places are half as far apart.
+    let below = root >> u32::from(root == 1 << 23);
+    let (is_low, is_high) = (rest > root as i32, rest <= -(below as i32));
     f32::from_bits(
         near.wrapping_add(is_low.into())
             .wrapping_sub(is_high.into()),
@@ -52,18 +54,29 @@ fn ordinary_root(x: f32) -> f32 {
 /// The length and direction, with no division.
 #[inline(always)]
 pub(super) fn quick_polar<const D: usize>(vector: [f32; D]) -> (f32, [f32; D]) {
+    let polar = |vector: [f32; D]| {
+        let square = f32::dot(vector, vector);
+        let inverse = inverse_root(square);
+        (square * inverse, scaled(vector, inverse))
+    };
     let square = f32::dot(vector, vector);
-    if !is_ordinary(square) {
-        core::hint::cold_path();
-        return f32::polar(vector);
+    if is_ordinary(square) {
+        return polar(vector);
     }
-    let inverse = inverse_root(square);
-    let direction = each(
+    core::hint::cold_path();
+    // Either factor brings every square but zero among the normal numbers.
+    let factor = f32::from_bits(if square < 1.0 { 127 + 90 } else { 127 - 70 } << 23);
+    let (length, direction) = polar(scaled(vector, factor));
+    (length / factor, direction)
+}
+
+#[inline(always)]
+fn scaled<const D: usize>(vector: [f32; D], factor: f32) -> [f32; D] {
+    each(
         0.0,
         #[inline(always)]
-        |i| vector[i] * inverse,
-    );
-    (square * inverse, direction)
+        |i| vector[i] * factor,
+    )
 }
 
 #[cfg(test)]
@@ -88,5 +101,17 @@ mod tests {
                 .into_iter()
                 .any(is_ordinary)
         );
+    }
+
+    #[test]
+    fn a_vector_of_any_size_has_its_length_and_direction() {
+        for exponent in -147..125 {
+            let unit = libm::scalbnf(1.0, exponent);
+            let (length, [x, y]) = quick_polar([3.0 * unit, -4.0 * unit]);
+            let errors = [length / unit / 5.0, x / 0.6, y / -0.8].map(|share| (share - 1.0).abs());
+            assert!(errors.iter().all(|&error| error <= 4e-7), "{exponent}");
+        }
+        assert_eq!(quick_polar([0.0; 3]), (0.0, [0.0; 3]));
+        assert!(quick_polar([f32::NAN, 1.0]).0.is_nan());
     }
 }

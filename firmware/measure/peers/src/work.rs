@@ -19,7 +19,7 @@ pub mod cart_pole {
 /// Two point masses on light rods, let go at rest. The upper comes first.
 pub mod double_pendulum {
     pub const STEP: f64 = 0.001;
-    pub const MASSES: [f64; 2] = [1.0, 1.0];
+    pub const MASSES: [f64; 2] = [2.0, 1.0];
     pub const LENGTHS: [f64; 2] = [1.0, 1.0];
     pub const RELEASE: [f64; 2] = [2.0, 1.0];
 }
