@@ -47,7 +47,8 @@ impl Coefficient {
         // The magnitude is unsigned, so that 2³¹ fits.
         let magnitude = value.unsigned_abs();
         let product = self.times_by_halves((magnitude >> 16) as i32, (magnitude & 0xffff) as i32);
-        super::with_sign_of(product, value)
+        // The optimiser would pull `with_sign_of` apart across a sum, and run out of registers.
+        product.wrapping_add(value >> 31) ^ (value >> 31)
     }
 
     /// `(value × self − 1) / 2³⁰` for a negative value, and otherwise `value × self / 2³⁰`, rounded down.

@@ -1,9 +1,9 @@
 //! Damped springs between particles.
 
 use super::Particles;
-use super::force::{Force, Swarm};
+use super::force::{Force, Swarm, add};
 use crate::number::Real;
-use crate::{Dimension, Error, Units, each};
+use crate::{Dimension, Error, Units, Vector, each};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)] // With the ends first, one pointer serves the loop.
@@ -162,32 +162,38 @@ fn apart<T: Real, const D: usize>(from: [T; D], to: [T; D]) -> [T; D] {
 
 impl<T: Real, const D: usize, const CAPACITY: usize> Force<T, D> for Springs<T, CAPACITY> {
     fn apply(&self, swarm: &mut Swarm<'_, T, D>) {
-        let (inertias, positions, velocities) = (swarm.inertias, swarm.positions, swarm.velocities);
-        let forces = &mut *swarm.forces;
-        swarm.is_pushed = true;
-        // With one length for all, each end is tested once.
-        let count = (inertias.len().min(forces.len())).min(positions.len().min(velocities.len()));
-        let links = self.links.as_slice();
-        for index in 0..links.len() {
-            let link = &links[index];
-            let (a, b) = link.ends();
-            if a >= count || b >= count || (inertias[b].is_held && inertias[a].is_held) {
-                continue;
+        let (bands, springs) = self.links.split_at_checked(self.bands).unwrap_or_default();
+        for (links, go_slack) in [(bands, true), (springs, false)] {
+            if !links.is_empty() {
+                pull(links, go_slack, swarm);
             }
-            let (length, towards_b) = T::quick_polar(apart(positions[a], positions[b]));
-            let parting = T::weigh(towards_b, apart(velocities[a], velocities[b]));
-            let stretch = length - T::unmarked(link.rest_length);
-            let tension = T::dot(
-                [T::unmarked(link.stiffness), T::unmarked(link.damping)],
-                [stretch, parting],
-            );
-            if !(index < self.bands && (stretch < T::ZERO || tension < T::ZERO)) {
-                for axis in 0..D {
-                    let force = T::weigh([towards_b[axis]], [tension]);
-                    T::accumulate(&mut forces[a][axis], force);
-                    T::accumulate(&mut forces[b][axis], -force);
-                }
-            }
+        }
+    }
+}
+
+#[inline(never)] // One copy serves bands and springs.
+#[allow(clippy::needless_range_loop)] // An iterator takes two more registers.
+fn pull<T: Real, const D: usize>(links: &[Link<T>], go_slack: bool, swarm: &mut Swarm<'_, T, D>) {
+    let (inertias, positions, velocities) = (swarm.inertias, swarm.positions, swarm.velocities);
+    let forces = &mut *swarm.forces;
+    swarm.is_pushed = true;
+    // With one length for all, each end is tested once.
+    let count = (inertias.len().min(forces.len())).min(positions.len().min(velocities.len()));
+    for index in 0..links.len() {
+        let link = &links[index];
+        let (a, b) = link.ends();
+        if a >= count || b >= count || (inertias[b].is_held && inertias[a].is_held) {
+            continue;
+        }
+        let (length, towards_b) = T::quick_polar(apart(positions[a], positions[b]));
+        let stretch = length - T::unmarked(link.rest_length);
+        let parting = T::weigh(towards_b, apart(velocities[a], velocities[b]));
+        let law = [T::unmarked(link.stiffness), T::unmarked(link.damping)];
+        let tension = T::dot(law, [stretch, parting]);
+        if !(go_slack && (stretch < T::ZERO || tension < T::ZERO)) {
+            let force = Vector::towards(towards_b, tension);
+            add(&mut forces[a], force);
+            add(&mut forces[b], -force);
         }
     }
 }
