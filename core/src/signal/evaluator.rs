@@ -18,6 +18,8 @@ pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
     cursor: Cell<usize>,
     last_limit: Cell<Constant>,
     overran: Cell<bool>,
+    /// Whether two signals have been multiplied or divided. Like the cursor, it folds to a constant.
+    pub(crate) has_products: Cell<bool>,
     saturations: &'a Cell<u32>,
     number: PhantomData<N>,
 }
@@ -45,6 +47,7 @@ impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETR
             cursor: Cell::new(0),
             last_limit: Cell::new(Constant::EMPTY),
             overran: Cell::new(false),
+            has_products: Cell::new(false),
             saturations,
             number: PhantomData,
         }
@@ -263,11 +266,13 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
 
     #[inline(always)]
     fn multiply(self, a: N, b: N) -> N {
+        self.has_products.set(true);
         N::multiply::<SYMMETRIC>(a, b)
     }
 
     #[inline(always)]
     fn divide(self, a: N, b: N) -> N {
+        self.has_products.set(true);
         N::divide(self.next_slot(), a, b)
     }
 

@@ -62,6 +62,8 @@ pub(crate) struct ScaledPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
     sine_gain: f64,
     values: Cell<u32>,
+    /// It must come out as the `Evaluator`'s does.
+    pub(crate) has_products: Cell<bool>,
 }
 
 impl<'a, 'b> ScaledPlanner<'a, 'b> {
@@ -71,6 +73,7 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
             pool,
             sine_gain: if symmetric { 1.0 } else { CHORD_GAIN },
             values: Cell::new(0),
+            has_products: Cell::new(false),
         }
     }
 
@@ -280,6 +283,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn multiply(self, a: Value, b: Value) -> Value {
+        self.has_products.set(true);
         let product = if a.id == b.id {
             a.bits.magnitudes().map(|bits| bits * bits)
         } else {
@@ -290,6 +294,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn divide(self, a: Value, b: Value) -> Value {
+        self.has_products.set(true);
         if b.bits.least_magnitude() < 2.0 {
             self.refuse("in fixed point a divisor's range must not hold zero; clamp the divisor");
         }
