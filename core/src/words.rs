@@ -4,6 +4,9 @@
 //!
 //! Version 2 adds a [`Label`] after the body, and keeps the tag. Version 1 ignores any words there, so
 //! each version loads the other's words, and a desktop can send the same ones to any board.
+//!
+//! Version 3 is only for a model whose accelerations have gains. Earlier versions would ignore those, so
+//! it has another tag.
 
 use crate::Error;
 
@@ -24,6 +27,11 @@ pub(crate) const fn tag(number_id: u32, mut shape: &[usize]) -> u64 {
         (tag, shape) = (mix(tag, *size as u64), rest);
     }
     tag
+}
+
+/// What `tag` becomes in version 3.
+pub(crate) const fn tag_with_gains(tag: u64) -> u64 {
+    mix(tag, 3)
 }
 
 /// The form of an equation that its type does not give. It matches any.

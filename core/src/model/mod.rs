@@ -51,6 +51,7 @@
 mod cart_pole;
 mod friction;
 mod furuta;
+mod gain;
 mod motion;
 mod pendulum;
 mod plan;

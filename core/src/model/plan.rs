@@ -1,6 +1,6 @@
 //! Works out a model's scales and coefficients.
 
-use super::{Axis, Motion, Ranges};
+use super::{Axis, Motion, Ranges, gain};
 use crate::integrate::system::{Scales, Strides};
 use crate::number::engine::{Constant, Stride};
 use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
@@ -15,7 +15,7 @@ use crate::{Error, each, words};
 #[repr(C)] // What a step reads comes first, since a Cortex-M0's loads reach only 124 bytes.
 pub(super) struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
     pub(super) strides: [Strides; AXES],
-    /// As accelerations.
+    /// As accelerations. In `Fixed`, each second word is the axis's [`gain`].
     pub(super) dry_friction: [Constant; AXES],
     pub(super) slots: [Constant; SLOTS],
     pub(super) scales: [Scales; AXES],
@@ -44,6 +44,10 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
         let body = (slots.map(|slot| slot.word()))
             .chain(scales.chain(self.inputs).map(Range::word))
             .chain([self.step.to_bits()]);
+        let tag = match scaled && gain::are_in(&self.dry_friction) {
+            true => words::tag_with_gains(tag),
+            false => tag,
+        };
         words::seal(tag, body, label)
     }
 }
@@ -53,6 +57,32 @@ const LONGEST_SHIFT: i32 = 30;
 const VELOCITY_SHARE: f64 = 0.5 + 1.0 / 6.0;
 /// How often a position's range may be doubled to make room for a long step.
 const MOST_DOUBLINGS: i32 = 8;
+
+/// Beyond this gain in bits, precision is worth more than room, and a velocity's range stays as it is.
+const SCARCE_GAIN: i32 = 8;
+
+/// How far a plan with [gains](gain) may go.
+struct Leeway {
+    /// A velocity's range grows to this many times the stated one. A kick holds a sixth of that.
+    widening: f64,
+    /// In bits.
+    most_gain: i32,
+}
+
+impl Leeway {
+    /// The bound on a plain sum is reached, so this gain is ω dt = 1.6 or c dt = 4, where no explicit
+    /// method is accurate. Heavy damping can change a velocity by several times its top in a step.
+    const SUMS: Self = Self {
+        widening: 48.0,
+        most_gain: 4,
+    };
+    /// Widening costs a square twice the bits, so a kick holds only the stated top speed. Beyond this
+    /// gain, too few of an acceleration's bits are left.
+    const PRODUCTS: Self = Self {
+        widening: 6.0,
+        most_gain: 12,
+    };
+}
 
 /// All that planning needs of a model beside its equation, which is only a function here. So one copy
 /// of the planning serves every model of a size.
@@ -130,7 +160,13 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
     ) -> Result<Plan<AXES, INPUTS, SLOTS>, Error> {
         let (step, mut workable) = (self.step, self.step);
         for _ in 0..40 {
-            match self.scaled_at(workable, equation)? {
+            let mut found = self.scaled_at(workable, false, equation);
+            if !matches!(found, Ok(Some(_)))
+                && let with_gains @ Ok(Some(_)) = self.scaled_at(workable, true, equation)
+            {
+                found = with_gains;
+            }
+            match found? {
                 Some(plan) if workable == step => return Ok(plan),
                 Some(_) => return Err(Error::StepTooLong { step, workable }),
                 None => workable /= 2.0,
@@ -145,10 +181,12 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
     ///
     /// The step must be a shift, both from velocity to position and from acceleration to velocity.
     /// So each unit is the one before it over the step and a power of two. Where an acceleration does
-    /// not fit, the velocity's unit is doubled, and the equation is followed again.
+    /// not fit, the velocity's unit is doubled, and the equation is followed again. That never ends
+    /// if the acceleration grows as fast, so `with_gains` stops it, and makes up the rest with a gain.
     fn scaled_at<const SLOTS: usize>(
         &self,
         step: f64,
+        with_gains: bool,
         equation: ScaledEquation<'_, AXES, INPUTS>,
     ) -> Result<Option<Plan<AXES, INPUTS, SLOTS>>, Error> {
         let (ranges, friction) = (&self.ranges, self.friction);
@@ -167,6 +205,7 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
                 }
             }
             let (tried, mut dry_friction) = (drift_shifts, [Constant::EMPTY; AXES]);
+            let mut fits = true;
             let slots = ConstantPool::record(step, &mut |pool| {
                 let planner = ScaledPlanner::new(pool, false);
                 let sums = equation(&Motion {
@@ -177,21 +216,38 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
                     input: ranges.input.map(|range| planner.stored(range, 1.0)),
                     time: self.time,
                 });
+                let has_products = planner.has_products.get();
+                let leeway = match has_products {
+                    true => Leeway::PRODUCTS,
+                    false => Leeway::SUMS,
+                };
+                fits = !with_gains || has_products || !gain::needs_products(&self.axes);
                 dry_friction = each(Constant::EMPTY, |i| {
                     let coarsest = scales[i].velocity.limit() / FULL / step;
                     let needed = sums[i].unit_to_fit(LARGEST_ACCELERATION, friction[i]);
                     let shift = floor_log2(coarsest / needed).min(LONGEST_SHIFT);
-                    if shift < 0 {
+                    // A kick must hold dry friction, and as much again that cancels it.
+                    let change = ranges.velocity[i].limit() + 2.0 * friction[i] * step;
+                    let is_wide = scales[i].velocity.limit() >= leeway.widening * change
+                        || shift < -SCARCE_GAIN
+                        || (tried[i] == 0 && ranges.position[i].wraps());
+                    if shift < 0 && !(with_gains && is_wide) {
                         drift_shifts[i] -= 1;
                     }
+                    let gain = (-shift).clamp(0, leeway.most_gain);
                     let unit = libm::ldexp(coarsest, -shift.max(0));
-                    planner.settle(sums[i], unit);
+                    planner.settle(sums[i], libm::ldexp(unit, gain));
                     strides[i] = Strides::shifting(shift.max(0) as u32, tried[i].max(0) as u32);
-                    Constant(libm::round(friction[i] / unit) as u32, 0)
+                    let drag = libm::round(friction[i] / unit);
+                    if !with_gains {
+                        return Constant(drag as u32, 0);
+                    }
+                    fits &= shift >= 0 || (gain == -shift && drag <= LARGEST_ACCELERATION / 2.0);
+                    gain::slot(drag as u32, gain as u32)
                 });
             })?;
             if drift_shifts == tried {
-                return Ok(Some(Plan {
+                return Ok(fits.then_some(Plan {
                     strides,
                     scales,
                     slots,

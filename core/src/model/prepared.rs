@@ -1,7 +1,7 @@
 //! What a model is, and the form in which it is ready to step.
 
 use super::plan::{Plan, Problem};
-use super::{Axis, Motion, Ranges};
+use super::{Axis, Motion, Ranges, gain};
 use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
 use crate::integrate::{Adaptive, Integrator, State, dry_friction};
 use crate::number::engine::{Constant, Stride};
@@ -260,7 +260,11 @@ where
         M: Copy,
     {
         let length = Plan::<AXES, INPUTS, SLOTS>::WORDS;
-        let mut reader = match Reader::open(Self::TAG, M::FORM, length, words) {
+        let tag = match words {
+            [tag, ..] if *tag == words::tag_with_gains(Self::TAG) => *tag,
+            _ => Self::TAG,
+        };
+        let mut reader = match Reader::open(tag, M::FORM, length, words) {
             Ok((reader, _)) => reader,
             Err(error) => return Err(error),
         };
@@ -319,11 +323,16 @@ where
             input,
             time,
         });
-        each(
+        let sums = each(
             N::ZERO,
             #[inline(always)]
             |i| sums[i].total.sum,
-        )
+        );
+        // Only here is it known whether there are products. Other models gain in the caller, for less.
+        if gain::needs_products(&M::AXES) && evaluator.has_products.get() {
+            return gain::apply(&self.plan.dry_friction, sums, saturations);
+        }
+        sums
     }
 }
 
@@ -389,14 +398,18 @@ where
         // Through a pointer, or rustc would copy `evaluate` into each stage before the optimiser
         // could see that the equation has a single caller.
         let evaluate: fn(_, _, _, _, _, _) -> _ = PreparedModel::evaluate;
-        evaluate(
+        let sums = evaluate(
             self.prepared,
             position,
             velocity,
             self.inputs,
             time,
             self.saturations,
-        )
+        );
+        match gain::needs_products(&M::AXES) {
+            true => sums,
+            false => gain::apply(&self.prepared.plan.dry_friction, sums, self.saturations),
+        }
     }
 
     #[inline(always)]

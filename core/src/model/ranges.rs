@@ -5,8 +5,9 @@ use crate::number::Range;
 /// The largest magnitudes of a model's positions, velocities and inputs, in SI units.
 ///
 /// [`Fixed`](crate::number::Fixed) picks its scales from them, and saturates at or beyond them. It
-/// has about nine digits to spend, so a range that is ten times too wide does little harm. A step
-/// rounds each change to those digits, so a step that is needlessly short adds noise.
+/// has about nine digits to spend, so a range that is ten times too wide does little harm, unless
+/// the equation squares it. A step rounds each change to those digits, so a step that is needlessly
+/// short adds noise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ranges<const AXES: usize = 1, const INPUTS: usize = 0> {

@@ -15,6 +15,7 @@ mod gravitation;
 mod integrators;
 mod joints;
 mod joints_stopped;
+mod long_steps;
 mod muscles;
 mod own_controllers;
 mod own_models;
