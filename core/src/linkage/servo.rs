@@ -2,6 +2,7 @@
 
 use super::pose::{angle_past, of_body};
 use crate::number::Real;
+use crate::signal::{Angle, Arithmetic, Signal, Sum};
 use crate::{Dimension, Error, Units};
 use core::f64::consts::TAU;
 
@@ -45,23 +46,34 @@ impl Servo {
         Self { limit, ..self }
     }
 
-    pub(super) fn prepare<T: Real>(self, units: Units) -> Result<Drive<T>, Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         Error::check_finite("target", self.target)?;
         Error::check_not_negative("kp", self.kp)?;
         Error::check_not_negative("kd", self.kd)?;
-        let limit = self.limit.map(|limit| {
-            Error::check_not_negative("torque_limit", limit)?;
-            // A limit that the number type cannot reach is none.
-            Ok(T::narrow(
-                units.from_si(limit, Dimension::TORQUE).min(T::largest()),
-            ))
-        });
+        Error::check_finite("torque", self.torque)?;
+        Error::check_not_negative("torque_limit", self.limit.unwrap_or(0.0))
+    }
+
+    /// The torque in a model's equation, from the joint's `angle` and `spin`.
+    #[inline(always)]
+    pub(crate) fn signal<A: Arithmetic>(&self, angle: Angle<A>, spin: Sum<A>) -> Signal<A> {
+        let torque = self.torque - self.kp * (angle - self.target).signal() - self.kd * spin;
+        match self.limit {
+            Some(limit) => torque.clamp(-limit, limit),
+            None => torque.signal(),
+        }
+    }
+
+    pub(super) fn prepare<T: Real>(self, units: Units) -> Result<Drive<T>, Error> {
+        self.check()?;
+        // A limit that the number type cannot reach is none.
+        let stored = |limit| T::narrow(units.from_si(limit, Dimension::TORQUE).min(T::largest()));
         Ok(Drive {
             target: T::narrow(libm::remainder(self.target, TAU)),
             kp: units.coefficient("kp", self.kp, Dimension::TORQUE)?,
             kd: units.coefficient("kd", self.kd, ROTARY_DAMPING)?,
             torque: units.encode("torque", self.torque, Dimension::TORQUE)?,
-            limit: limit.transpose()?,
+            limit: self.limit.map(stored),
         })
     }
 }

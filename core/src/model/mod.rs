@@ -1,5 +1,5 @@
 //! Mechanical models: the [`Model`] trait, a [`Pendulum`], a [`Spring`], and the pendulums with a
-//! moving pivot: [`CartPole`], [`Furuta`] and [`ArmPendulum`].
+//! moving pivot: [`CartPole`], [`DoublePendulum`], [`Furuta`] and [`ArmPendulum`].
 //!
 //! ```
 //! use pendulo_core::integrate::Rk4;
@@ -49,6 +49,7 @@
 //! ```
 
 mod cart_pole;
+mod double_pendulum;
 mod friction;
 mod furuta;
 mod gain;
@@ -60,6 +61,7 @@ mod ranges;
 mod spring;
 
 pub use cart_pole::CartPole;
+pub use double_pendulum::DoublePendulum;
 pub(crate) use friction::form_with;
 pub use friction::{Dry, Friction, Quadratic, Viscous};
 pub use furuta::{ArmPendulum, Furuta};

@@ -115,6 +115,12 @@ impl<F: Friction, const INPUTS: usize> Pendulum<F, INPUTS> {
         self.body.mass
     }
 
+    /// In m/s².
+    #[inline(always)]
+    pub(super) const fn gravity(&self) -> f64 {
+        self.body.gravity
+    }
+
     /// The mass times its distance from the pivot, in kg·m. It couples the swing to a moving pivot.
     #[inline(always)]
     pub(super) const fn moment(&self) -> f64 {

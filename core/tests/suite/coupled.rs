@@ -1,8 +1,10 @@
 //! Pendulums with a moving pivot. `tests/reference/coupled.py` gives the expected values.
 
-use crate::{assert_near, for_numbers};
+use crate::{after, assert_near, for_numbers};
+use pendulo_core::Units;
 use pendulo_core::integrate::Rk4;
-use pendulo_core::model::{ArmPendulum, CartPole, Dry, Furuta, Model, Pendulum, Ranges, Viscous};
+use pendulo_core::linkage::{Body, Linkage, Servo};
+use pendulo_core::model::*;
 use pendulo_core::number::{Fixed, Number, Q8_24, Q16_16};
 
 const ROD: Pendulum = Pendulum::rod(0.1, 0.6);
@@ -65,6 +67,72 @@ fn a_pendulum_on_a_given_arm_follows_scipy_in_every_kind_of_number() {
     for_numbers!(carried: f64 => (5e-6), f32 => (3e-5), Fixed => (1e-4), Q8_24 => (1e-4), Q16_16 => (1e-2));
 }
 
+fn double_pendulum<N: Number>(tolerance: f64) {
+    for (link, expected) in [
+        (Pendulum::point_mass(1.0, 1.0), [1.971061857, 0.919742848]),
+        (Pendulum::rod(1.0, 1.0), [1.663826, 1.274872]),
+    ] {
+        let (model, ranges) = (DoublePendulum::new(link, 1.0, link), Ranges::new());
+        let swing = model
+            .prepare::<N>(0.001, ranges.with_velocity([15.0; 2]))
+            .unwrap();
+        let state = after(
+            &swing,
+            Rk4,
+            swing.state([2.0, 1.0], [0.0; 2]).unwrap(),
+            3000,
+        );
+        let (position, velocity) = (swing.position(&state), swing.velocity(&state));
+        assert_near(position[0], expected[0], tolerance);
+        assert_near(position[1], expected[1], tolerance);
+        let first_energy = model.energy([2.0, 1.0], [0.0; 2]);
+        assert_near(
+            model.energy(position, velocity),
+            first_energy,
+            10.0 * tolerance,
+        );
+    }
+}
+
+#[test]
+fn the_double_pendulum_follows_scipy_in_every_kind_of_number() {
+    for_numbers!(double_pendulum: f64 => (1e-6), f32 => (3e-5), Fixed => (5e-4), Q16_16 => (1e-2));
+}
+
+/// Two unlike rods, whose servos start at their limits.
+fn arm<N: Number>(tolerance: f64) {
+    let servos = [(1.17, 4.0), (1.45, 0.49)].map(|(target, torque)| {
+        Servo::new(target, 20.0, 2.5)
+            .with_torque(torque)
+            .with_limit(12.0)
+    });
+    let mut rods = Linkage::<f64, 6>::new(9.81, 0.001, Units::SI).unwrap();
+    for (index, (mass, length, top)) in [(1.0, 0.3, 0.0), (0.8, 0.25, -0.3)].into_iter().enumerate()
+    {
+        rods.add(Body::rod(mass, length, [0.0, top], 0.0)).unwrap();
+        rods.add_pin(index.checked_sub(1), index, [0.0, top])
+            .unwrap();
+        rods.set_servo(index, servos[index]).unwrap();
+    }
+    (0..200).for_each(|_| _ = rods.step(Rk4));
+
+    let links = DoublePendulum::new(Pendulum::rod(1.0, 0.3), 0.3, Pendulum::rod(0.8, 0.25));
+    let ranges = Ranges::new().with_velocity([40.0; 2]);
+    let arm = links
+        .with_servos(servos)
+        .prepare::<N>(0.001, ranges)
+        .unwrap();
+    let state = after(&arm, Rk4, arm.state([0.0; 2], [0.0; 2]).unwrap(), 200);
+    for (angle, rod) in arm.position(&state).into_iter().zip(rods.iter()) {
+        assert_near(angle, rod.angle, tolerance);
+    }
+}
+
+#[test]
+fn an_arm_moves_as_the_same_rods_do_in_a_linkage() {
+    for_numbers!(arm: f64 => (1e-6), f32 => (1e-5), Fixed => (1e-4), Q16_16 => (1e-3));
+}
+
 #[test]
 fn energy_grows_by_the_work_of_the_input() {
     let lifted = 0.1 * 9.81 * 0.3 * (1.0 - 2f64.cos());
@@ -97,6 +165,13 @@ fn impossible_parameters_are_named() {
         (CartPole::new(0.0, ROD).check(), "cart_mass"),
         (CART_POLE.with_damping(-1.0, 0.0).check(), "cart_damping"),
         (CART_POLE.with_damping(0.0, f64::NAN).check(), "damping"),
+        (DoublePendulum::new(ROD, 0.0, ROD).check(), "joint_distance"),
+        (
+            DoublePendulum::new(ROD, 0.6, ROD)
+                .with_servos([Servo::new(0.0, -1.0, 0.0); 2])
+                .check(),
+            "kp",
+        ),
         (Furuta::new(0.0, 0.005, ROD).check(), "arm_length"),
         (Furuta::new(0.2, 0.0, ROD).check(), "arm_inertia"),
         (FURUTA.with_damping(-1.0, 0.0).check(), "arm_damping"),

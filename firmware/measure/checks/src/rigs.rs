@@ -6,7 +6,8 @@ use pendulo_core::Error;
 use pendulo_core::actuator::{DcMotor, HobbyServo};
 use pendulo_core::control::{Observer, Regulator, StateFeedback};
 use pendulo_core::integrate::Method;
-use pendulo_core::model::{ArmPendulum, CartPole, Furuta, Model, Pendulum, Ranges};
+use pendulo_core::linkage::Servo;
+use pendulo_core::model::{ArmPendulum, CartPole, DoublePendulum, Furuta, Model, Pendulum, Ranges};
 use pendulo_core::number::{Number, Range};
 use pendulo_core::sensor::{Sensor, Unwrapper, Velocity};
 
@@ -22,6 +23,17 @@ pub fn run_in<N: Number>(runs: &mut Runs<false>) -> Result<(), Error> {
     runs.free("cart-pole", &cart, Start([0.0, 2.0], [0.0; 2]))?;
     let furuta = black_box(Furuta::new(0.5, 1.0, pole)).prepare::<N>(step / 4.0, ranges)?;
     runs.free("furuta", &furuta, Start([0.0, 2.0], [0.0; 2]))?;
+
+    // In `Fixed`, their accelerations have gains.
+    let (links, ranges) = (
+        DoublePendulum::new(pole, 1.0, pole),
+        Ranges::new().with_velocity([10.0; 2]),
+    );
+    let double = black_box(links).prepare::<N>(step, ranges)?;
+    runs.free("double-pendulum", &double, Start([2.0, 1.0], [0.0; 2]))?;
+    let servo = Servo::new(1.0, 8.0, 1.0).with_torque(2.0).with_limit(6.0);
+    let arm = black_box(links.with_servos([servo; 2])).prepare::<N>(step, ranges)?;
+    runs.free("two-link-arm", &arm, Start([0.0; 2], [0.0; 2]))?;
 
     let ranges = Ranges::new().with_velocity([8.0]).with_input([2.0; 2]);
     let carried = black_box(ArmPendulum::new(0.5, pole)).prepare::<N>(step, ranges)?;
