@@ -61,3 +61,10 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
         None => format!("choose from {}", known.join(", ")),
     }
 }
+
+/// A `step` rounded down to 1, 2 or 5 times a power of ten, which divides most durations.
+pub fn rounded_down(step: f64) -> f64 {
+    let decade = 10f64.powf(step.log10().floor());
+    let digit = [5.0, 2.0].into_iter().find(|digit| digit * decade <= step);
+    digit.unwrap_or(1.0) * decade
+}

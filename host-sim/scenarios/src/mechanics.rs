@@ -59,6 +59,9 @@ pub(super) fn longest_step(stiffness: f64, damping: f64) -> f64 {
     1.0 / (damping + stiffness.sqrt() / 2.0)
 }
 
+/// How far the quickest event may get in a step that follows it well, in rad.
+pub(super) const SAFE_TURN: f64 = 0.025;
+
 /// What has saturated, if no part of the state is [at its end](is_at_end).
 pub(super) const ACCELERATION: &str = "the acceleration or a term of it";
 

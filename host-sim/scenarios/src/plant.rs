@@ -54,10 +54,16 @@ impl Bound {
     }
 }
 
-pub(super) struct Plant<M, N, const AXES: usize = 1, const INPUTS: usize = 0> {
-    prepared: PreparedModel<M, N, AXES, INPUTS>,
+pub(super) struct Plant<
+    M,
+    N,
+    const AXES: usize = 1,
+    const INPUTS: usize = 0,
+    const SLOTS: usize = 16,
+> {
+    prepared: PreparedModel<M, N, AXES, INPUTS, SLOTS>,
     /// The same model in `f64`, which says whether a still state ought to move.
-    exact: PreparedModel<M, f64, AXES, INPUTS>,
+    exact: PreparedModel<M, f64, AXES, INPUTS, SLOTS>,
     method: Method,
     state: State<N, AXES>,
     courses: [Course; AXES],
@@ -67,13 +73,35 @@ pub(super) struct Plant<M, N, const AXES: usize = 1, const INPUTS: usize = 0> {
     frozen: bool,
 }
 
-impl<M, N, const AXES: usize, const INPUTS: usize> Plant<M, N, AXES, INPUTS>
+impl<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
+    Plant<M, N, AXES, INPUTS, SLOTS>
 where
-    M: Model<AXES, INPUTS> + Copy,
+    M: Model<AXES, INPUTS, SLOTS> + Copy,
     N: Number,
 {
     /// `coefficients` is for [`Settings::refusal`].
     pub(super) fn new(
+        model: M,
+        courses: [Course; AXES],
+        input_ranges: [f64; INPUTS],
+        coefficients: &str,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let plant = Self::rounding(model, courses, input_ranges, coefficients, settings)?;
+        for (i, course) in courses.iter().enumerate() {
+            let name = if M::AXES[i] == Axis::Rotary {
+                "angle"
+            } else {
+                "position"
+            };
+            check_kept(name, course.position, plant.position()[i], settings)?;
+            check_kept("velocity", course.velocity, plant.velocity()[i], settings)?;
+        }
+        Ok(plant)
+    }
+
+    /// As [`Self::new`], for a start that no user gave, and so may round to zero.
+    pub(super) fn rounding(
         model: M,
         courses: [Course; AXES],
         input_ranges: [f64; INPUTS],
@@ -95,7 +123,7 @@ where
             courses.map(|axis| axis.position),
             courses.map(|axis| axis.velocity),
         );
-        let plant = Self {
+        Ok(Self {
             method: settings.method(|tolerance| prepared.adaptive(tolerance))?,
             state: state.map_err(refusal)?,
             prepared,
@@ -105,17 +133,7 @@ where
             largest_position: [0.0; AXES],
             still_steps: 0,
             frozen: false,
-        };
-        for (i, course) in courses.iter().enumerate() {
-            let name = if M::AXES[i] == Axis::Rotary {
-                "angle"
-            } else {
-                "position"
-            };
-            check_kept(name, course.position, plant.position()[i], settings)?;
-            check_kept("velocity", course.velocity, plant.velocity()[i], settings)?;
-        }
-        Ok(plant)
+        })
     }
 
     pub(super) fn model(&self) -> &M {

@@ -1,12 +1,9 @@
 //! Steps a world of particles or of jointed bodies, and watches it.
 
-use crate::mechanics::{Built, Reading};
+use crate::mechanics::{Built, Reading, SAFE_TURN};
 use pendulo_core::integrate::{Method, Status};
 use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
 use std::hash::Hasher;
-
-/// How far the quickest event may get in a step that follows it well, in rad.
-const SAFE_TURN: f64 = 0.025;
 
 /// Many things that move, in some number type.
 pub(crate) trait World {

@@ -54,7 +54,7 @@ fn a_plunging_orbit_is_given_a_step_that_keeps_it_bound() {
 #[test]
 fn a_heavy_second_mass_is_given_a_step_that_keeps_its_energy() {
     let line = "double-pendulum --set mass2=1000 --duration 2";
-    let report = json(&format!("{line} {}", advised(line, "nothing supplied")));
+    let report = json(&format!("{line} {}", advised(line, "the motion lost")));
     let energy = 9.81 * (1001.0 * (1.0 - 2f64.cos()) + 1000.0 * (1.0 - 1f64.cos()));
     assert_near(
         report["final"]["energy"].as_f64().unwrap(),

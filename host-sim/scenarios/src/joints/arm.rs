@@ -1,12 +1,13 @@
 //! Two links, with a servo in each joint, reach for a point.
 
-use super::{Extent, World, body, hang_rods, start, tip};
-use crate::mechanics::{Built, GRAVITY, Reading, explained, longest_step, step_warning};
+use super::links::{Links, Setup};
+use crate::mechanics::{GRAVITY, Reading, longest_step, step_warning};
 use pendulo_core::Vector;
-use pendulo_core::linkage::{Body, Servo};
-use pendulo_core::number::Real;
+use pendulo_core::linkage::Servo;
+use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_message::text::significant;
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::{Column, Key, Look, Numeric, Scenario, Settings, Started, Unit};
+use std::f64::consts::TAU;
 
 const KEYS: &[Key] = &[
     Key::number("x", Unit::LENGTH)
@@ -56,7 +57,11 @@ impl Scenario for Arm {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, build::<N>)
+        reach::<N>(settings)
+    }
+
+    fn start_fixed(settings: &Settings) -> Started {
+        reach::<Fixed>(settings)
     }
 }
 
@@ -74,25 +79,14 @@ fn pose_for(point: Vector<f64, 2>, [upper, lower]: [f64; 2]) -> [f64; 2] {
     ]
 }
 
-fn build<N: Real + 'static>(settings: &Settings) -> Built {
+fn reach<N: Number + 'static>(settings: &Settings) -> Started {
     let number = |key| settings.number(key);
     let [mass1, mass2, length1, length2] = ["mass1", "mass2", "length1", "length2"].map(number);
     let [kp, kd, limit, gravity] = ["kp", "kd", "torque_limit", "gravity"].map(number);
-    let (point, length) = (Vector([number("x"), number("y")]), length1.min(length2));
-    let rods = [[mass1, length1, 0.0], [mass2, length2, 0.0]];
-    let inertias =
-        rods.map(|[mass, length, angle]| Body::rod(mass, length, [0.0; 2], angle).inertia);
-    let least_inertia = inertias[0].min(inertias[1]);
-    let extent = Extent {
-        reach: length1 + length2,
-        length,
-        mass: mass1.min(mass2),
-        top_speed: 0.0,
-        rate: (4.0 * kp / least_inertia + 16.0 * gravity / length).sqrt()
-            + kd / least_inertia / 2.0,
-    };
-    let mut world = World::<N>::new(gravity, number("dt"), extent.units(settings))?;
-    hang_rods(&mut world, rods)?;
+    let (links, point) = (
+        Links::of(settings, true),
+        Vector([number("x"), number("y")]),
+    );
 
     let [shoulder, elbow] = pose_for(point, [length1, length2]);
     let carried = if settings.switch("gravity_compensation") {
@@ -102,49 +96,67 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     };
     let at_elbow = carried * mass2 * length2 / 2.0 * Real::sin(shoulder + elbow);
     let at_shoulder = at_elbow + carried * (mass1 / 2.0 + mass2) * length1 * Real::sin(shoulder);
-    for (joint, target, torque) in [(0, shoulder, at_shoulder), (1, elbow, at_elbow)] {
-        let servo = Servo::new(target, kp, kd).with_torque(torque);
-        world.set_servo(joint, servo.with_limit(limit))?;
-    }
+    let joints = [
+        (libm::remainder(shoulder, TAU), at_shoulder),
+        (elbow, at_elbow),
+    ];
 
-    let (nearest, distance) = ((length1 - length2).abs(), point.length());
-    let too_far = (!(nearest..=extent.reach).contains(&distance)).then(|| {
-        let [distance, nearest, furthest] = [distance, nearest, extent.reach].map(|length| significant(length, 4));
-        format!("the point is out of reach: it is {distance} m from the shoulder, and the arm reaches from {nearest} to {furthest} m")
+    // A Q format refuses what rounds to zero, and a limit that it cannot reach. Neither matters here.
+    let stored = |value| match settings.numeric() {
+        Numeric::Fixed => value,
+        _ => Range::UNBOUNDED.decode::<N>(Range::UNBOUNDED.encode_saturating(value)),
+    };
+    let kept = |value| if stored(value) == 0.0 { 0.0 } else { value };
+    let servos = joints.map(|(target, torque)| {
+        let servo = Servo::new(kept(target), kp, kd).with_torque(kept(torque));
+        servo.with_limit(stored(limit))
     });
-    // The trace of the inverse mass matrix, which is largest when the arm is straight.
-    let (lever, out) = (length2 / 2.0, length1 + length2 / 2.0);
-    let about_elbow = inertias[1] + mass2 * lever * lever;
-    let about_shoulder =
-        inertias[0] + mass1 * length1 * length1 / 4.0 + inertias[1] + mass2 * out * out;
-    let coupling = inertias[1] + mass2 * lever * out;
-    let mobility =
-        (about_shoulder + about_elbow) / (about_shoulder * about_elbow - coupling * coupling);
-    // The torque limit turns a step that is too long into chatter, which never diverges.
-    let longest = longest_step(kp * mobility, kd * mobility);
-    let warnings = [step_warning("this kp and kd", longest, settings), too_far];
-    let observe = move |world: &World<N>, reading: &mut Reading| {
-        let (upper, lower) = (body(world, 0), body(world, 1));
-        let [x, y] = tip(&lower, length2);
-        let torque = |joint| world.torque(joint).expect("the scenario added it");
+    // A servo pushes hardest at the start, and does work until its torque is zero.
+    let work = joints.map(|(target, torque)| {
+        let push = (kp * target + torque).abs();
+        push.min(limit) * (push / kp).min(TAU)
+    });
+
+    let observe = move |angles: [f64; 2], spins: [f64; 2], reading: &mut Reading| {
+        let [x, y] = links.ends(angles)[1];
+        let [bends, rates] = [angles, spins].map(|[upper, lower]| [upper, lower - upper]);
+        let [first, second] = [0, 1].map(|i| {
+            let (target, torque) = joints[i];
+            let past = libm::remainder(bends[i] - target, TAU);
+            (torque - kp * past - kd * rates[i]).clamp(-limit, limit)
+        });
         reading.set(
-            &[
-                x,
-                y,
-                upper.angle,
-                lower.angle - upper.angle,
-                torque(0),
-                torque(1),
-            ],
+            &[x, y, bends[0], bends[1], first, second],
             &[("miss", (Vector([x, y]) - point).length(), Unit::LENGTH)],
         );
     };
-    start(
-        world,
-        vec![length1, length2],
-        &extent,
-        &warnings,
-        settings,
-        observe,
+    let setup = Setup {
+        links,
+        angles: [0.0; 2],
+        drive: Some(work[0] + work[1]),
+        warnings: warnings(&links, point.length(), settings),
+        observe: Box::new(observe),
+    };
+    let coefficients = "kp, kd, gravity over each length, and one over each link's inertia";
+    setup.start::<_, N, _>(links.model().with_servos(servos), coefficients, settings)
+}
+
+/// Of a step that is too long, and of a point whose `distance` in m is out of reach.
+fn warnings(links: &Links, distance: f64, settings: &Settings) -> Vec<String> {
+    let [upper, lower, kp, kd] = ["length1", "length2", "kp", "kd"].map(|key| settings.number(key));
+    let (nearest, furthest) = ((upper - lower).abs(), upper + lower);
+    let too_far = (!(nearest..=furthest).contains(&distance)).then(|| {
+        let [distance, nearest, furthest] = [distance, nearest, furthest].map(|length| significant(length, 4));
+        format!("the point is out of reach: it is {distance} m from the shoulder, and the arm reaches from {nearest} to {furthest} m")
+    });
+    // The trace of the inverse mass matrix in the joints' own angles, with the arm straight.
+    let [[first, coupling], [_, second]] = links.mobility([0.0; 2]);
+    let mobility = 2.0 * (first - coupling) + second;
+    // The torque limit turns a step that is too long into chatter, which never diverges.
+    let longest = longest_step(kp * mobility, kd * mobility);
+    Vec::from_iter(
+        step_warning("this kp and kd", longest, settings)
+            .into_iter()
+            .chain(too_far),
     )
 }

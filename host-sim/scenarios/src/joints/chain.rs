@@ -1,6 +1,6 @@
 //! Rods on pins, which fall and whip.
 
-use super::{Extent, MOST_BODIES, World, body, hang_rods, start, tip};
+use super::rods::{Extent, MOST_BODIES, World, hang_rods, start, tip};
 use crate::looks::bearing;
 use crate::mechanics::{
     Built, GRAVITY, LEAST_ENERGY, Reading, explained, longest_step, step_warning,
@@ -95,7 +95,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     };
 
     let mut world = World::<N>::new(gravity, number("dt"), extent.units(settings))?;
-    let ends = hang_rods(&mut world, vec![[mass, length, angle]; links])?;
+    let ends = hang_rods(&mut world, links, [mass, length, angle])?;
     check_stops(&ends, settings)?;
     for (index, end) in ends.into_iter().enumerate() {
         if damping > 0.0 {
@@ -117,7 +117,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let (first_energy, mut most_gained, mut taken) = (world.energy(), 0f64, 0.0);
     let scale = first_energy - (1.0 + LEAST_ENERGY) * hanging_energy;
     let observe = move |world: &World<N>, reading: &mut Reading| {
-        let ([x, y], energy) = (tip(&body(world, links - 1), length), world.energy());
+        let last = world.get(links - 1).expect("it was added");
+        let ([x, y], energy) = (tip(&last, length), world.energy());
         most_gained = most_gained.max(energy - first_energy);
         reading.set(
             &[x, y, energy - hanging_energy],
@@ -134,14 +135,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         }
     };
     let warning = step_warning("this damping", longest_step(0.0, decay), settings);
-    start(
-        world,
-        vec![length; links],
-        &extent,
-        &[warning],
-        settings,
-        observe,
-    )
+    start(world, &extent, &[warning], settings, observe)
 }
 
 /// The cap has `taken` this much from a motion that has `energy`, in J.

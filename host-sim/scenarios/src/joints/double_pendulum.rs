@@ -1,12 +1,11 @@
 //! One pendulum hung from another.
 
-use super::{Extent, World, body, hang_rods, start};
+use super::links::{Links, Setup};
 use crate::looks::{bearing, hanging};
-use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, Reading, explained};
-use pendulo_core::Vector;
-use pendulo_core::linkage::Body;
-use pendulo_core::number::Real;
+use crate::mechanics::{GRAVITY, LEAST_ENERGY, Reading};
+use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::{Capabilities, Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
+use std::f64::consts::FRAC_PI_2;
 
 const KEYS: &[Key] = &[
     Key::positive("mass1", Unit::MASS).default("1"),
@@ -23,14 +22,14 @@ const KEYS: &[Key] = &[
     GRAVITY,
 ];
 
-const DOWN: Vector<f64, 2> = Vector([0.0, -1.0]);
-
 pub(crate) struct DoublePendulum;
 
 impl Scenario for DoublePendulum {
     const NAME: &str = "double-pendulum";
     const ABOUT: &str = "One pendulum hung from another, which is chaotic";
     const KEYS: &[&[Key]] = &[KEYS];
+    /// The forces depend on the velocities, so Verlet's energy drifts.
+    const DEFAULTS: &[(&str, &str)] = &[("method", "rk4")];
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look =
         Look::new(|now, sketch| sketch.cover([0.0; 2], now.key("length1") + now.key("length2")))
@@ -54,79 +53,36 @@ impl Scenario for DoublePendulum {
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
-        explained(settings, build::<N>)
+        release::<N>(settings)
+    }
+
+    fn start_fixed(settings: &Settings) -> Started {
+        release::<Fixed>(settings)
     }
 }
 
-fn build<N: Real + 'static>(settings: &Settings) -> Built {
-    let number = |key| settings.number(key);
-    let links = [
-        ["mass1", "length1", "angle1"],
-        ["mass2", "length2", "angle2"],
-    ]
-    .map(|keys| keys.map(number));
-    let [[mass1, length1, angle1], [mass2, length2, angle2]] = links;
-    let (gravity, has_rods) = (number("gravity"), settings.choice("bodies") == "rods");
-    // How far along its link each centre of mass is.
-    let centre = if has_rods { 0.5 } else { 1.0 };
-    let hanging_energy =
-        -gravity * (mass1 * centre * length1 + mass2 * (length1 + centre * length2));
-    let (mass, length) = (mass1.min(mass2), length1.min(length2));
-    let top_speed = (-4.0 * hanging_energy / mass).sqrt();
-    let extent = Extent {
-        reach: length1 + length2,
-        length,
-        mass,
-        top_speed,
-        rate: 2.0 * top_speed / (centre * length),
-    };
-
-    let mut world = World::<N>::new(gravity, number("dt"), extent.units(settings))?;
-    if has_rods {
-        hang_rods(&mut world, links)?;
-    } else {
-        let (mut last, mut from) = (None, Vector::ZERO);
-        for [mass, length, angle] in links {
-            let to = from + DOWN.rotated(angle) * length;
-            let index = world.add(Body::point(mass, to.0))?;
-            world.add_link(last, index, [from.0, to.0])?;
-            (last, from) = (Some(index), to);
-        }
-    }
-
-    let (mut angles, first_energy) = ([angle1, angle2], world.energy());
-    let observe = move |world: &World<N>, reading: &mut Reading| {
-        let bodies = [body(world, 0), body(world, 1)];
-        let [(angle1, velocity1), (angle2, velocity2)] = match has_rods {
-            true => bodies.map(|rod| (rod.angle, rod.spin)),
-            false => [
-                bar(&Body::point(0.0, [0.0; 2]), &bodies[0], angles[0]),
-                bar(&bodies[0], &bodies[1], angles[1]),
-            ],
-        };
-        angles = [angle1, angle2];
-        let energy = world.energy();
+fn release<N: Number + 'static>(settings: &Settings) -> Started {
+    let links = Links::of(settings, settings.choice("bodies") == "rods");
+    let (model, angles) = (
+        links.model(),
+        ["angle1", "angle2"].map(|key| settings.number(key)),
+    );
+    let [first_energy, level] = [angles, [FRAC_PI_2; 2]].map(|at| model.energy(at, [0.0; 2]));
+    let observe = move |angles: [f64; 2], spins: [f64; 2], reading: &mut Reading| {
+        let energy = model.energy(angles, spins);
         reading.set(
-            &[
-                angle1,
-                angle2,
-                velocity1,
-                velocity2,
-                energy - hanging_energy,
-            ],
+            &[angles[0], angles[1], spins[0], spins[1], energy],
             &[("energy_change", energy - first_energy, Unit::ENERGY)],
         );
-        reading.supply = Supply::none(first_energy - (1.0 + LEAST_ENERGY) * hanging_energy);
+        reading.supply = Supply::none(first_energy + LEAST_ENERGY * level);
     };
-    let lengths = Vec::from_iter([length1, length2].into_iter().filter(|_| has_rods));
-    start(world, lengths, &extent, &[], settings, observe)
-}
-
-/// The angle of the bar between two points that is nearest to its `last`, and its rate.
-fn bar(from: &Body, to: &Body, last: f64) -> (f64, f64) {
-    let (length, direction) = (Vector(to.position) - Vector(from.position)).polar();
-    let before = DOWN.rotated(last);
-    let turned = Real::atan2(before.cross(direction), before.dot(direction));
-    let velocity = Vector(to.velocity) - Vector(from.velocity);
-    (last + turned, direction.cross(velocity) / length)
+    let setup = Setup {
+        links,
+        angles,
+        drive: None,
+        warnings: Vec::new(),
+        observe: Box::new(observe),
+    };
+    let coefficients = "gravity over each length, and ratios of the masses and of the lengths";
+    setup.start::<_, N, _>(model, coefficients, settings)
 }

@@ -2,5 +2,6 @@
 
 mod any_q;
 mod definitions;
+mod links;
 mod pinned;
 mod sweep;

@@ -3,7 +3,7 @@
 use crate::settings::Numeric;
 use crate::{Settings, rig};
 use pendulo_core::integrate::{Integrator, Method};
-use pendulo_message::text::brief;
+use pendulo_message::text::{brief, rounded_down};
 
 /// The share of the run's work that the check may take. The rest is for starting its runs.
 const BUDGET: f64 = 0.9;
@@ -127,11 +127,4 @@ fn order(settings: &Settings) -> f64 {
 /// How many times shorter the step must be, to bring an `error` down to the goal.
 pub(super) fn refinement(error: f64, settings: &Settings) -> f64 {
     (error / GOAL).powf(order(settings).recip())
-}
-
-/// To 1, 2 or 5 times a power of ten, which divides most durations.
-fn rounded_down(step: f64) -> f64 {
-    let decade = 10f64.powf(step.log10().floor());
-    let digit = [5.0, 2.0].into_iter().find(|digit| digit * decade <= step);
-    digit.unwrap_or(1.0) * decade
 }
