@@ -3,10 +3,11 @@
 use crate::scene::Visitor;
 use core::f64::consts::FRAC_PI_2;
 use core::hint::black_box;
-use pendulo_core::integrate::Verlet;
+use pendulo_core::integrate::{Rk4, Verlet};
 use pendulo_core::linkage::{Body, Ground, Linkage, Servo};
+use pendulo_core::model::{DoublePendulum, Model, Pendulum, Ranges};
 use pendulo_core::muscle::{Hinge, Limb, Muscle};
-use pendulo_core::number::Real;
+use pendulo_core::number::{Number, Real};
 use pendulo_core::{Dimension, Error, Units};
 
 const STEP: f64 = 0.001;
@@ -20,6 +21,37 @@ pub(crate) fn show<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     arm::<T>(visitor)?;
     leg::<T>(visitor)?;
     muscle::<T>(visitor)
+}
+
+/// The scenarios `double-pendulum` and `arm` as the desktop runs them: in joint coordinates, by their
+/// own methods. The scenes with their names are the same bodies in a [`Linkage`].
+#[inline(never)]
+pub(crate) fn show_models<N: Number>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    let bob = Pendulum::point_mass(1.0, 1.0);
+    let ranges = Ranges::new().with_velocity([8.9, 12.5]);
+    let links = black_box(DoublePendulum::new(bob, 1.0, bob)).prepare::<N>(STEP, ranges)?;
+    let start = links.state([2.0, 1.0], [0.0; 2])?;
+    let links = black_box(&links);
+    visitor.show("two-links", 200, start, |state| links.step(Rk4, state, []));
+
+    let rods = DoublePendulum::new(Pendulum::rod(1.0, 0.3), 0.3, Pendulum::rod(0.8, 0.25));
+    let ranges = Ranges::new().with_velocity([41.0, 100.0]);
+    let arm = black_box(rods.with_servos(servos())).prepare::<N>(STEP, ranges)?;
+    let start = arm.state([0.0; 2], [0.0; 2])?;
+    let arm = black_box(&arm);
+    visitor.show("two-link-arm", 200, start, |state| {
+        arm.step(Verlet, state, [])
+    });
+    Ok(())
+}
+
+/// Those of an arm's shoulder and elbow.
+fn servos() -> [Servo; 2] {
+    black_box([(1.17, 4.0), (1.45, 0.49)]).map(|(target, torque)| {
+        Servo::new(target, 20.0, 2.5)
+            .with_torque(torque)
+            .with_limit(12.0)
+    })
 }
 
 fn swing<T: Real, const AXES: usize, const STOPS: usize>(
@@ -83,9 +115,8 @@ fn limb<T: Real>(angle: f64, visitor: &Visitor<'_>) -> Result<(Pair<T>, [f64; 2]
 #[inline(never)]
 fn arm<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     let (mut arm, _) = limb::<T>(0.0, visitor)?;
-    for (joint, target, torque) in black_box([(0, 1.17, 4.0), (1, 1.45, 0.49)]) {
-        let servo = Servo::new(target, 20.0, 2.5).with_torque(torque);
-        arm.set_servo(joint, servo.with_limit(12.0))?;
+    for (joint, servo) in servos().into_iter().enumerate() {
+        arm.set_servo(joint, servo)?;
     }
     swing("arm", 200, arm, visitor);
     Ok(())

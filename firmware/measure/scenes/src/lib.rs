@@ -11,20 +11,22 @@ mod scene;
 
 pub use scene::{Scene, Visit};
 
-use pendulo_core::number::Real;
+use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_core::{Error, Scaled};
 use scene::Visitor;
 
 /// Visits every scene in `f64`, `f32` and `fixed`.
 pub fn run(visit: Visit<'_>) -> Result<(), Error> {
-    in_number::<f64>("f64", visit)?;
-    in_number::<f32>("f32", visit)?;
-    in_number::<Scaled>("fixed", visit)
+    in_number::<f64, f64>("f64", visit)?;
+    in_number::<f32, f32>("f32", visit)?;
+    in_number::<Scaled, Fixed>("fixed", visit)
 }
 
-fn in_number<T: Real>(number: &'static str, visit: Visit<'_>) -> Result<(), Error> {
+/// Ordinary arithmetic is in `T`, and models are in `N`.
+fn in_number<T: Real, N: Number>(number: &'static str, visit: Visit<'_>) -> Result<(), Error> {
     let visitor = &mut Visitor { number, visit };
     particles::show::<T>(visitor)?;
     bodies::show::<T>(visitor)?;
-    joints::show::<T>(visitor)
+    joints::show::<T>(visitor)?;
+    joints::show_models::<N>(visitor)
 }
