@@ -33,13 +33,14 @@ pub(super) const fn are_in(slots: &[Constant]) -> bool {
     matches!(slots, [Constant(_, 1..), ..])
 }
 
+/// Only for `Fixed`.
 #[inline(always)]
 pub(super) fn apply<N: Number, const AXES: usize>(
     slots: &[Constant; AXES],
     sums: [N; AXES],
     saturations: &Cell<u32>,
 ) -> [N; AXES] {
-    if !(N::SCALED && are_in(slots)) {
+    if !are_in(slots) {
         return sums;
     }
     core::hint::cold_path();

@@ -329,7 +329,7 @@ where
             |i| sums[i].total.sum,
         );
         // Only here is it known whether there are products. Other models gain in the caller, for less.
-        if gain::needs_products(&M::AXES) && evaluator.has_products.get() {
+        if N::SCALED && gain::needs_products(&M::AXES) && evaluator.has_products.get() {
             return gain::apply(&self.plan.dry_friction, sums, saturations);
         }
         sums
@@ -406,10 +406,10 @@ where
             time,
             self.saturations,
         );
-        match gain::needs_products(&M::AXES) {
-            true => sums,
-            false => gain::apply(&self.prepared.plan.dry_friction, sums, self.saturations),
+        if N::SCALED && !gain::needs_products(&M::AXES) {
+            return gain::apply(&self.prepared.plan.dry_friction, sums, self.saturations);
         }
+        sums
     }
 
     #[inline(always)]
