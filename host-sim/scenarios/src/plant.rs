@@ -177,6 +177,26 @@ where
         health
     }
 
+    /// How far the next few steps part from `f64`, as a share of the largest change of a velocity.
+    /// Near a balance, that is taken to be what the `least` acceleration gives.
+    pub(super) fn rounding_share(&self, inputs: [N; INPUTS], least: f64) -> f64 {
+        let (start, mut ours) = (self.velocity(), self.state);
+        let Ok(mut exact) = self.exact.state(self.position(), start) else {
+            return 0.0;
+        };
+        let exact_inputs = from_fn(|i| self.prepared.input_ranges()[i].decode(inputs[i]));
+        let (mut gap, mut change) = (0f64, least * f64::from(STILL_STEPS) * self.dt);
+        for _ in 0..STILL_STEPS {
+            let _ = self.prepared.step(Method::Rk4, &mut ours, inputs);
+            let _ = self.exact.step(Method::Rk4, &mut exact, exact_inputs);
+            for (i, velocity) in self.prepared.velocity(&ours).into_iter().enumerate() {
+                gap = gap.max((velocity - exact.velocity()[i]).abs());
+                change = change.max((exact.velocity()[i] - start[i]).abs());
+            }
+        }
+        gap / change
+    }
+
     fn saturated(&self) -> &'static str {
         let is_held = |ranges: [Range; AXES], numbers: [N; AXES]| {
             let mut pairs = ranges.into_iter().zip(numbers);

@@ -4,11 +4,11 @@ use super::{KICK_RATE, joint_figures};
 use crate::mechanics::{Reading, SAFE_TURN};
 use crate::plant::{Bound, Course, Plant};
 use pendulo_core::Vector;
-use pendulo_core::model::{DoublePendulum, Model, Pendulum};
-use pendulo_core::number::Number;
+use pendulo_core::model::{DoublePendulum, Model, Pendulum, Ranges};
+use pendulo_core::number::{Fixed, Number};
 use pendulo_message::text::{brief, rounded_down, significant};
 use pendulo_sim::simulation::Place;
-use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch, Started, Supply};
+use pendulo_sim::{Figure, Hand, Health, Numeric, Settings, Simulation, Sketch, Started, Supply};
 use std::f64::consts::PI;
 use std::hash::Hasher;
 
@@ -20,6 +20,9 @@ const MOST_TURN: f64 = 1.5;
 
 /// A loss of this share of the motion's energy gets a warning, as a gain does in any scenario.
 const NOTICEABLE_LOSS: f64 = 0.05;
+
+/// As a share of the accelerations. It is about 50 times what equal links have.
+const NOTICEABLE_ROUNDING: f64 = 5e-4;
 
 /// The keys `mass1`, `length1`, `mass2`, `length2` and `gravity`.
 #[derive(Clone, Copy)]
@@ -83,22 +86,44 @@ impl Links {
     }
 
     /// For a motion that has its own energy, and at most `drive` J more.
-    fn courses(&self, [angles, spins]: [[f64; 2]; 2], drive: Option<f64>, dt: f64) -> [Course; 2] {
+    fn courses<const SLOTS: usize>(
+        &self,
+        model: impl Model<2, 0, SLOTS> + Copy,
+        [angles, spins]: [[f64; 2]; 2],
+        drive: Option<f64>,
+        dt: f64,
+    ) -> [Course; 2] {
         let energy = self.model().energy(angles, spins);
         let likely = self.top_speeds(energy + drive.unwrap_or(0.0));
+        let needed = likely.map(|top| Bound::new(top, HEADROOM, None).range.min(MOST_TURN / dt));
+        let ranges = least_to_state(model, needed, dt);
         // With a fall from the top as well, so that a run may be watched as it gains energy.
         let possible = self.top_speeds(energy + self.model().energy([PI; 2], [0.0; 2]));
         [0, 1].map(|i| {
-            let range = Bound::new(likely[i], HEADROOM, None).range;
             let physical = drive.map_or(possible[i], |_| f64::INFINITY);
             Course {
                 position: angles[i],
                 velocity: spins[i],
                 reach: Bound::NONE,
-                top_speed: Bound::new(physical, HEADROOM, Some(range.min(MOST_TURN / dt))),
+                top_speed: Bound::new(physical, HEADROOM, Some(ranges[i])),
             }
         })
     }
+}
+
+/// The least top speeds to state, for `Fixed` to hold those that are `needed`. It may add room for
+/// violent steps, which a bound from energy already has.
+fn least_to_state<const SLOTS: usize>(
+    model: impl Model<2, 0, SLOTS> + Copy,
+    needed: [f64; 2],
+    dt: f64,
+) -> [f64; 2] {
+    let holds = |stated: &[f64; 2]| {
+        let prepared = model.prepare::<Fixed>(dt, Ranges::new().with_velocity(*stated));
+        prepared.is_ok_and(|it| (0..2).all(|i| it.velocity_ranges()[i].limit() >= 2.0 * needed[i]))
+    };
+    let tried = [4.0, 2.0].map(|times| needed.map(|speed| speed / times));
+    tried.into_iter().find(holds).unwrap_or(needed)
 }
 
 /// Fills in a reading from the angles and their velocities.
@@ -128,7 +153,7 @@ impl Setup {
         N: Number + 'static,
     {
         let start = [self.angles, [0.0; 2]];
-        let courses = (self.links).courses(start, self.drive, settings.number("dt"));
+        let courses = (self.links).courses(model, start, self.drive, settings.number("dt"));
         let mut swing = Swing::<M, N, SLOTS> {
             plant: Plant::new(model, courses, [], coefficients, settings)?,
             first_energy: self.links.model().energy(self.angles, [0.0; 2]),
@@ -137,6 +162,8 @@ impl Setup {
             settings: settings.clone(),
             reading: Reading::default(),
         };
+        let rounding = swing.rounding_warning();
+        swing.setup.warnings.extend(rounding);
         swing.observe();
         Ok(Box::new(swing))
     }
@@ -159,6 +186,22 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Swing<M, N, SL
         (self.setup.observe)(angles, spins, &mut self.reading);
         let energy = self.setup.links.model().energy(angles, spins);
         self.most_lost = self.most_lost.max(self.first_energy - energy);
+    }
+
+    /// Unequal links leave `fixed` few bits for a slow swing, and the error would pass for chaos.
+    fn rounding_warning(&self) -> Option<String> {
+        let is_open = self.settings.numeric() == Numeric::Fixed && self.setup.drive.is_none();
+        let Links {
+            gravity, lengths, ..
+        } = self.setup.links;
+        let natural = gravity / (lengths[0] + lengths[1]);
+        let share = is_open.then(|| self.plant.rounding_share([], natural))?;
+        (share > NOTICEABLE_ROUNDING).then(|| {
+            format!(
+                "fixed rounds the accelerations by about {} %. Try --numeric f32, or links that are more alike",
+                significant(100.0 * share, 1)
+            )
+        })
     }
 
     /// A whip that is too quick for the step can take energy, and the error would pass for chaos.
@@ -209,7 +252,8 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Simulation
     fn safe_step(&self) -> f64 {
         let energy = self.first_energy + self.setup.drive.unwrap_or(0.0);
         let [first, second] = self.setup.links.top_speeds(energy);
-        SAFE_TURN / (first + second)
+        // The divisor of the equation goes round twice as the links pass each other once.
+        SAFE_TURN / (2.0 * (first + second))
     }
 
     fn draw(&self, sketch: &mut Sketch) {
@@ -229,7 +273,12 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Simulation
         let (angles, spins) = (self.plant.position(), self.plant.velocity());
         let change = links.kick(angles, direction);
         let kicked = [angles, [0, 1].map(|i| spins[i] + change[i])];
-        let courses = links.courses(kicked, drive, self.settings.number("dt"));
+        let courses = links.courses(
+            *self.plant.model(),
+            kicked,
+            drive,
+            self.settings.number("dt"),
+        );
         let Ok(plant) = Plant::rounding(*self.plant.model(), courses, [], "", &self.settings)
         else {
             return false;

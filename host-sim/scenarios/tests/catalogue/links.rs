@@ -65,7 +65,7 @@ fn fixed_follows_f64_or_says_that_it_does_not() {
         ("double-pendulum", LINKS),
         ("arm", &format!("{LINKS} kp kd torque_limit x y")),
     ] {
-        for (spread, tolerance) in [(3.0, 5e-3), (30.0, 0.05)] {
+        for (spread, tolerance) in [(3.0, 1e-3), (30.0, 0.02)] {
             let errors = errors(name, keys, spread);
             let silent = Vec::from_iter(errors.iter().copied().filter(|it| !it.is_nan()));
             let [median, most, worst] =
@@ -78,6 +78,22 @@ fn fixed_follows_f64_or_says_that_it_does_not() {
             assert!(silent.len() > errors.len() * 9 / 10);
             assert!(most < tolerance / 10.0 && worst < tolerance);
         }
+    }
+}
+
+#[test]
+fn fixed_warns_of_links_that_are_too_unlike_and_not_of_a_balance() {
+    for (changes, count) in [
+        ("mass2=100 dt=2e-4", 1),
+        ("mass2=10", 0),
+        ("angle1=0 angle2=180deg", 0),
+    ] {
+        let settings = settings("double-pendulum", &format!("numeric=fixed {changes}"));
+        assert_eq!(
+            Run::start(&settings).unwrap().warnings().len(),
+            count,
+            "{changes}"
+        );
     }
 }
 

@@ -26,7 +26,7 @@ const OTHERS: &str = "drag=linear drag=quadratic floor=soft bodies=rods slack=fa
     dry_friction=0.5 quadratic_friction=0.05 drive_force=1 wind=2 pull=0.1 ground=-2 velocity=1 backspin=40";
 
 /// Words of the warnings that foretell or report a wrong motion, but advise no step from its error.
-const OF_MOTION: [&str; 4] = ["first at", "too long", "Courant", "fell"];
+const OF_MOTION: [&str; 5] = ["first at", "too long", "Courant", "fell", "more alike"];
 
 fn is_in(list: &str, key: &str) -> bool {
     list.split_whitespace().any(|it| it == key)
