@@ -19,6 +19,8 @@ pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
     last_limit: Cell<Constant>,
     overran: Cell<bool>,
     kept_all: Cell<bool>,
+    /// Whether two signals have been multiplied or divided. Like the cursor, it folds to a constant.
+    pub(crate) has_products: Cell<bool>,
     saturations: &'a Cell<u32>,
     number: PhantomData<N>,
 }
@@ -47,6 +49,7 @@ impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETR
             last_limit: Cell::new(Constant::EMPTY),
             overran: Cell::new(false),
             kept_all: Cell::new(true),
+            has_products: Cell::new(false),
             saturations,
             number: PhantomData,
         }
@@ -274,11 +277,13 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
 
     #[inline(always)]
     fn multiply(self, a: N, b: N) -> N {
+        self.has_products.set(true);
         N::multiply::<SYMMETRIC>(a, b)
     }
 
     #[inline(always)]
     fn divide(self, a: N, b: N) -> N {
+        self.has_products.set(true);
         N::divide::<SYMMETRIC>(self.next_slot(), a, b)
     }
 

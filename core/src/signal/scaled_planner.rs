@@ -66,6 +66,8 @@ pub(crate) struct ScaledPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
     symmetric: bool,
     values: Cell<u32>,
+    /// It must come out as the `Evaluator`'s does.
+    pub(crate) has_products: Cell<bool>,
 }
 
 impl<'a, 'b> ScaledPlanner<'a, 'b> {
@@ -75,6 +77,7 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
             pool,
             symmetric,
             values: Cell::new(0),
+            has_products: Cell::new(false),
         }
     }
 
@@ -284,6 +287,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn multiply(self, a: Value, b: Value) -> Value {
+        self.has_products.set(true);
         let product = if a.id == b.id {
             a.bits.magnitudes().map(|bits| bits * bits)
         } else {
@@ -294,6 +298,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn divide(self, a: Value, b: Value) -> Value {
+        self.has_products.set(true);
         if b.bits.least_magnitude() < 2.0 {
             self.refuse("in fixed point a divisor's range must not hold zero; clamp the divisor");
         }

@@ -54,10 +54,16 @@ impl Bound {
     }
 }
 
-pub(super) struct Plant<M, N, const AXES: usize = 1, const INPUTS: usize = 0> {
-    prepared: PreparedModel<M, N, AXES, INPUTS>,
+pub(super) struct Plant<
+    M,
+    N,
+    const AXES: usize = 1,
+    const INPUTS: usize = 0,
+    const SLOTS: usize = 16,
+> {
+    prepared: PreparedModel<M, N, AXES, INPUTS, SLOTS>,
     /// The same model in `f64`, which says whether a still state ought to move.
-    exact: PreparedModel<M, f64, AXES, INPUTS>,
+    exact: PreparedModel<M, f64, AXES, INPUTS, SLOTS>,
     method: Method,
     state: State<N, AXES>,
     courses: [Course; AXES],
@@ -67,13 +73,35 @@ pub(super) struct Plant<M, N, const AXES: usize = 1, const INPUTS: usize = 0> {
     frozen: bool,
 }
 
-impl<M, N, const AXES: usize, const INPUTS: usize> Plant<M, N, AXES, INPUTS>
+impl<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
+    Plant<M, N, AXES, INPUTS, SLOTS>
 where
-    M: Model<AXES, INPUTS> + Copy,
+    M: Model<AXES, INPUTS, SLOTS> + Copy,
     N: Number,
 {
     /// `coefficients` is for [`Settings::refusal`].
     pub(super) fn new(
+        model: M,
+        courses: [Course; AXES],
+        input_ranges: [f64; INPUTS],
+        coefficients: &str,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let plant = Self::rounding(model, courses, input_ranges, coefficients, settings)?;
+        for (i, course) in courses.iter().enumerate() {
+            let name = if M::AXES[i] == Axis::Rotary {
+                "angle"
+            } else {
+                "position"
+            };
+            check_kept(name, course.position, plant.position()[i], settings)?;
+            check_kept("velocity", course.velocity, plant.velocity()[i], settings)?;
+        }
+        Ok(plant)
+    }
+
+    /// As [`Self::new`], for a start that no user gave, and so may round to zero.
+    pub(super) fn rounding(
         model: M,
         courses: [Course; AXES],
         input_ranges: [f64; INPUTS],
@@ -95,7 +123,7 @@ where
             courses.map(|axis| axis.position),
             courses.map(|axis| axis.velocity),
         );
-        let plant = Self {
+        Ok(Self {
             method: settings.method(|tolerance| prepared.adaptive(tolerance))?,
             state: state.map_err(refusal)?,
             prepared,
@@ -105,17 +133,7 @@ where
             largest_position: [0.0; AXES],
             still_steps: 0,
             frozen: false,
-        };
-        for (i, course) in courses.iter().enumerate() {
-            let name = if M::AXES[i] == Axis::Rotary {
-                "angle"
-            } else {
-                "position"
-            };
-            check_kept(name, course.position, plant.position()[i], settings)?;
-            check_kept("velocity", course.velocity, plant.velocity()[i], settings)?;
-        }
-        Ok(plant)
+        })
     }
 
     pub(super) fn model(&self) -> &M {
@@ -157,6 +175,26 @@ where
         let mut health = Health::new(status, saturations, excess).naming(|| self.saturated());
         health.frozen_steps = self.newly_frozen_steps(&before, inputs);
         health
+    }
+
+    /// How far the next few steps part from `f64`, as a share of the largest change of a velocity.
+    /// Near a balance, that is taken to be what the `least` acceleration gives.
+    pub(super) fn rounding_share(&self, inputs: [N; INPUTS], least: f64) -> f64 {
+        let (start, mut ours) = (self.velocity(), self.state);
+        let Ok(mut exact) = self.exact.state(self.position(), start) else {
+            return 0.0;
+        };
+        let exact_inputs = from_fn(|i| self.prepared.input_ranges()[i].decode(inputs[i]));
+        let (mut gap, mut change) = (0f64, least * f64::from(STILL_STEPS) * self.dt);
+        for _ in 0..STILL_STEPS {
+            let _ = self.prepared.step(Method::Rk4, &mut ours, inputs);
+            let _ = self.exact.step(Method::Rk4, &mut exact, exact_inputs);
+            for (i, velocity) in self.prepared.velocity(&ours).into_iter().enumerate() {
+                gap = gap.max((velocity - exact.velocity()[i]).abs());
+                change = change.max((exact.velocity()[i] - start[i]).abs());
+            }
+        }
+        gap / change
     }
 
     fn saturated(&self) -> &'static str {
