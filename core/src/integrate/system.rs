@@ -238,6 +238,7 @@ pub(crate) trait System<N: Number, const AXES: usize> {
                 ($strides:expr) => {
                     let (strides, before): (&Strides, N) =
                         ($strides, N::unmarked(point.velocity[i]));
+                    let (from, by) = (point.position[i], strides.drift::<N>());
                     let impulse = N::impulse(acceleration[i], &strides.kick, halvings);
                     point.velocity[i] = N::kick(before, impulse, count);
                     let velocity = match drift {
@@ -249,7 +250,6 @@ pub(crate) trait System<N: Number, const AXES: usize> {
                         }
                         Drift::At(velocity) => velocity[i],
                     };
-                    let (from, by) = (point.position[i], strides.drift::<N>());
                     let turns;
                     (point.position[i], turns) = match self.travel(i) {
                         Travel::Linear => (N::drift(from, velocity, by, halvings, count), 0),

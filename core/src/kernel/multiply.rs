@@ -42,13 +42,18 @@ impl Coefficient {
     }
 
     /// As [`Self::times`], but negating `value` negates the result exactly.
+    ///
+    /// The optimiser shares the work of the sign among the terms of a sum. That suits a short equation, but
+    /// in a long one it takes more registers than there are, so `is_long` gives a form that it leaves alone.
     #[inline(always)]
-    pub(crate) const fn times_symmetric(self, value: i32) -> i32 {
+    pub(crate) const fn times_symmetric(self, value: i32, is_long: bool) -> i32 {
         // The magnitude is unsigned, so that 2³¹ fits.
         let magnitude = value.unsigned_abs();
         let product = self.times_by_halves((magnitude >> 16) as i32, (magnitude & 0xffff) as i32);
-        // The optimiser would pull `with_sign_of` apart across a sum, and run out of registers.
-        product.wrapping_add(value >> 31) ^ (value >> 31)
+        match is_long {
+            true => product.wrapping_add(value >> 31) ^ (value >> 31),
+            false => super::with_sign_of(product, value),
+        }
     }
 
     /// `(value × self − 1) / 2³⁰` for a negative value, and otherwise `value × self / 2³⁰`, rounded down.
@@ -106,12 +111,12 @@ pub(crate) const fn has_short_product(shift: u32) -> bool {
 }
 
 /// `a × b / 2^shift` for a `shift` of 16 to 31, rounded to nearest with ties away from zero. It may be
-/// `None` for a result of 2²⁹ or more.
+/// `None` for a result of 2³⁰ or more.
 #[inline(always)]
 pub(crate) const fn short_product(a: i32, b: i32, shift: u32) -> Option<i32> {
-    // The low halves can at most double each side. A side under 1 only shrinks the other.
+    // The low halves can at most double this. A side with no high half only shrinks the other.
     let highest = (a.unsigned_abs() >> 16).wrapping_mul(b.unsigned_abs() >> 16);
-    match highest.wrapping_shr(shift.wrapping_sub(3)) {
+    match highest.wrapping_shr(shift.wrapping_sub(2)) {
         0 => Some(rounded_by_halves(a, b, shift)),
         _ => None,
     }
@@ -222,17 +227,18 @@ mod tests {
             prop_assert_eq!(wrapping_product(a, b, shift), exact as i32);
             match short_product(a, b, shift) {
                 Some(found) => prop_assert!(i128::from(found) == exact && found != i32::MIN),
-                None => prop_assert!(exact.abs() >= 1 << 29),
+                None => prop_assert!(exact.abs() >= 1 << 30),
             }
         }
 
         #[test]
         fn the_symmetric_product_is_odd_and_close(c in edgy(1 << 30), x in edgy(1 << 31)) {
-            let product = Coefficient::new(c).times_symmetric(x);
+            let product = Coefficient::new(c).times_symmetric(x, false);
+            prop_assert_eq!(Coefficient::new(c).times_symmetric(x, true), product);
             let error = (i128::from(product) << 32) - i128::from(c) * i128::from(x);
             prop_assert!(error.abs() <= 3 << 31);
             if let Some(negated) = x.checked_neg() {
-                prop_assert_eq!(Coefficient::new(c).times_symmetric(negated), -product);
+                prop_assert_eq!(Coefficient::new(c).times_symmetric(negated, false), -product);
             }
         }
     }

@@ -303,6 +303,19 @@ where
         })
     }
 
+    /// Leaves it to the optimiser whether to inline [`Self::evaluate`] in each stage.
+    #[inline]
+    fn evaluate_anywhere(
+        &self,
+        position: [N; AXES],
+        velocity: [N; AXES],
+        input: [N; INPUTS],
+        time: Option<Time>,
+        saturations: &Cell<u32>,
+    ) -> [N; AXES] {
+        self.evaluate(position, velocity, input, time, saturations)
+    }
+
     /// The one place that calls the model's equation with numbers, so that it is inlined here and
     /// its slots become fixed offsets, whether or not its author asked for inlining.
     #[inline(always)]
@@ -398,8 +411,8 @@ where
         // Through a pointer, or rustc would copy `evaluate` into each stage before the optimiser
         // could see that the equation has a single caller.
         let evaluate: fn(_, _, _, _, _, _) -> _ = match const { AXES <= N::INLINED_AXES } {
-            true => late(PreparedModel::evaluate),
-            false => |prepared, x, v, u, t, n| PreparedModel::evaluate(prepared, x, v, u, t, n),
+            true => late::<fn(_, _, _, _, _, _) -> _>(PreparedModel::evaluate),
+            false => PreparedModel::evaluate_anywhere as fn(_, _, _, _, _, _) -> _,
         };
         let sums = evaluate(
             self.prepared,

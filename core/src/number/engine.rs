@@ -138,7 +138,8 @@ pub(crate) trait Stepping: Copy {
 ///
 /// With `SYMMETRIC`, negating the operand negates the result exactly.
 pub(crate) trait Signals: Copy {
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self) -> Self;
+    /// `slots` is how many the equation has. It affects only the speed.
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self;
     fn add_sums(a: Self, b: Self) -> Self;
     fn subtract_sums(a: Self, b: Self) -> Self;
     fn sum_to_signal(sum: Self) -> Self;
@@ -198,6 +199,7 @@ pub(crate) trait RealEngine: Weights {
     fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self;
     /// Whether `value` is within ±`limit`, which is finite.
     fn is_within(value: Self, limit: Self) -> bool;
+    fn with_sign_of(magnitude: Self, sign_of: Self) -> Self;
     fn prepare_decay(factor: f64) -> Constant;
     /// `value × factor`. A Q format rounds towards zero, so that a decay ends there.
     fn decayed(value: Self, factor: Constant) -> Self;

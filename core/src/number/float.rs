@@ -28,12 +28,12 @@ macro_rules! float {
 
             #[inline(always)]
             fn sin(self) -> Self {
-                $functions::sin::<false>(self)
+                $functions::sin(self)
             }
 
             #[inline(always)]
             fn cos(self) -> Self {
-                $functions::cos::<false>(self)
+                $functions::cos(self)
             }
 
             #[inline]
@@ -124,6 +124,11 @@ macro_rules! float {
                 value.abs().to_bits() <= limit.to_bits()
             }
 
+            #[inline(always)]
+            fn with_sign_of(magnitude: Self, sign_of: Self) -> Self {
+                magnitude.copysign(sign_of)
+            }
+
             fn prepare_decay(factor: f64) -> Constant {
                 Self::to_constant(factor as Self)
             }
@@ -193,12 +198,12 @@ macro_rules! float {
 
             #[inline(always)]
             fn model_sine(angle: Self) -> Self {
-                $functions::sin::<true>(angle)
+                $functions::model_sin(angle)
             }
 
             #[inline(always)]
             fn model_cosine(angle: Self) -> Self {
-                $functions::cos::<true>(angle)
+                $functions::model_cos(angle)
             }
 
             #[inline(always)]
@@ -219,17 +224,7 @@ float!(f64, u64, 1, core::f64::consts::TAU, double);
 float!(f32, u32, 2, 6.28125, single);
 
 mod double {
-    pub(super) use libm::sqrt;
-
-    #[inline(always)]
-    pub(super) fn sin<const IN_MODEL: bool>(angle: f64) -> f64 {
-        libm::sin(angle)
-    }
-
-    #[inline(always)]
-    pub(super) fn cos<const IN_MODEL: bool>(angle: f64) -> f64 {
-        libm::cos(angle)
-    }
+    pub(super) use libm::{cos, cos as model_cos, sin, sin as model_sin, sqrt};
 
     #[inline(always)]
     pub(super) fn quick_polar<const D: usize>(vector: [f64; D]) -> (f64, [f64; D]) {
@@ -239,5 +234,5 @@ mod double {
 
 mod single {
     pub(super) use crate::number::root_f32::{quick_polar, sqrt};
-    pub(super) use crate::number::sine_f32::{cos, sin};
+    pub(super) use crate::number::sine_f32::{cos, model_cos, model_sin, sin};
 }

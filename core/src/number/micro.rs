@@ -164,6 +164,11 @@ impl RealEngine for MicroF32 {
         f32::is_within(value.0, limit.0)
     }
 
+    #[inline(always)]
+    fn with_sign_of(magnitude: Self, sign_of: Self) -> Self {
+        Self(magnitude.0.copysign(sign_of.0))
+    }
+
     fn prepare_decay(factor: f64) -> Constant {
         f32::prepare_decay(factor)
     }

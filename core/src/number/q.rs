@@ -100,15 +100,15 @@ impl<F: Format> Q<F> {
     }
 
     #[inline(always)]
-    fn product(a: i32, b: i32) -> Self {
+    fn product(a: i32, b: i32, mark: Mark) -> Self {
         let product = Self::shifted(widening_product(a, b), F::layout().fraction_bits());
-        Self::fit(product, Mark::NONE)
+        Self::fit(product, mark)
     }
 
     #[cold]
     #[inline(never)]
     fn large_product(a: i32, b: i32) -> Self {
-        Self::product(a, b)
+        Self::product(a, b, Mark::NONE)
     }
 
     #[inline(always)]
@@ -211,7 +211,7 @@ impl<F: Format> Mul for Q<F> {
     fn mul(self, other: Self) -> Self {
         let (shift, mark) = (F::layout().fraction_bits(), self.mark | other.mark);
         if !kernel::has_short_product(shift) {
-            return Self::product(self.bits, other.bits).marked(mark);
+            return Self::product(self.bits, other.bits, mark);
         }
         match kernel::short_product(self.bits, other.bits, shift) {
             Some(bits) => Self::fit_moderate(bits, mark),

@@ -131,6 +131,14 @@ impl<F: Format> RealEngine for Q<F> {
         value.bits.unsigned_abs() <= limit.bits as u32
     }
 
+    #[inline(always)]
+    fn with_sign_of(magnitude: Self, sign_of: Self) -> Self {
+        Self::new(
+            kernel::with_sign_of(magnitude.bits, sign_of.bits),
+            magnitude.mark,
+        )
+    }
+
     /// In Q1.31, since a coarse format would round a slow decay to none.
     fn prepare_decay(factor: f64) -> Constant {
         Constant((factor * (1u32 << 31) as f64) as u32, 0)

@@ -112,7 +112,7 @@ impl<T: Real> Stepping for T {
 
 impl<T: Real> Signals for T {
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: T) -> T {
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: T, _: usize) -> T {
         T::from_constant(coefficient) * signal
     }
 
@@ -160,10 +160,8 @@ impl<T: Real> Signals for T {
             return Some(sum);
         }
         core::hint::cold_path();
-        if T::exceeds(sum, limit) {
-            overran.set(true);
-        }
-        T::finite(sum).then_some(if sum < T::ZERO { -limit } else { limit })
+        overran.set(true);
+        T::finite(sum).then_some(T::with_sign_of(limit, sum))
     }
 
     /// A float keeps a small product's digits, and a Q format has no finer scale to hold the loss.

@@ -9,16 +9,51 @@ fn is_ordinary(x: f32) -> bool {
     x.to_bits().wrapping_sub((127 - 64) << 23) < 128 << 23
 }
 
+/// Negating and halving a number's bits nearly gives those of 1/√x. This holds what is left to add, as a
+/// parabola over each 128th of the two octaves from 2 to 8: the middles, and then the slopes and bends.
+/// Those are in Q0.16, as the two halves of a word.
+static PARABOLAS: [[i32; 256]; 2] = {
+    let (mut table, mut index) = ([[0; 256]; 2], 0);
+    while index < 256 {
+        let at = 0x4000_8000 + (index << 16) as u32;
+        let (start, middle, end) = (
+            left_to_add(at - 0x8000),
+            left_to_add(at),
+            left_to_add(at + 0x8000),
+        );
+        let bend = (2.0 * (start + end - 2.0 * middle) + 0.5) as i32;
+        // The fractions make up for rounding down.
+        let slope = (end - start + 65_537.0) as i32 - 65_536;
+        (table[0][index], table[1][index]) = ((middle + 0.75) as i32, slope << 16 | bend);
+        index += 1;
+    }
+    table
+};
+
+/// The bits of 1/√x, with their fraction, and half of those of an `x` from 2 to 8. It runs only in the compiler.
+const fn left_to_add(bits: u32) -> f64 {
+    let (x, mut y, mut steps) = (f32::from_bits(bits) as f64, 0.35, 0);
+    while steps < 9 {
+        (y, steps) = (y * (1.5 - 0.5 * x * y * y), steps + 1);
+    }
+    let places = if y < 0.5 { 2.0 * y - 1.0 } else { y - 0.5 } * (1 << 24) as f64;
+    0.5f32.to_bits() as f64 + places + (bits / 2) as f64
+}
+
 /// 1/√x within 2e-7 of itself, for a normal `x` above zero. It is finite for zero.
+///
+/// In integers it is as quick as Newton's method is with an FPU, and far quicker with none.
 #[inline(always)]
 fn inverse_root(x: f32) -> f32 {
-    // Halving the bits halves the exponent. This offset gives 0.7435 times the answer, within 4.2 %.
-    let guess = f32::from_bits(0x5f01_0000u32.wrapping_sub(x.to_bits() >> 1));
-    // Newton's step gives 0.8219 times it, within 0.3 %. The next takes the series one term further.
-    // Those factors are the ones that leave neither step a multiplier.
-    let better = guess * (1.658_207 - x * guess * guess);
-    let miss = 1.1258 - x * better * better;
-    better * (1.013_940_6 + miss * miss)
+    let bits = x.to_bits();
+    let (index, along) = (
+        usize::from((bits >> 16) as u8),
+        i32::from((bits ^ 0x8000) as i16),
+    );
+    let (middle, slope) = (PARABOLAS[0][index], PARABOLAS[1][index]);
+    let slope = slope.wrapping_add(i32::from(slope as i16).wrapping_mul(along)) >> 16;
+    let more = middle.wrapping_add(slope.wrapping_mul(along) >> 16);
+    f32::from_bits((more as u32).wrapping_sub(bits >> 1))
 }
 
 /// The square root, correctly rounded. So it has the same bits as `libm`'s, which is quicker with no FPU.

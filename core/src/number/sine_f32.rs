@@ -17,6 +17,16 @@ const FIT: [f32; 5] = [
     2.045_908_2e-8,
 ];
 
+/// Likewise of (cos x − 1) / x². The error is 1.2e-8 from the fit.
+const COSINE_FIT: [f32; 6] = [
+    -0.499_999_9,
+    0.041_666_52,
+    -1.388_790_6e-3,
+    2.477_164_3e-5,
+    -2.709_348_3e-7,
+    1.729_061e-9,
+];
+
 /// The bits of 1 / 2π, with the point after the first word.
 const TURNS_PER_RADIAN: [u32; 8] = [
     0x0000_0000,
@@ -37,25 +47,41 @@ fn within_half_turn(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn sin<const IN_MODEL: bool>(x: f32) -> f32 {
+pub(super) fn sin(x: f32) -> f32 {
     if x * x <= PI_SQUARED {
         within_half_turn(x)
-    } else if IN_MODEL {
-        nearby(x, false)
     } else {
         distant(x, 0, x.to_bits() as i32)
     }
 }
 
 #[inline(always)]
-pub(super) fn cos<const IN_MODEL: bool>(x: f32) -> f32 {
-    // The first test is the sine's, so that the two can share it.
-    if x * x <= PI_SQUARED || (!IN_MODEL && x.abs() <= PI) {
+pub(super) fn cos(x: f32) -> f32 {
+    if x.abs() <= PI {
         within_half_turn(FRAC_PI_2 - x.abs())
-    } else if IN_MODEL {
-        nearby(x, true)
     } else {
         distant(x, QUARTER_TURN, 0)
+    }
+}
+
+/// As [`sin`], but quicker a little beyond ±π.
+#[inline(always)]
+pub(super) fn model_sin(x: f32) -> f32 {
+    if x * x <= PI_SQUARED {
+        within_half_turn(x)
+    } else {
+        nearby(x, false)
+    }
+}
+
+/// Within 7e-7. It shares its square and its test with the sine of the same angle.
+#[inline(always)]
+pub(super) fn model_cos(x: f32) -> f32 {
+    let (square, [a, b, c, d, e, f]) = (x * x, COSINE_FIT);
+    if square <= PI_SQUARED {
+        1.0 + square * (a + square * (b + square * (c + square * (d + square * (e + square * f)))))
+    } else {
+        nearby(x, true)
     }
 }
 
@@ -95,4 +121,24 @@ fn distant(x: f32, lead: i32, sign_of: i32) -> f32 {
         None => i32::MIN.wrapping_sub(phase),
     };
     within_half_turn(with_sign_of(phase, sign_of) as f32 * PHASE_UNIT as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_models_sine_and_cosine_are_within_their_bounds() {
+        for x in (-1_300_000..1_300_000).map(|count| count as f32 * 1e-5) {
+            assert!(
+                (f64::from(model_sin(x)) - f64::from(x).sin()).abs() <= 5e-7,
+                "{x}"
+            );
+            assert!(
+                (f64::from(model_cos(x)) - f64::from(x).cos()).abs() <= 7e-7,
+                "{x}"
+            );
+        }
+        assert!(model_sin(f32::INFINITY).is_nan() && model_cos(f32::NAN).is_nan());
+    }
 }

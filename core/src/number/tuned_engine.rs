@@ -12,6 +12,7 @@
 
 use super::engine::{Constant, Shift, Signals, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
+use super::weights::Weights;
 use crate::Error;
 use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
 use core::cell::Cell;
@@ -202,21 +203,15 @@ fn truncated_quotient(a: i32, b: i32, scale: u32) -> i32 {
     with_sign_of(if b == 0 { 0 } else { quotient as i32 }, a ^ b)
 }
 
-#[inline(always)]
-fn product<const SYMMETRIC: bool>(coefficient: Coefficient, value: i32) -> i32 {
-    if SYMMETRIC {
-        coefficient.times_symmetric(value)
-    } else {
-        coefficient.times(value)
-    }
-}
-
 impl Signals for Fixed {
     /// `signal × coefficient / 2³²`
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self) -> Self {
-        let (high, low) = (coefficient.0 as i32, coefficient.1 as i32);
-        Self(product::<SYMMETRIC>(Coefficient { high, low }, signal.0))
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self {
+        let coefficient = Self::weight(coefficient);
+        Self(match SYMMETRIC {
+            true => coefficient.times_symmetric(signal.0, slots > 16),
+            false => coefficient.times(signal.0),
+        })
     }
 
     #[inline(always)]
@@ -320,7 +315,7 @@ impl Signals for Fixed {
         if SYMMETRIC {
             // Dropping a bit makes `a` a coefficient, and the shift puts it back.
             let factor = Coefficient::new((a.0.unsigned_abs() >> 1) as i32);
-            Self(with_sign_of(factor.times_symmetric(b.0), a.0) << 1)
+            Self(with_sign_of(factor.times_symmetric(b.0, false), a.0) << 1)
         } else {
             Self(kernel::split_product::<0>(a.0, b.0))
         }
@@ -350,7 +345,7 @@ impl Signals for Fixed {
     /// It rounds towards zero, so a decaying value reaches exactly zero.
     #[inline(always)]
     fn decay(factor: Constant, signal: Self) -> Self {
-        Self::sum_to_signal(Self::term::<true>(factor, signal))
+        Self::sum_to_signal(Self::term::<true>(factor, signal, 1))
     }
 
     #[inline(always)]

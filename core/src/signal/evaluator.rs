@@ -86,7 +86,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
     #[inline(always)]
     fn term(self, _: f64, signal: N) -> Self::Total {
         let coefficient = self.next_slot();
-        let sum = N::term::<SYMMETRIC>(coefficient, signal);
+        let sum = N::term::<SYMMETRIC>(coefficient, signal, self.slots.len());
         Total::new(
             sum,
             #[inline(always)]
