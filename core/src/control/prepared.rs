@@ -181,8 +181,9 @@ where
         for i in 0..OUTPUTS {
             let mut sum = sums[i].total;
             if i == 0 {
-                for cell in sample.unchecked {
-                    sum = backend.spoiled_by(sum, cell);
+                for (cell, is_checked) in sample.cells.into_iter().zip(sample.is_checked) {
+                    // Adding zero still turns −0 into +0, as a cell would.
+                    sum = backend.spoiled_by(sum, if is_checked { backend.zero() } else { cell });
                 }
             }
             if i == 0 && (sample.increment.is_some() || sample.slew_limit.is_some()) {

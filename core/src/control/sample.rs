@@ -23,8 +23,8 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
     pub(super) cells_used: usize,
     /// 0 at the first update, so that a filter starts on its input; −1 after it.
     pub(super) started: i32,
-    /// The cells that nothing has yet checked to be finite, with zero in place of the others.
-    pub(super) unchecked: [A::Value; MEMORY],
+    /// Whether `keep` has checked each cell to be finite.
+    pub(super) is_checked: [bool; MEMORY],
     /// What a planner finds to be slow.
     pub(super) slow: CellSet,
     /// What an audit finds that rounding has held back.
@@ -55,7 +55,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             cells: registers.cells,
             cells_used: 0,
             started: registers.started,
-            unchecked: registers.cells,
+            is_checked: [false; MEMORY],
             slow: 0,
             swallowed: 0,
             increment: None,
@@ -133,7 +133,10 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
                 if backend.swallows(sums[i].total, last[i].value) {
                     self.swallowed |= bit;
                 }
-                self.store(value, backend.zero());
+                if let Some(is_checked) = self.is_checked.get_mut(self.cells_used) {
+                    *is_checked = true;
+                }
+                self.store(value);
                 Signal::new(backend, value)
             },
         )
@@ -174,8 +177,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let filtered = backend.recall_as(self.cell(0), signal.value);
         let lead = backend.masked(backend.difference(signal.value, filtered), self.started);
         let lag = self.lag(lead, time_constant);
-        let filtered = backend.approach(signal.value, lag);
-        self.store(filtered, filtered);
+        self.store(backend.approach(signal.value, lag));
         Signal::new(backend, lead) * (signal.factor / (time_constant + self.step))
     }
 
@@ -186,8 +188,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let lead = backend.wrap(backend.subtract_angles(angle.value, self.cell(0)));
         let lead = backend.masked(lead, self.started);
         let lag = self.lag(lead, time_constant);
-        let filtered = backend.subtract_angles(angle.value, lag);
-        self.store(filtered, filtered);
+        self.store(backend.subtract_angles(angle.value, lag));
         Signal::new(backend, lead) / (time_constant + self.step)
     }
 
@@ -212,10 +213,9 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     }
 
     #[inline(always)]
-    fn store(&mut self, value: A::Value, unchecked: A::Value) {
-        let index = self.cells_used;
-        match self.cells.get_mut(index).zip(self.unchecked.get_mut(index)) {
-            Some((cell, witness)) => (*cell, *witness) = (value, unchecked),
+    fn store(&mut self, value: A::Value) {
+        match self.cells.get_mut(self.cells_used) {
+            Some(cell) => *cell = value,
             None => {
                 let cause = "the controller remembers too many values; raise its MEMORY parameter";
                 self.backend.refuse(cause);

@@ -232,6 +232,6 @@ pub(crate) trait RealEngine: Weights {
     fn model_cosine(angle: Self) -> Self;
     /// `*sum = *sum + more`, which leaves the mark in memory alone unless it must be set.
     fn accumulate(sum: &mut Self, more: Self);
-    /// As `polar`, for forces. In `f32` it is within 4e-7, and takes no division.
+    /// As `polar`, for forces. In `f32` it is within 5e-7, and takes no division.
     fn quick_polar<const D: usize>(vector: [Self; D]) -> (Self, [Self::Weight; D]);
 }

@@ -10,21 +10,18 @@ fn is_ordinary(x: f32) -> bool {
 }
 
 /// Negating and halving a number's bits nearly gives those of 1/√x. This holds what is left to add, as a
-/// parabola over each 128th of the two octaves from 2 to 8: the middles, and then the slopes and bends.
-/// Those are in Q0.16, as the two halves of a word.
+/// parabola over each 128th of the two octaves from 2 to 8: the starts, and then the slopes and bends.
+/// Those are in Q0.16 and Q0.17, as the two halves of a word.
 static PARABOLAS: [[i32; 256]; 2] = {
     let (mut table, mut index) = ([[0; 256]; 2], 0);
     while index < 256 {
-        let at = 0x4000_8000 + (index << 16) as u32;
-        let (start, middle, end) = (
-            left_to_add(at - 0x8000),
-            left_to_add(at),
-            left_to_add(at + 0x8000),
-        );
-        let bend = (2.0 * (start + end - 2.0 * middle) + 0.5) as i32;
+        let first = 0x4000_0000 + (index << 16) as u32;
+        let (start, end) = (left_to_add(first), left_to_add(first + 0x1_0000));
+        let bend = 2.0 * (start + end - 2.0 * left_to_add(first + 0x8000));
         // The fractions make up for rounding down.
-        let slope = (end - start + 65_537.0) as i32 - 65_536;
-        (table[0][index], table[1][index]) = ((middle + 0.75) as i32, slope << 16 | bend);
+        let slope = (end - start - bend + 65_537.0) as i32 - 65_536;
+        table[0][index] = (start + 0.75) as i32;
+        table[1][index] = slope << 16 | (2.0 * bend + 0.5) as i32;
         index += 1;
     }
     table
@@ -40,19 +37,16 @@ const fn left_to_add(bits: u32) -> f64 {
     0.5f32.to_bits() as f64 + places + (bits / 2) as f64
 }
 
-/// 1/√x within 2e-7 of itself, for a normal `x` above zero. It is finite for zero.
+/// 1/√x within 3e-7 of itself, for a normal `x` above zero. It is finite for zero.
 ///
 /// In integers it is as quick as Newton's method is with an FPU, and far quicker with none.
 #[inline(always)]
 fn inverse_root(x: f32) -> f32 {
     let bits = x.to_bits();
-    let (index, along) = (
-        usize::from((bits >> 16) as u8),
-        i32::from((bits ^ 0x8000) as i16),
-    );
-    let (middle, slope) = (PARABOLAS[0][index], PARABOLAS[1][index]);
+    let (index, along) = (usize::from((bits >> 16) as u8), (bits >> 1 & 0x7fff) as i32);
+    let (start, slope) = (PARABOLAS[0][index], PARABOLAS[1][index]);
     let slope = slope.wrapping_add(i32::from(slope as i16).wrapping_mul(along)) >> 16;
-    let more = middle.wrapping_add(slope.wrapping_mul(along) >> 16);
+    let more = start.wrapping_add(slope.wrapping_mul(along) >> 15);
     f32::from_bits((more as u32).wrapping_sub(bits >> 1))
 }
 
@@ -129,7 +123,7 @@ mod tests {
         {
             assert!(is_ordinary(x));
             assert_eq!(ordinary_root(x), x.sqrt());
-            assert!((f64::from(inverse_root(x)) * f64::from(x).sqrt() - 1.0).abs() <= 2e-7);
+            assert!((f64::from(inverse_root(x)) * f64::from(x).sqrt() - 1.0).abs() <= 3e-7);
         }
         assert!(
             ![0.0, -1.0, f32::NAN, -f32::NAN, f32::INFINITY]
@@ -144,7 +138,7 @@ mod tests {
             let unit = libm::scalbnf(1.0, exponent);
             let (length, [x, y]) = quick_polar([3.0 * unit, -4.0 * unit]);
             let errors = [length / unit / 5.0, x / 0.6, y / -0.8].map(|share| (share - 1.0).abs());
-            assert!(errors.iter().all(|&error| error <= 4e-7), "{exponent}");
+            assert!(errors.iter().all(|&error| error <= 5e-7), "{exponent}");
         }
         assert_eq!(quick_polar([0.0; 3]), (0.0, [0.0; 3]));
         assert!(quick_polar([f32::NAN, 1.0]).0.is_nan());

@@ -12,7 +12,6 @@
 
 use super::engine::{Constant, Shift, Signals, Stepping, Storage, Stride, count_saturation};
 use super::tuned::{FULL, Fixed};
-use super::weights::Weights;
 use crate::Error;
 use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
 use core::cell::Cell;
@@ -207,7 +206,8 @@ impl Signals for Fixed {
     /// `signal × coefficient / 2³²`
     #[inline(always)]
     fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self {
-        let coefficient = Self::weight(coefficient);
+        let (high, low) = (coefficient.0 as i32, coefficient.1 as i32);
+        let coefficient = Coefficient { high, low };
         Self(match SYMMETRIC {
             true => coefficient.times_symmetric(signal.0, slots > 16),
             false => coefficient.times(signal.0),
