@@ -28,7 +28,7 @@ impl<T: Real, const D: usize> Vector<T, D> {
         Self(each(T::ZERO, component))
     }
 
-    /// A vector of `size` in a `direction` from [`RealEngine::quick_polar`].
+    /// A vector of `size` in a `direction` from `quick_polar`.
     #[inline(always)]
     pub(crate) fn towards(direction: [T::Weight; D], size: T) -> Self {
         Self::each(

@@ -95,7 +95,8 @@ impl Coefficient {
     }
 }
 
-/// `a × b / 2^(32 − GAIN)`, up to 2 + 2^`GAIN` short. It leaves out low × low, on every core.
+/// `a × b / 2^(32 − GAIN)`, from 1 + 2^`GAIN` below to 1 above. It leaves out low × low, on every core,
+/// and rounds one cross product down and the other up.
 #[inline(always)]
 pub(crate) const fn split_product<const GAIN: u32>(a: i32, b: i32) -> i32 {
     let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
@@ -210,9 +211,9 @@ mod tests {
         }
 
         #[test]
-        fn the_split_product_is_a_little_short(a in edgy(1 << 31), b in edgy(1 << 31)) {
+        fn the_split_product_is_within_its_bound(a in edgy(1 << 31), b in edgy(1 << 31)) {
             let short = i128::from(a) * i128::from(b) - (i128::from(split_product::<0>(a, b)) << 32);
-            prop_assert!((0..3 << 32).contains(&short));
+            prop_assert!((-1 << 32..2 << 32).contains(&short));
         }
 
         #[test]
