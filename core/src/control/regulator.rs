@@ -95,6 +95,7 @@ impl<const STATES: usize, const SENSORS: usize, const SLOTS: usize>
         if let Some(state) = self.led_state {
             // Indexing the signals would put them in memory, and with them the cursor over the slots.
             let mut base = estimate[0];
+            #[allow(clippy::needless_range_loop)]
             for other in 1..STATES {
                 if other == state {
                     base.value = estimate[other].value;

@@ -78,6 +78,7 @@ method! {
     /// second order with damping, and with an input that changes at every step.
     Verlet, "verlet", order 2, |system, point, over| {
         let (mut middle, half) = ([N::ZERO; AXES], over.first_half());
+        #[allow(clippy::needless_range_loop)] // One index serves four arrays.
         for i in 0..system.used().min(AXES) {
             let (x, v) = (N::unmarked(point.position[i]), N::unmarked(point.velocity[i]));
             middle[i] = N::counted(system.position_after(i, x, v, half), system.saturations());

@@ -98,7 +98,7 @@ pub(crate) fn polar<const D: usize>(components: [i32; D]) -> (u32, [i32; D]) {
         excess @ ..32 => (root >> excess).wrapping_add(1) >> 1,
         _ => {
             core::hint::cold_path();
-            root.saturating_mul(2 << extra >> shift % 4)
+            root.saturating_mul(2 << extra >> (shift % 4))
         }
     };
     (length, direction)

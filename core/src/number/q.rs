@@ -188,6 +188,7 @@ impl<F: Format> Add for Q<F> {
     type Output = Self;
 
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl)] // It joins the marks.
     fn add(self, other: Self) -> Self {
         let sum = self.bits.overflowing_add(other.bits);
         Self::fit_narrow(sum, self.mark | other.mark)
@@ -198,6 +199,7 @@ impl<F: Format> Sub for Q<F> {
     type Output = Self;
 
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl)] // It joins the marks.
     fn sub(self, other: Self) -> Self {
         let difference = self.bits.overflowing_sub(other.bits);
         Self::fit_narrow(difference, self.mark | other.mark)

@@ -70,7 +70,7 @@ impl<F: Format> Q<F> {
     fn large_sixth(sum: i64) -> Self {
         let magnitude = sum.unsigned_abs().wrapping_add(3) >> 1;
         let (high, low) = ((magnitude >> 16) as u32, magnitude as u32 & 0xffff);
-        let magnitude = i64::from(high / 3) << 16 | i64::from((high % 3 << 16 | low) / 3);
+        let magnitude = i64::from(high / 3) << 16 | i64::from(((high % 3) << 16 | low) / 3);
         Self::fit(if sum < 0 { -magnitude } else { magnitude }, Mark::NONE)
     }
 }
