@@ -43,9 +43,7 @@ where
 
     /// A state at time zero.
     pub fn state(&self, position: [T; AXES], velocity: [T; AXES]) -> State<T, AXES> {
-        let mut state = State::at_rest(position);
-        state.add_velocity(velocity);
-        state
+        State::moving(position, velocity)
     }
 
     /// Takes one step.
@@ -87,9 +85,7 @@ impl<T: Real, F: Fn(f64, [T; LEN]) -> [T; LEN], const LEN: usize> FirstOrder<T, 
 
     /// A state at time zero.
     pub fn state(&self, value: [T; LEN]) -> State<T, LEN> {
-        let mut state = State::at_rest([T::ZERO; LEN]);
-        state.add_velocity(value);
-        state
+        State::moving([T::ZERO; LEN], value)
     }
 
     /// The values of a state.

@@ -35,6 +35,16 @@ impl<N: Number, const AXES: usize> State<N, AXES> {
         }
     }
 
+    /// A Q format's saturation marks are counted here, since a step does not look for them in a state.
+    #[inline]
+    pub(crate) fn moving(position: [N; AXES], velocity: [N; AXES]) -> Self {
+        let count = Cell::new(0);
+        let mut state = Self::at_rest(position.map(|value| N::counted(value, &count)));
+        state.point.velocity = velocity.map(|value| N::counted(value, &count));
+        state.saturations = count.get();
+        state
+    }
+
     /// The stored positions. An angle is within ±π.
     #[inline(always)]
     pub const fn position(&self) -> [N; AXES] {

@@ -1,6 +1,7 @@
 //! What an integrator sees of the thing that it integrates. Users cannot name any of it.
 
 use super::Status;
+use crate::kernel::HAS_LONG_MULTIPLY;
 use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
 use crate::time::Time;
@@ -245,7 +246,8 @@ pub(crate) trait System<N: Number, const AXES: usize> {
                         Drift::Before => before,
                         Drift::After => point.velocity[i],
                         Drift::Between => {
-                            point.half_kick[i] = N::half_kick(impulse);
+                            point.half_kick[i] =
+                                N::half_kick(impulse, acceleration[i], &strides.kick, halvings);
                             N::add_sums(before, point.half_kick[i])
                         }
                         Drift::At(velocity) => velocity[i],
@@ -261,14 +263,18 @@ pub(crate) trait System<N: Number, const AXES: usize> {
                     }
                 };
             }
-            let strides = self.strides(i);
+            let mut strides = *self.strides(i);
             if N::SCALED && strides.are_marked() {
                 core::hint::cold_path();
-                move_by!(&strides.dithered(point.dither));
+                strides = strides.dithered(point.dither);
                 point.dither = point.dither.wrapping_add(GOLDEN_STEP);
-            } else {
-                move_by!(strides);
+                // A Cortex-M0 has too few registers for the two paths to join.
+                if !HAS_LONG_MULTIPLY {
+                    move_by!(&strides);
+                    continue;
+                }
             }
+            move_by!(&strides);
         }
         self.committed(&point.velocity);
     }

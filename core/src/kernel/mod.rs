@@ -12,8 +12,8 @@ pub(crate) use arctangent::arctangent;
 pub(crate) use divide::{quick_quotient, quotient};
 pub(crate) use length::polar;
 pub(crate) use multiply::{
-    Coefficient, has_short_product, short_product, split_product, widening_product,
-    wrapping_product,
+    Coefficient, HAS_LONG_MULTIPLY, has_short_product, short_product, split_product,
+    widening_product, wrapping_product,
 };
 pub(crate) use sine::{CHORD_GAIN, QUARTER_TURN, SINE_ONE, quick_sine, sine};
 
@@ -30,7 +30,7 @@ pub(crate) const fn with_sign_of(magnitude: i32, sign_of: i32) -> i32 {
 /// How far `value` must be shifted left to reach 2³⁰. It is 31 for zero.
 #[inline(always)]
 fn headroom(mut value: u32) -> u32 {
-    if multiply::HAS_LONG_MULTIPLY {
+    if HAS_LONG_MULTIPLY {
         return value.leading_zeros().saturating_sub(1);
     }
     // On a Cortex-M0, `leading_zeros` is a long call.

@@ -1,7 +1,7 @@
 //! The multiplies: the one place where the code differs between processors. The bits do not.
 
 /// Armv6-M is the Arm profile with no long multiply, and also the one with no 32-bit atomics.
-pub(super) const HAS_LONG_MULTIPLY: bool =
+pub(crate) const HAS_LONG_MULTIPLY: bool =
     !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// A multiplier of at most ±¼, in units of 2⁻³², split so that a product needs no 64-bit multiply.

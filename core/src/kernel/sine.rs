@@ -18,15 +18,16 @@ const SPACING: f64 = TAU / INTERVALS as f64;
 /// most 1.3e-5 with a mean of zero, at no cost in the step.
 pub(crate) const CHORD_GAIN: f64 = 1.0 + SPACING * SPACING / 12.0;
 
-static TABLE: [i32; INTERVALS + 1] = {
-    let mut table = [0; INTERVALS + 1];
+/// After a spare word. With neither end of a chord at offset zero, one instruction can load both.
+static TABLE: [i32; INTERVALS + 2] = {
+    let mut table = [0; INTERVALS + 2];
     let mut node = 0;
     while node <= INTERVALS / 4 {
         let value = (taylor_sine(node as f64 * SPACING) * SINE_ONE as f64 + 0.5) as i32;
-        table[node] = value;
-        table[INTERVALS / 2 - node] = value;
-        table[INTERVALS / 2 + node] = -value;
-        table[INTERVALS - node] = -value;
+        table[1 + node] = value;
+        table[1 + INTERVALS / 2 - node] = value;
+        table[1 + INTERVALS / 2 + node] = -value;
+        table[1 + INTERVALS - node] = -value;
         node += 1;
     }
     table
@@ -47,7 +48,7 @@ const fn taylor_sine(x: f64) -> f64 {
 #[inline(always)]
 fn chord(phase: u32) -> (i32, i32) {
     let node = (phase >> 23) as usize;
-    (TABLE[node], TABLE[node + 1])
+    (TABLE[node + 1], TABLE[node + 2])
 }
 
 /// The sine by linear interpolation, within 2e-5.

@@ -108,8 +108,8 @@ pub(crate) trait Stepping: Copy {
 
     /// The change of velocity that an acceleration makes.
     fn impulse(acceleration: Self, by: &Stride, halvings: u32) -> Self;
-    /// Half of an `impulse`, with no saturation mark.
-    fn half_kick(impulse: Self) -> Self;
+    /// Half of the `impulse` of that acceleration, with no saturation mark.
+    fn half_kick(impulse: Self, acceleration: Self, by: &Stride, halvings: u32) -> Self;
     fn kick(velocity: Self, impulse: Self, saturations: &Cell<u32>) -> Self;
     fn drift(
         position: Self,
@@ -196,6 +196,11 @@ pub(crate) trait RealEngine: Weights {
     fn prepare_step(step: f64) -> Result<Constant, Error>;
     /// `rate × step / 2^halvings`.
     fn change(rate: Self, step: Constant, halvings: u32) -> Self;
+    /// Half of that `change`. A float multiplies afresh, so that its `change` can be a multiply-add.
+    #[inline(always)]
+    fn half_change(_change: Self, rate: Self, step: Constant, halvings: u32) -> Self {
+        Self::change(rate, step, halvings.wrapping_add(1))
+    }
     fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self;
     /// Whether `value` is within ±`limit`, which is finite.
     fn is_within(value: Self, limit: Self) -> bool;

@@ -108,6 +108,11 @@ impl<F: Format> RealEngine for Q<F> {
     }
 
     #[inline(always)]
+    fn half_change(change: Self, _: Self, _: Constant, _: u32) -> Self {
+        Self::halved(change)
+    }
+
+    #[inline(always)]
     #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
     fn sixth<const TERMS: usize>(terms: [Self; TERMS]) -> Self {
         let (mut sum, mut mark) = (0i64, Mark::NONE);

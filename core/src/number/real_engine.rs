@@ -59,8 +59,8 @@ impl<T: Real> Stepping for T {
     }
 
     #[inline(always)]
-    fn half_kick(impulse: T) -> T {
-        T::unmarked(T::halved(impulse))
+    fn half_kick(impulse: T, acceleration: T, by: &Stride, halvings: u32) -> T {
+        T::unmarked(T::half_change(impulse, acceleration, by.slot, halvings))
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ fn inverse_root(x: f32) -> f32 {
 }
 
 /// The square root, correctly rounded. So it has the same bits as `libm`'s, which is quicker with no FPU.
-#[inline]
+#[inline(never)] // Its callers are then small enough to inline.
 pub(super) fn sqrt(x: f32) -> f32 {
     match cfg!(target_abi = "eabihf") && is_ordinary(x) {
         true => ordinary_root(x),

@@ -123,7 +123,7 @@ impl Stepping for Fixed {
     }
 
     #[inline(always)]
-    fn half_kick(impulse: Self) -> Self {
+    fn half_kick(impulse: Self, _: Self, _: &Stride, _: u32) -> Self {
         Self(impulse.0 >> 1)
     }
 
