@@ -13,7 +13,7 @@ pub(crate) trait Weights: Copy {
     /// A multiplier within ±1. In fixed point it is in Q2.30, whatever the format.
     type Weight: Copy;
 
-    /// The slot of the weight that is nearest to `value`. A `Fixed` reads a Q format's.
+    /// The slot of the weight that is within a last place of `value`. A `Fixed` reads a Q format's.
     fn prepare_weight(value: f64) -> Constant;
     fn weight(slot: Constant) -> Self::Weight;
     /// Half of `value`. A Q format holds that within ±1, and a `Fixed` takes 2²⁹ for 1.
@@ -21,7 +21,16 @@ pub(crate) trait Weights: Copy {
     fn negated(weight: Self::Weight) -> Self::Weight;
     /// Σ weight × value, for up to three terms. In fixed point it is within ½ + `D` last places. For a
     /// `Fixed`, the sizes of the weights and of the values over 2³⁰ must sum to under 4.
-    fn weigh<const D: usize>(weights: [Self::Weight; D], values: [Self; D]) -> Self;
+    #[inline(always)]
+    fn weigh<const D: usize>(weights: [Self::Weight; D], values: [Self; D]) -> Self {
+        Self::weigh_as::<false, D>(weights, values)
+    }
+    /// As `weigh`, or if `CLOSE` within 0.501 of a last place, for one more multiply a term. Otherwise a
+    /// small value sees only the top 14 bits of a weight, and that error adds up from step to step.
+    fn weigh_as<const CLOSE: bool, const D: usize>(
+        weights: [Self::Weight; D],
+        values: [Self; D],
+    ) -> Self;
     /// `a × b`. A `Fixed` takes 2²⁹ for 1, and needs `a` within ±1.
     fn product(a: Self, b: Self) -> Self;
     /// `value / 2^(halvings + 1)`, for up to 30 `halvings`. A Q format rounds to nearest, and a `Fixed` down.
@@ -30,15 +39,22 @@ pub(crate) trait Weights: Copy {
 
 /// Σ a × b / 2³⁰, as 4 × the first result + the second. Each cross term first drops some bits.
 ///
-/// It leaves out low × low, which is at most 1 for each term, and under 3e-5 of a small value.
+/// Unless `CLOSE`, it leaves out low × low, which is at most 1 for each term, and under 3e-5 of a small value.
 #[inline(always)]
 #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
-fn weighed<const D: usize>(a: [Coefficient; D], b: [Coefficient; D], dropped: u32) -> [i32; 2] {
+fn weighed<const CLOSE: bool, const D: usize>(
+    a: [Coefficient; D],
+    b: [Coefficient; D],
+    dropped: u32,
+) -> [i32; 2] {
     const { assert!(D <= 3, "more terms could overflow") };
     let (mut coarse, mut fine) = (0i32, 1i32 << (13 - dropped));
     for i in 0..D {
-        let cross =
+        let mut cross =
             (a[i].high.wrapping_mul(b[i].low)).wrapping_add(a[i].low.wrapping_mul(b[i].high));
+        if CLOSE {
+            cross = cross.wrapping_add(a[i].low.wrapping_mul(b[i].low) >> 16);
+        }
         coarse = coarse.wrapping_add(a[i].high.wrapping_mul(b[i].high));
         fine = fine.wrapping_add(cross >> dropped);
     }
@@ -49,7 +65,12 @@ impl Weights for Fixed {
     type Weight = Coefficient;
 
     fn prepare_weight(value: f64) -> Constant {
-        super::coefficient_constant(value.clamp(-1.0, 1.0) / 4.0)
+        // A round weight such as ½ makes many ties, which would all go up and add to a steady push.
+        // With one more last place they go either way, by the sign of the value.
+        match super::coefficient_constant(value.clamp(-1.0, 1.0) / 4.0) {
+            Constant(high, 0) if high % (1 << 14) != 0 => Constant(high, 1),
+            slot => slot,
+        }
     }
 
     #[inline(always)]
@@ -70,8 +91,11 @@ impl Weights for Fixed {
     }
 
     #[inline(always)]
-    fn weigh<const D: usize>(weights: [Coefficient; D], values: [Self; D]) -> Self {
-        let [coarse, fine] = weighed(
+    fn weigh_as<const CLOSE: bool, const D: usize>(
+        weights: [Coefficient; D],
+        values: [Self; D],
+    ) -> Self {
+        let [coarse, fine] = weighed::<CLOSE, D>(
             weights,
             each(
                 Coefficient::new(0),
@@ -126,7 +150,10 @@ impl<F: Format> Weights for Q<F> {
 
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
-    fn weigh<const D: usize>(weights: [Coefficient; D], values: [Self; D]) -> Self {
+    fn weigh_as<const CLOSE: bool, const D: usize>(
+        weights: [Coefficient; D],
+        values: [Self; D],
+    ) -> Self {
         let (mut halves, mut exact, mut mark) = (weights, 0i64, Mark::NONE);
         for i in 0..D {
             let Self { bits, .. } = values[i];
@@ -139,7 +166,7 @@ impl<F: Format> Weights for Q<F> {
         if let Some(bits) = F::shifted(exact, 30) {
             return Self::fit(bits, mark);
         }
-        let [coarse, fine] = weighed(weights, halves, if D > 1 { 2 } else { 0 });
+        let [coarse, fine] = weighed::<CLOSE, D>(weights, halves, if D > 1 { 2 } else { 0 });
         // One value's test serves for all that it is weighed by.
         if match &values[..] {
             [value] => value.bits.checked_add(value.bits).is_none(),
@@ -191,7 +218,7 @@ macro_rules! floats {
             }
 
             #[inline(always)]
-            fn weigh<const D: usize>(weights: [Self; D], values: [Self; D]) -> Self {
+            fn weigh_as<const CLOSE: bool, const D: usize>(weights: [Self; D], values: [Self; D]) -> Self {
                 Self::dot(weights, values)
             }
 
