@@ -193,6 +193,12 @@ pub(crate) trait Signals: Copy {
 
 /// The few operations in which floats and Q formats differ.
 pub(crate) trait RealEngine: Weights {
+    /// As [`Format::stored_step`](super::Format::stored_step).
+    #[inline(always)]
+    fn step_taken(step: f64) -> f64 {
+        step
+    }
+
     fn prepare_step(step: f64) -> Result<Constant, Error>;
     /// `rate × step / 2^halvings`.
     fn change(rate: Self, step: Constant, halvings: u32) -> Self;

@@ -76,12 +76,16 @@ impl<F: Format> Q<F> {
 }
 
 impl<F: Format> RealEngine for Q<F> {
+    #[inline(always)]
+    fn step_taken(step: f64) -> f64 {
+        F::stored_step(step)
+    }
+
     /// A 30-bit mantissa and a shift. In the format itself, Q16.16 would make 1 ms 0.7 % too long.
     fn prepare_step(step: f64) -> Result<Constant, Error> {
         const SHORTEST: f64 = 1.0 / (1u64 << 33) as f64;
         const LONGEST: f64 = (1 << 29) as f64;
         let allowed = "between 1.2e-10 and 5e8 s in a Q format";
-        let step = F::stored_step(step);
         Error::check((SHORTEST..LONGEST).contains(&step), "step", step, allowed)?;
         // As `frexp`, which is recursive, so that a firmware's stack would have no bound.
         let exponent = libm::ilogb(step).saturating_add(1);

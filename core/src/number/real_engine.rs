@@ -35,7 +35,7 @@ pub(super) fn float_polar<T: Real, const D: usize>(mut vector: [T; D], smallest:
 
 impl<T: Real> Stepping for T {
     fn stride(step: f64) -> Result<Stride, Error> {
-        T::prepare_step(step).map(Stride::new)
+        T::prepare_step(T::step_taken(step)).map(Stride::new)
     }
 
     #[inline(always)]
