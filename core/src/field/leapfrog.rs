@@ -23,9 +23,18 @@ pub(super) struct Leapfrog {
 }
 
 impl Leapfrog {
-    /// For u″ = `stiffness` × the second difference − `damping` × u′, with a `stiffness` of at most 1 and
-    /// a `step` that is a power of two. `None` if that is over 1, or over 2 / `damping`.
-    pub(super) fn new<T: Real>(stiffness: f64, damping: f64, step: f64) -> Option<Self> {
+    /// In crossings of one spacing, from a half to one. The step is this over a power of two, so that a
+    /// drift is a shift.
+    pub(super) fn time_unit<T: Real>(courant: f64) -> f64 {
+        let courant = T::step_taken(courant);
+        courant / libm::scalbn(2.0, libm::ilogb(courant.next_down()))
+    }
+
+    /// For a `damping` in each crossing. `None` if the step is over one crossing, or over 2 / `damping`.
+    pub(super) fn new<T: Real>(courant: f64, damping: f64) -> Option<Self> {
+        let unit = Self::time_unit::<T>(courant);
+        let (stiffness, damping, step) =
+            (unit * unit, damping * unit, T::step_taken(courant) / unit);
         let (halvings, kick) = (libm::ilogb(1.0 / step), step / (1.0 + damping * step / 2.0));
         ((0..16).contains(&halvings) && damping * kick <= 1.0).then(|| Self {
             weights: [
@@ -97,7 +106,8 @@ impl Leapfrog {
         let (mut slope, mut sizes) = (N::subtract_sums(here, left), 0);
         let mut advance = |height: &mut T, rate: &mut T, right: N| {
             let next = N::subtract_sums(right, here);
-            let change = N::weigh(weights, [N::subtract_sums(next, slope), load(*rate)]);
+            let change =
+                N::weigh_as::<true, 2>(weights, [N::subtract_sums(next, slope), load(*rate)]);
             let kicked = N::add_sums(load(*rate), change);
             // Where the first drift rounds down, this one rounds up.
             let moved = N::subtract_sums(

@@ -7,6 +7,7 @@ use crate::integrate::{Adaptive, Axes, Integrator, Shortcut, State, Status, Timi
 use crate::number::Real;
 use crate::number::engine::Constant;
 use crate::{Dimension, Error, Units};
+use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
 /// A string of up to `POINTS` points. A step's cost and its stack grow with that capacity.
@@ -17,20 +18,21 @@ use core::hash::{Hash, Hasher};
 /// point.
 #[derive(Clone, Debug)]
 pub struct Wave<T, const POINTS: usize> {
-    /// The unit of time is the step times a power of two, in which a wave crosses from a half to one
-    /// spacing. So a step is a shift, and an acceleration fits wherever the heights do.
+    /// Time is in crossings of one spacing. So the step is the Courant number, and an acceleration is a
+    /// second difference with no coefficient, which fits wherever the heights do.
     state: State<T, POINTS>,
+    /// Whether the velocities are instead in the leapfrog's unit of time. That makes a step a power of
+    /// two, at which the other methods would round too many ties.
+    is_rescaled: bool,
+    /// The share of itself that a velocity gains on leaving that unit, and on entering it.
+    rescalings: [Constant; 2],
     timing: Timing<T>,
-    /// The spacings that a wave crosses in that unit.
-    speed: f64,
-    /// Its square.
-    stiffness: Constant,
     damping: T,
-    /// `None` for a step that is longer than that unit, or than twice the time that damping takes.
+    /// `None` for a step that is longer than a crossing, or than twice the time that damping takes.
     leapfrog: Option<Leapfrog>,
     ends: Ends,
-    /// That unit, in s.
-    time_unit: f64,
+    /// In s.
+    crossing: f64,
     grid: Grid,
     units: Units,
 }
@@ -43,22 +45,21 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         grid.check_capacity(POINTS)?;
         Error::check_positive("speed", speed)?;
         let courant = grid.courant_number(speed);
-        let too_far = Error::Parameter {
+        let timing = Timing::new(courant).map_err(|_| Error::Parameter {
             name: "the Courant number",
             value: courant,
             allowed: "nearer to 1 in this number type",
-        };
-        Timing::<T>::new(courant).map_err(|_| too_far)?;
-        let step = libm::scalbn(1.0, libm::ilogb(courant.next_down()).saturating_add(1));
+        })?;
+        let unit = Leapfrog::time_unit::<T>(courant);
         let wave = Self {
             state: State::at_rest([T::ZERO; POINTS]),
-            timing: Timing::new(step).map_err(|_| too_far)?,
-            speed: courant / step,
-            stiffness: T::prepare_weight((courant / step) * (courant / step)),
+            is_rescaled: true,
+            rescalings: [1.0 / unit - 1.0, unit - 1.0].map(T::prepare_weight),
+            timing,
             damping: T::ZERO,
             leapfrog: None,
             ends,
-            time_unit: courant / step * grid.spacing() / speed,
+            crossing: grid.spacing() / speed,
             grid,
             units,
         };
@@ -69,10 +70,9 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
     pub fn with_damping(mut self, damping: f64) -> Result<Self, Error> {
         const NAME: &str = "damping × spacing / speed";
         Error::check_not_negative("damping", damping)?;
-        let (damping, step) = (damping * self.time_unit, self.timing.step);
-        Units::SI.coefficient::<T>(NAME, damping / self.speed, Dimension::NUMBER)?;
-        self.damping = T::narrow(damping);
-        self.leapfrog = Leapfrog::new::<T>(self.speed * self.speed, damping, step);
+        let damping = damping * self.crossing;
+        self.damping = Units::SI.coefficient(NAME, damping, Dimension::NUMBER)?;
+        self.leapfrog = Leapfrog::new::<T>(self.timing.step, damping);
         self.note_change();
         Ok(self)
     }
@@ -109,13 +109,26 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
         }
     }
 
+    /// Takes the velocities into the leapfrog's unit of time, or back out of it.
+    #[cold]
+    #[inline(never)]
+    fn rescale(&mut self) {
+        self.is_rescaled = !self.is_rescaled;
+        let gain = T::weight(self.rescalings[usize::from(self.is_rescaled)]);
+        let count = Cell::from_mut(&mut self.state.saturations);
+        for rate in &mut self.state.point.velocity {
+            *rate = T::push(*rate, T::weigh_as::<true, 1>([gain], [*rate]), count);
+        }
+        self.note_change();
+    }
+
     /// Takes one step.
     pub fn step<I: Integrator>(&mut self, method: I) -> I::Outcome {
-        if let Some(leapfrog) = self
-            .leapfrog
-            .as_mut()
-            .filter(|_| method.shortcut() == Some(Shortcut::Verlet))
-        {
+        let leaps = method.shortcut() == Some(Shortcut::Verlet) && self.leapfrog.is_some();
+        if leaps != self.is_rescaled {
+            self.rescale();
+        }
+        if leaps && let Some(leapfrog) = &mut self.leapfrog {
             leapfrog.step(&mut self.state, self.grid.points(), self.ends);
             return Status::Converged.into();
         }
@@ -124,10 +137,9 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
 
     #[inline(never)] // Its arrays must not be on the stack of the leapfrog step.
     fn integrate(&mut self, method: impl Integrator) -> Status {
-        let (points, ends) = (self.grid.points(), self.ends);
-        let (stiffness, damping) = (T::weight(self.stiffness), self.damping);
+        let (points, ends, damping) = (self.grid.points(), self.ends, self.damping);
         let axes = Axes::SecondOrder(points);
-        let status = self.timing.step(
+        self.timing.step(
             method,
             &mut self.state,
             axes,
@@ -137,7 +149,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
                     heights,
                     ends.beyond(points, |i| at(heights, i)),
                     accelerations,
-                    |[left, here, right]| T::weigh([stiffness], [(right - here) - (here - left)]),
+                    |[left, here, right]| (left - here) + (right - here),
                 );
                 if damping != T::ZERO {
                     for (acceleration, &rate) in accelerations.iter_mut().zip(rates) {
@@ -146,9 +158,7 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
                 }
                 ends.hold(accelerations, points);
             },
-        );
-        self.note_change();
-        status
+        )
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` m in each height.
@@ -171,9 +181,13 @@ impl<T: Real, const POINTS: usize> Wave<T, POINTS> {
     /// The energy in J of a string under `tension` N: that of its motion and that of its slope.
     pub fn energy(&self, tension: f64) -> f64 {
         let last = self.grid.points().wrapping_sub(1);
+        let unit = match self.is_rescaled {
+            true => Leapfrog::time_unit::<T>(self.timing.step),
+            false => 1.0,
+        };
         let mut squares = 0.0;
         for (index, &rate) in (0..self.grid.points()).zip(&self.state.point.velocity) {
-            let rate = self.units.decode(rate, Dimension::LENGTH) / self.speed;
+            let rate = self.units.decode(rate, Dimension::LENGTH) / unit;
             let next = match index == last {
                 false => index.wrapping_add(1),
                 true if self.ends == Ends::Joined => 0,

@@ -1,10 +1,11 @@
 //! Advection and the wave equation, against von Neumann's and d'Alembert's formulas.
 
-use crate::{assert_near, for_numbers};
+use crate::{RoundedStep, assert_near, for_numbers, seeded};
 use pendulo_core::field::{Advection, Ends, Grid, Scheme, Wave};
-use pendulo_core::integrate::{Rk4, Verlet};
-use pendulo_core::number::Real;
+use pendulo_core::integrate::{Method, Rk4, Verlet};
+use pendulo_core::number::{Q, Q16_16, Real};
 use pendulo_core::{Error, Scaled, Units};
+use proptest::prelude::*;
 use std::f64::consts::{PI, TAU};
 
 fn units() -> Units {
@@ -158,4 +159,114 @@ fn a_grid_must_fit() {
     let grid = Grid::new(9, 1.0, 1.0).unwrap();
     let wave = Wave::<f32, 8>::new(grid, 1.0, Ends::Free, Units::SI);
     assert!(matches!(wave, Err(Error::Full { capacity: 8, .. })));
+}
+
+/// A string with a unit spacing and speed, in its slowest mode. Also the mode's phase between points.
+fn mode<T: Real>(ends: Ends, points: usize, courant: f64, size: f64) -> (Wave<T, 128>, f64) {
+    let grid = Grid::new(points, 1.0, courant).unwrap();
+    let mut string = Wave::new(grid, 1.0, ends, units()).unwrap();
+    let (phase, lead) = match ends {
+        Ends::Fixed => (PI / (points - 1) as f64, 0.0),
+        Ends::Free => (PI / (points - 1) as f64, PI / 2.0),
+        _ => (TAU / points as f64, 1.0),
+    };
+    (string.set_shape(|x| size * (phase * x + lead).sin())).unwrap();
+    (string, phase)
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_mode_leaps_as_one_oscillator_does(
+        ends in prop::sample::select(&[Ends::Fixed, Ends::Free, Ends::Joined]),
+        points in prop_oneof![3..6usize, 6..128usize],
+        courant in 0.02..0.95,
+        damping in prop_oneof![Just(0.0), 1e-4..0.01, 0.01..1.0],
+        // Above 1, fixed point checks every value.
+        size in prop_oneof![0.05..1.0, 1.0..1.5],
+    ) {
+        let check = |heights: &[f64], start: &[f64], phase: f64, tolerance: f64| {
+            let (stiffness, mut height, mut rate) = (2.0 - 2.0 * phase.cos(), 1.0, 0.0);
+            for _ in 0..500 {
+                height += rate * courant / 2.0;
+                rate -= (stiffness * height + damping * rate) / (1.0 / courant + damping / 2.0);
+                height += rate * courant / 2.0;
+            }
+            for (found, start) in heights.iter().zip(start) {
+                assert_near(*found, height * start, tolerance);
+            }
+        };
+        macro_rules! run {
+            ($number:ty, $method:expr, $tolerance:expr) => {{
+                let (string, phase) = mode::<$number>(ends, points, courant, size);
+                let mut string = string.with_damping(damping).unwrap();
+                let start = Vec::from_iter((0..points).map(|i| string.height(i)));
+                (0..500).for_each(|_| _ = string.step($method));
+                check(&Vec::from_iter((0..points).map(|i| string.height(i))), &start, phase, $tolerance);
+                assert_eq!(string.saturations(), 0);
+                string.stored_heights().to_vec()
+            }};
+        }
+        run!(f64, Verlet, 1e-11);
+        run!(Q16_16, Verlet, 2e-3);
+        assert_eq!(run!(Scaled, Verlet, 8e-6), run!(Scaled, Method::Verlet, 8e-6));
+    }
+}
+
+#[test]
+fn rounding_does_not_push_a_ring_at_a_round_courant_number() {
+    for courant in [0.25, 0.5, 0.75] {
+        let mut ring = string::<Scaled>(Ends::Joined, courant);
+        ring.set_shape(|x| 0.3 * (9.0 * x * x).sin()).unwrap();
+        let mean = |ring: &Wave<_, 24>| (0..20).map(|i| ring.height(i)).sum::<f64>() / 20.0;
+        let start = mean(&ring);
+        (0..20_000).for_each(|_| ring.step(Verlet));
+        assert_near(mean(&ring), start, 2e-3);
+    }
+}
+
+#[test]
+fn a_mode_keeps_its_pace_and_energy_whichever_methods_take_turns() {
+    // RK4 alone, then Verlet for one step in three, then a step too short for the leapfrog.
+    for (courant, period, tolerance) in [(0.293, 9999, 1e-5), (0.293, 3, 2e-5), (2e-5, 1, 1e-4)] {
+        let (mut string, phase) = mode::<Scaled>(Ends::Fixed, 101, courant, 0.5);
+        let (start, frequency) = (string.energy(1.0), 2.0 * (phase / 2.0).sin());
+        for step in 1..=2000 {
+            let _ = string.step([Method::Rk4, Method::Verlet][usize::from(step % period == 0)]);
+            let swing = (frequency * courant * f64::from(step)).cos();
+            assert_near(string.height(50), 0.5 * swing, tolerance);
+            assert_near(string.energy(1.0) / start, 1.0, 2e-4);
+        }
+    }
+}
+
+#[test]
+fn a_pluck_is_right_or_counted_however_large() {
+    let mut counted = 0;
+    for size in (1..128).map(f64::from) {
+        let (mut fixed, mut float) = (string(Ends::Free, 0.9), string(Ends::Free, 0.9));
+        fixed.step(Verlet);
+        for (index, by) in [(1, size), (2, -size)] {
+            fixed.pluck(index, Scaled::from_f64(by));
+            float.pluck(index, by);
+        }
+        for _ in 0..40 {
+            fixed.step(Verlet);
+            float.step(Verlet);
+            for i in (0..21).filter(|_| fixed.saturations() == 0) {
+                assert_near(fixed.height(i), float.height(i), 1e-6);
+            }
+        }
+        counted += u32::from(fixed.saturations() > 0);
+    }
+    assert!((64..112).contains(&counted), "{counted}");
+}
+
+#[test]
+fn a_format_that_rounds_its_step_leaps_by_that_step() {
+    let (mut rounded, _) = mode::<Q<RoundedStep>>(Ends::Fixed, 3, 0.001, 0.5);
+    (0..1000).for_each(|_| rounded.step(Verlet));
+    let time = 1000.0 * 66.0 / 65_536.0;
+    assert_near(rounded.height(1), 0.5 * (2f64.sqrt() * time).cos(), 5e-4);
 }

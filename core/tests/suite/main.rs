@@ -36,7 +36,7 @@ mod words;
 
 use pendulo_core::integrate::{Integrator, Method, State};
 use pendulo_core::model::{Model, Pendulum, PreparedModel, Ranges, Viscous};
-use pendulo_core::number::Number;
+use pendulo_core::number::{Format, Layout, Number};
 use proptest::test_runner::{Config, RngSeed};
 
 /// θ″ = −39.24 sin θ − 0.1 θ′
@@ -82,6 +82,17 @@ fn seeded(cases: u32) -> Config {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
+    }
+}
+
+/// Q16.16, which rounds its step to the format, as the desktop can.
+struct RoundedStep;
+
+impl Format for RoundedStep {
+    const LAYOUT: Layout = Layout::new(16, 16).unwrap();
+
+    fn stored_step(step: f64) -> f64 {
+        (step * 65_536.0).round() / 65_536.0
     }
 }
 
