@@ -5,6 +5,7 @@ use super::{Inertia, Quaternion};
 use crate::integrate::{Adaptive, Axes, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
+use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
 /// The turning of a body about its centre of mass, or about a pivot that its inertia is taken about.
@@ -68,7 +69,7 @@ impl<T: Real> RigidBody<T> {
             timing,
             gyroscopic: Gyroscopic::new::<T>(inertia, inverse),
             to_torque,
-            coasting: Coasting::new::<T>(timing.step),
+            coasting: Coasting::new::<T>(T::step_taken(timing.step)),
             slight: T::narrow(libm::sqrt(T::spacing(1.0)) / 2.0),
             inertia,
             units,
@@ -88,7 +89,9 @@ impl<T: Real> RigidBody<T> {
     }
 
     fn restart(&mut self, spin: Vector<T, 3>, attitude: Quaternion<T>) {
-        self.state.point.velocity = join(spin, attitude.0);
+        // A step takes the state to have no marks, so they are counted here.
+        let count = Cell::from_mut(&mut self.state.saturations);
+        self.state.point.velocity = join(spin, attitude.0).map(|value| T::counted(value, count));
         self.state.point.half_kick = [T::ZERO; 7];
     }
 

@@ -2,7 +2,7 @@
 
 use super::inertia::Inertia;
 use crate::integrate::{Axes, Rk4, State, Timing};
-use crate::number::engine::Constant;
+use crate::number::engine::{Constant, Signals};
 use crate::number::weights::Weights;
 use crate::number::{Fixed, Number, Real};
 use crate::{Vector, each};
@@ -49,7 +49,7 @@ impl Gyroscopic {
                 let squares = [N::product(x, x), N::product(y, y), N::product(z, z)];
                 each(N::ZERO, |i| {
                     let sum = |[a, b, c]: [Constant; 3], terms| {
-                        N::weigh([N::weight(a), N::weight(b), N::weight(c)], terms)
+                        N::weigh_as::<true, 3>([N::weight(a), N::weight(b), N::weight(c)], terms)
                     };
                     let half = N::add_sums(sum(rows[i][0], squares), sum(rows[i][1], products));
                     N::add_sums(half, half)
@@ -173,13 +173,22 @@ impl Coasting {
             |_, [_, change], rates| *rates = gyroscopic.rates(changed(change)),
         );
 
-        let ([x, y, z, ..], [_, _, _, attitude @ ..]) =
-            (change.velocity(), changed(&change.velocity()));
+        // Rounding down would turn the attitude a little at every step, always the same way.
+        let ([x, y, z, ..], half) = (change.velocity(), Fixed::from_bits(1 << finer >> 1));
+        let [_, _, _, attitude @ ..] = changed(&each(
+            Fixed::ZERO,
+            #[inline(always)]
+            |i| Fixed::add_sums(change.velocity()[i], half),
+        ));
         let [one, slight] = [1 << 29, 1 << 14].map(Fixed::from_bits);
         let [w, i, j, k] = restored(attitude, one, slight)?;
         let number = |bits: i32| T::from_constant(Constant(bits as u32, 0));
+        // RK4's rounding adds a twelfth of a last place on average, which would act as a steady torque.
+        // The attitude's low bits pick the twelfth of the steps that take one off.
+        let excess = Fixed::from_bits(((bits(from[3]) as u8) < 21).into());
         let spin = |from: T, change: Fixed| {
-            let change = Fixed::weigh([Fixed::weight(self.inverse)], [change]);
+            let change = Fixed::subtract_sums(change, excess);
+            let change = Fixed::weigh_as::<true, 1>([Fixed::weight(self.inverse)], [change]);
             let dropped = self.gain.wrapping_add(self.guard).wrapping_sub(2);
             number(bits(from).wrapping_add(rounded(change, dropped)))
         };

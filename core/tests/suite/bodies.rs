@@ -1,10 +1,12 @@
 //! Mass properties, the flywheel and the rigid body.
 
-use crate::{assert_near, for_numbers};
+use crate::{RoundedStep, assert_near, for_numbers, seeded};
+use fixed::types::{I4F28, I12F20};
 use pendulo_core::body::{Flywheel, Inertia, MassProperties, Quaternion, RigidBody};
 use pendulo_core::integrate::{Rk4, Verlet};
-use pendulo_core::number::Real;
+use pendulo_core::number::{Q, Q16_16, Real};
 use pendulo_core::{Dimension, Error, Scaled, Units, Vector};
+use proptest::prelude::*;
 
 /// The spin of the body of inertias 1, 2 and 3, at the start and after 10 s.
 const START: [f64; 3] = [0.01, 2.0, 0.01];
@@ -173,4 +175,98 @@ fn a_flywheel_spins_up_exponentially() {
         assert_near(wheel.energy() / (0.025 * spin * spin), 1.0, 2.0 * tolerance);
     }
     for_numbers!(check: f64 => (1e-7), f32 => (1e-5), Scaled => (1e-5));
+}
+
+fn coasting<T: Real>(inertia: Inertia, step: f64, spin: [f64; 3], steps: u32) -> RigidBody<T> {
+    let mut body = RigidBody::new(
+        inertia,
+        step,
+        Units::SI.with_mass(inertia.principal_moments()[0]),
+    )
+    .unwrap();
+    body.set_spin(spin).unwrap();
+    (0..steps).for_each(|_| body.coast(Rk4));
+    assert_eq!(body.saturations(), 0);
+    body
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_q_format_coasts_as_f64_does_at_any_step(
+        sides in (0.01..1.0, 0.01..1.0).prop_map(|(width, depth)| [1.0, width, depth]),
+        skew in prop_oneof![Just(0.0), 0.0..3.0],
+        spin in [-1.0..1.0, -1.0..1.0, -1.0..1.0],
+        // The longest turn too far for the unchecked step.
+        step in (-12.0..-1.0).prop_map(f64::exp2),
+    ) {
+        fn check<T: Real>(inertia: Inertia, step: f64, spin: [f64; 3], bits: i32) {
+            let (body, exact) = (coasting::<T>(inertia, step, spin, 20), coasting::<f64>(inertia, step, spin, 20));
+            let tolerance = (20.0 + 400.0 * step) * 0.5f64.powi(bits);
+            assert_close(body.spin(), exact.spin(), tolerance);
+            for (found, expected) in body.attitude().components().into_iter().zip(exact.attitude().components()) {
+                assert_near(found.to_f64(), expected, tolerance);
+            }
+        }
+        let turn = Quaternion::about(Vector([1.0, -2.0, 0.5]), skew);
+        let inertia = MassProperties::cuboid(12.0, sides).unwrap().turned_by(turn).inertia();
+        check::<Q16_16>(inertia, step, spin, 16);
+        check::<Q<I12F20>>(inertia, step, spin, 20);
+        check::<Scaled>(inertia, step, spin, 24);
+        check::<Q<I4F28>>(inertia, step, spin, 28);
+    }
+}
+
+#[test]
+fn rounding_acts_as_no_steady_torque() {
+    let block = MassProperties::cuboid(12.0, [1.0, 0.513, 0.145]).unwrap();
+    for (shape, size, most) in [(block, 1.0, 0.015), (block.turned_by(askew()), 0.1, 0.06)] {
+        let mut bias = Vector::ZERO;
+        for case in 0..10_000 {
+            let spin = [2.0, 3.0, 5.0].map(|x| size * (f64::sqrt(x) * f64::from(case)).fract());
+            let mut body = coasting::<Scaled>(shape.inertia(), 0.04, spin, 0);
+            let exact = coasting::<f64>(shape.inertia(), 0.04, body.spin(), 1);
+            body.set_attitude(Quaternion::new(
+                [1.0, spin[0], spin[1], spin[2]].map(Scaled::from_f64),
+            ));
+            body.coast(Rk4);
+            bias += Vector(body.spin()) - Vector(exact.spin());
+        }
+        // In last places a step.
+        (bias.0.iter()).for_each(|sum| assert_near(sum / 1e4 * 2f64.powi(24), 0.0, most));
+    }
+}
+
+#[test]
+fn a_steady_spin_turns_by_the_steps_that_are_taken() {
+    fn check<T: Real>(step_taken: f64, tolerance: f64) {
+        let body = coasting::<T>(
+            Inertia::principal([2.0, 3.0, 4.0]).unwrap(),
+            1e-3,
+            [0.0, 0.0, 0.75],
+            2000,
+        );
+        let (sin, cos) = (0.75 * 1000.0 * step_taken).sin_cos();
+        assert_eq!(body.spin(), [0.0, 0.0, 0.75]);
+        for (found, expected) in body
+            .attitude()
+            .components()
+            .into_iter()
+            .zip([cos, 0.0, 0.0, sin])
+        {
+            assert_near(found.to_f64(), expected, tolerance);
+        }
+    }
+    for_numbers!(check: Q<I4F28> => (1e-3, 2e-7), Q<RoundedStep> => (66.0 / 65_536.0, 1e-3));
+}
+
+#[test]
+fn an_attitude_that_saturated_on_its_way_in_is_counted() {
+    let mut body = spinning::<Scaled>(Inertia::principal([1.0; 3]).unwrap(), START);
+    body.set_attitude(Quaternion::new(
+        [500.0, 100.0, 0.0, 0.0].map(Scaled::from_f64),
+    ));
+    body.coast(Rk4);
+    assert!(body.saturations() > 0);
 }
