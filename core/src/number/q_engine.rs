@@ -64,6 +64,23 @@ impl<F: Format> Q<F> {
         (Self::fit(length.into(), mark), direction)
     }
 
+    /// From two sums of two products. Only two squares of the least word wrap, to the least sum.
+    #[cold]
+    #[inline(never)]
+    fn large_dot(first: i64, second: i64) -> Self {
+        let unwrapped = |pair: i64| i128::from(pair.wrapping_sub(1)).wrapping_add(1);
+        Self::wide_dot(unwrapped(first).wrapping_add(unwrapped(second)))
+    }
+
+    /// From a sum of products. One that leaves no room for rounding is beyond every format.
+    fn wide_dot(sum: i128) -> Self {
+        let bits = match sum.unsigned_abs() < (1 << 63) - (1 << 31) {
+            true => Self::shifted(sum as i64, F::layout().fraction_bits()),
+            false => (sum.signum() as i64) << 62,
+        };
+        Self::fit(bits, Mark::NONE)
+    }
+
     /// For a sum that does not fit a word. Halving first leaves the quotient as it was.
     #[cold]
     #[inline(never)]
@@ -220,14 +237,21 @@ impl<F: Format> RealEngine for Q<F> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
     fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self {
-        // Two products fit a sum. Two such sums that do not are far beyond any format.
-        let (mut pairs, mut mark) = ([0i64; 2], Mark::NONE);
+        // Two products fit a sum of 64 bits.
+        let (mut pairs, mut wide, mut mark) = ([0i64; 2], 0i128, Mark::NONE);
         for i in 0..D {
             let product = widening_product(a[i].bits, b[i].bits);
             pairs[i / 2 % 2] = pairs[i / 2 % 2].wrapping_add(product);
+            wide = wide.wrapping_add(product.into());
             mark = mark | a[i].mark | b[i].mark;
         }
-        let sum = pairs[0].checked_add(pairs[1]).unwrap_or(pairs[0]);
+        if D > 4 {
+            return Self::wide_dot(wide).marked(mark);
+        }
+        if D > 2 && (pairs[0].wrapping_add(1 << 61) | pairs[1].wrapping_add(1 << 61)) >> 62 != 0 {
+            return Self::large_dot(pairs[0], pairs[1]).marked(mark);
+        }
+        let sum = pairs[0].wrapping_add(pairs[1]);
         Self::fit(Self::shifted(sum, F::layout().fraction_bits()), mark)
     }
 

@@ -2,8 +2,9 @@
 
 use crate::seeded;
 use fixed::traits::Fixed;
-use fixed::types::{I1F15, I1F31, I8F8, I8F24, I16F0, I16F16, I32F0};
-use pendulo_core::integrate::{Euler, FirstOrder};
+use fixed::types::{I0F32, I1F15, I1F31, I8F8, I8F24, I16F0, I16F16, I32F0};
+use pendulo_core::Vector;
+use pendulo_core::integrate::{Euler, FirstOrder, Rk4};
 use pendulo_core::number::{Format, Q, Q16_16, Real};
 use proptest::prelude::*;
 
@@ -56,6 +57,25 @@ where
     }
 }
 
+fn dot_agrees<F, const D: usize>(a: [i32; 6], b: [i32; 6])
+where
+    F: Fixed<Bits = i32> + Format + From<Q<F>> + Into<Q<F>>,
+{
+    let vector =
+        |words: [i32; 6]| Vector::<Q<F>, D>(std::array::from_fn(|i| F::from_bits(words[i]).into()));
+    let sum = (0..D).map(|i| i128::from(a[i]) * i128::from(b[i])).sum();
+    let (found, exact, largest) = (
+        vector(a).dot(vector(b)),
+        nearest(sum, 1 << F::FRAC_NBITS),
+        i32::MAX.into(),
+    );
+    assert_eq!(
+        i128::from(F::from(found).to_bits()),
+        exact.min(largest).max(-largest)
+    );
+    assert_eq!(found.is_saturated(), exact.abs() > largest);
+}
+
 proptest! {
     #![proptest_config(seeded(20_000))]
 
@@ -68,6 +88,34 @@ proptest! {
         agrees::<I8F8>(a, b);
         agrees::<I1F15>(a, b);
         agrees::<I16F0>(a, b);
+    }
+
+    #[test]
+    fn a_dot_product_is_rounded_once_and_saturated(a in [(); 6].map(|()| word()), b in [(); 6].map(|()| word())) {
+        for b in [a, b] {
+            dot_agrees::<I16F16, 3>(a, b);
+            dot_agrees::<I16F16, 4>(a, b);
+            dot_agrees::<I0F32, 4>(a, b);
+            dot_agrees::<I8F24, 6>(a, b);
+        }
+    }
+
+    #[test]
+    fn a_float_becomes_the_nearest_value(bits in word(), quarters in -2..=2, exponent in prop_oneof![Just(0), -1100..1100]) {
+        let places = (f64::from(bits) + f64::from(quarters) / 4.0) * 2f64.powi(exponent);
+        let (found, largest) = (Q16_16::from_f64(places / 65_536.0), f64::from(i32::MAX));
+        prop_assert_eq!(I16F16::from(found).to_bits(), places.round().clamp(-largest, largest) as i32);
+        prop_assert_eq!(found.is_saturated(), places.is_nan() || places.round().abs() > largest);
+    }
+
+    #[test]
+    fn rk4_rounds_the_exact_mean_of_its_rates(rates in [(); 3].map(|()| word())) {
+        let rate = |time: f64, _| [Q16_16::from(I16F16::from_bits(rates[(2.0 * time) as usize]))];
+        let (curve, [start, middle, end]) = (FirstOrder::new(1.0, rate).unwrap(), rates.map(i128::from));
+        let mut state = curve.state([Q16_16::from_f64(0.0)]);
+        curve.step(Rk4, &mut state);
+        let found = I16F16::from(curve.value(&state)[0]).to_bits();
+        prop_assert_eq!(i128::from(found), nearest(start + 4 * middle + end, 6).max((-i32::MAX).into()));
     }
 
     #[test]
