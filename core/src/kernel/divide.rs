@@ -1,6 +1,6 @@
 //! Division by multiplying. A Cortex-M0 has no divide instruction, and no Cortex-M has a 64-bit one.
 
-use super::{headroom, split_product};
+use super::{Coefficient, headroom};
 
 /// The least value that [`reciprocal`] takes.
 const LEAST_DIVISOR: i32 = 1 << 29;
@@ -34,10 +34,15 @@ fn reciprocal(x: i32) -> Option<i32> {
     Some((seed << 20).wrapping_add(seed.wrapping_mul(correction >> 10) >> 8))
 }
 
-/// `a × 2²⁸ / b` within 1e-7 of itself and 4, or `None` for a `b` under [`LEAST_DIVISOR`].
+/// `a × 2²⁸ / b` within 1e-7 of itself and 2, or `None` for a `b` under [`LEAST_DIVISOR`].
 #[inline(always)]
 pub(crate) fn quick_quotient(a: i32, b: i32) -> Option<i32> {
-    Some(split_product::<1>(a, reciprocal(b)?))
+    // The error is shifted up with the result and adds up over the steps, so it must have no bias.
+    // With a signed low half on one side, the low × low that is left out is as often negative.
+    let (inverse, high, low) = (Coefficient::new(reciprocal(b)?), a >> 16, a & 0xffff);
+    let cross = (inverse.low.wrapping_mul(high)).wrapping_add(inverse.high.wrapping_mul(low));
+    let rounded = cross.wrapping_add((1 << 14) - 1) >> 15;
+    Some((inverse.high.wrapping_mul(high) << 1).wrapping_add(rounded))
 }
 
 /// `dividend × 2^shift / divisor`, rounded to nearest with ties up if it `rounds`, and otherwise down.
@@ -99,6 +104,19 @@ mod tests {
         assert_eq!([LEAST_DIVISOR - 1, 0, i32::MIN].map(reciprocal), [None; 3]);
     }
 
+    #[test]
+    fn the_quick_quotient_has_no_bias() {
+        let errors = (0..100_000).map(|i: i32| {
+            let (a, b) = (
+                i.wrapping_mul(0x3779_9e3b) >> 12,
+                LEAST_DIVISOR + i * 16_001,
+            );
+            f64::from(quick_quotient(a, b).unwrap()) - f64::from(a) * 2f64.powi(28) / f64::from(b)
+        });
+        let bias = errors.sum::<f64>() / 1e5;
+        assert!(bias.abs() < 0.02, "{bias}");
+    }
+
     proptest! {
         #![proptest_config(seeded())]
 
@@ -106,7 +124,7 @@ mod tests {
         fn the_quick_quotient_is_within_its_bound(a in edgy(1 << 31), b in LEAST_DIVISOR..) {
             let exact = f64::from(a) * 2f64.powi(28) / f64::from(b);
             let error = f64::from(quick_quotient(a, b).unwrap()) - exact;
-            prop_assert!(error.abs() <= 4.0 + 1e-7 * exact.abs());
+            prop_assert!(error.abs() <= 2.0 + 1e-7 * exact.abs());
         }
 
         #[test]

@@ -19,7 +19,7 @@ const TERM_ERROR: f64 = 2.0;
 const MOST_LOST_BITS: i32 = 22;
 /// The most low bits that a model's quotient may lose to being quick.
 const MOST_LOST_QUOTIENT_BITS: i32 = 6;
-/// In bits: 1e-7 of a word, and 4 before those bits are made up.
+/// In bits: 1e-7 of a word, and 2 before those bits are made up.
 const MOST_QUOTIENT_ERROR: f64 = 512.0;
 
 /// A signal or an angle.
