@@ -102,3 +102,57 @@ fn each_viscoelastic_element_answers_a_steady_pull_as_the_closed_form_says() {
         1e-5,
     );
 }
+
+#[test]
+fn only_links_made_before_slackening_go_slack() {
+    fn check<T: Real>(tolerance: f64) {
+        // There is room for a particle more than there are.
+        let mut trio = Particles::<T, 1, 4>::new(1e-3, SI).unwrap();
+        for (place, mass) in [(0.0, f64::INFINITY), (0.5, 1.0), (-0.5, 1.0)] {
+            trio.add(Particle::at([place]).with_mass(mass)).unwrap();
+        }
+        let mut links = Springs::<T, 2>::new(SI);
+        links.add(&trio, [0, 1], 1.0, 4.0, 0.0).unwrap();
+        links.slacken();
+        links.add(&trio, [0, 2], 1.0, 4.0, 0.0).unwrap();
+        assert_close([links.energy(&trio)], [0.5], tolerance);
+        (0..1000).for_each(|_| trio.step(Rk4, &links));
+        let places = [1, 2, 3].map(|index| trio.position(index).0[0].to_f64());
+        assert_close(places, [0.5, 0.5 * 2f64.cos() - 1.0, 0.0], tolerance);
+    }
+    crate::for_numbers!(check: f64 => (1e-12), f32 => (1e-5), Scaled => (1e-5));
+}
+
+#[test]
+fn overlapping_drags_each_stop_on_time() {
+    let mut pair = Particles::<f64, 1, 2>::new(0.01, SI).unwrap();
+    (0..2).for_each(|_| _ = pair.add(Particle::at([0.0])).unwrap());
+    let gravity = Gravity::down(9.81, SI).unwrap();
+    for round in [1.0, 2.0] {
+        pair.drag(0, [round], 0.5).unwrap();
+        pair.drag(1, [-round], 0.1).unwrap();
+        (0..20).for_each(|_| pair.step(Verlet, &gravity));
+        pair.pin(1).unwrap();
+        (0..60).for_each(|_| pair.step(Verlet, &gravity));
+        assert_close(
+            [0, 1].map(|i| pair.position(i).0[0]),
+            [round, -round],
+            1e-12,
+        );
+    }
+}
+
+#[test]
+fn a_spring_whose_length_or_tension_saturates_says_so() {
+    for (reach, stiffness, saturates) in [(1.0, 50.0, false), (1.0, 70.0, true), (70.0, 0.1, true)]
+    {
+        let mut pair = Particles::<Scaled, 2, 4>::new(1e-3, SI).unwrap();
+        for place in [-reach, reach] {
+            pair.add(Particle::at([place, 0.0]).with_mass(8.0)).unwrap();
+        }
+        let mut spring = Springs::<Scaled, 1>::new(SI);
+        spring.add(&pair, [0, 1], 0.0, stiffness, 0.0).unwrap();
+        pair.step(Verlet, &spring);
+        assert_eq!(pair.saturations() > 0, saturates);
+    }
+}
