@@ -95,14 +95,14 @@ impl Coefficient {
     }
 }
 
-/// `a × b / 2^(32 − GAIN)`, from 1 + 2^`GAIN` below to 1 above. It leaves out low × low, on every core,
-/// and rounds one cross product down and the other up.
+/// `a × b / 2³²`, from 2 below to 1 above. It leaves out low × low, on every core, and rounds one cross
+/// product down and the other up.
 #[inline(always)]
-pub(crate) const fn split_product<const GAIN: u32>(a: i32, b: i32) -> i32 {
+pub(crate) const fn split_product(a: i32, b: i32) -> i32 {
     let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
-    (a_high.wrapping_mul(b_high) << GAIN)
-        .wrapping_add(a_high.wrapping_mul(b_low) >> (16 - GAIN))
-        .wrapping_sub(b_high.wrapping_neg().wrapping_mul(a_low) >> (16 - GAIN))
+    (a_high.wrapping_mul(b_high))
+        .wrapping_add(a_high.wrapping_mul(b_low) >> 16)
+        .wrapping_sub(b_high.wrapping_neg().wrapping_mul(a_low) >> 16)
 }
 
 /// Whether [`short_product`] is quicker on this core than [`widening_product`], and takes this `shift`.
@@ -212,7 +212,7 @@ mod tests {
 
         #[test]
         fn the_split_product_is_within_its_bound(a in edgy(1 << 31), b in edgy(1 << 31)) {
-            let short = i128::from(a) * i128::from(b) - (i128::from(split_product::<0>(a, b)) << 32);
+            let short = i128::from(a) * i128::from(b) - (i128::from(split_product(a, b)) << 32);
             prop_assert!((-1 << 32..2 << 32).contains(&short));
         }
 

@@ -317,7 +317,7 @@ impl Signals for Fixed {
             let factor = Coefficient::new((a.0.unsigned_abs() >> 1) as i32);
             Self(with_sign_of(factor.times_symmetric(b.0, false), a.0) << 1)
         } else {
-            Self(kernel::split_product::<0>(a.0, b.0))
+            Self(kernel::split_product(a.0, b.0))
         }
     }
 
