@@ -6,6 +6,8 @@
 use pendulo::scenario::BUILT_IN;
 use pendulo::{Run, Settings};
 use pendulo_core::control::Memory;
+use pendulo_core::integrate::Rk4;
+use pendulo_core::model::{DoublePendulum, Pendulum, PreparedModel};
 use pendulo_core::number::Fixed;
 use pendulo_link::frame::{self, Decoder, Frame};
 use pendulo_link::{Report, Request};
@@ -81,6 +83,20 @@ fn a_controller_that_tune_wrote_as_rust_still_builds_and_holds_the_weight() {
         let torque = controller.output_ranges()[0].decode(torque);
         assert!((torque - 0.5 * 9.81 * 0.25).abs() < 1e-4, "{torque}");
     }
+}
+
+/// It was prepared for 1 ms and 16 rad/s. The angles are SciPy's.
+#[test]
+fn a_model_with_gains_still_loads_and_swings() {
+    let words = include_str!("../compatibility/3/double-pendulum.txt").lines();
+    let words = Vec::from_iter(words.map(|word| u64::from_str_radix(word, 16).unwrap()));
+    let bob = Pendulum::point_mass(1.0, 1.0);
+    let links: PreparedModel<_, Fixed, 2> =
+        PreparedModel::from_words(DoublePendulum::new(bob, 1.0, bob), &words).unwrap();
+    let mut state = links.state([2.0, 1.0], [0.0; 2]).unwrap();
+    (0..3000).for_each(|_| links.step(Rk4, &mut state, []));
+    let [first, second] = links.position(&state);
+    assert!((first - 1.971061857).hypot(second - 0.919742848) < 1e-4);
 }
 
 /// `read` gives a frame's message as text, and encoded again.

@@ -164,7 +164,16 @@ fn modules(src: &Path) -> BTreeMap<Route, Module> {
         route.pop_if(|last| ["mod", "lib", "main"].contains(&last.as_str()));
         (route, parse(&fs::read_to_string(&file).unwrap()))
     };
-    sources.map(module).collect()
+    // A program may take a module from another crate's folder, by a `#[path]`.
+    let main = fs::read_to_string(src.join("main.rs")).unwrap_or_default();
+    let declared = main
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    let mut modules = BTreeMap::from_iter(sources.map(module));
+    for name in declared {
+        modules.entry(vec![name.into()]).or_default();
+    }
+    modules
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Memory {
     pub fn budget(board: Board) -> Self {
         let (flash, static_ram, stack) = match board {
             Board::Pico => (192 * KIB, 16 * KIB, 32 * KIB),
-            Board::MicrobitV1 => (160 * KIB, 8 * KIB + 480, 7 * KIB + 544),
+            Board::MicrobitV1 => (160 * KIB, 8 * KIB + 472, 7 * KIB + 552),
             Board::MicrobitV2 => (160 * KIB, 16 * KIB, 8 * KIB),
         };
         Self {

@@ -10,7 +10,7 @@ use crate::{Dimension, Error, Units};
 use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
-/// A string of up to `POINTS` points. A step's cost and its stack grow with that capacity.
+/// A string of up to `POINTS` points. Except by Verlet, a step's stack grows with that capacity.
 ///
 /// With [`Verlet`](crate::integrate::Verlet) this is the leapfrog scheme, in place, with the damping at
 /// the mean of the old and new velocities. It is stable up to a Courant number of 1. At 1 the heights are

@@ -63,7 +63,8 @@ impl<N: Number, const AXES: usize> State<N, AXES> {
         self.point.velocity
     }
 
-    /// How often a fixed-point value has been held at the end of its range.
+    /// How often a fixed-point value has been held at the end of its range. In a Q format, that includes
+    /// the trial values within a step.
     #[inline(always)]
     pub const fn saturations(&self) -> u32 {
         self.saturations

@@ -43,7 +43,7 @@ impl<const D: usize> Particle<D> {
 
 /// Up to `AXES / D` particles in `D` dimensions. Write the capacity as `{ 2 * 64 }`.
 ///
-/// A step's cost and its stack grow with the capacity, however few are in use.
+/// A step's stack, and the time to clear it, grow with the capacity, however few are in use.
 #[derive(Clone, Debug)]
 pub struct Particles<T, const D: usize, const AXES: usize> {
     pub(super) state: State<T, AXES>,

@@ -111,7 +111,7 @@ fn an_unstable_field_warns_and_shows_its_blow_up() {
         ("advection --dt 20ms", "the Courant number is 1.6"),
         ("advection --set scheme=centred", "unstable at any Courant"),
         ("wave --dt 31.25ms", "the Courant number is 1.25"),
-        ("wave --dt 25ms --set damping=10", "plus damping × dt"),
+        ("wave --dt 25ms --set damping=90", "damping × dt is over 2"),
     ] {
         for numeric in TYPES {
             let outcome = pendulo(&format!("run {line} --numeric {numeric}"));
@@ -119,7 +119,11 @@ fn an_unstable_field_warns_and_shows_its_blow_up() {
             assert!(outcome.result().contains("blowing up"), "{line}");
         }
     }
-    for line in ["advection --dt 12.5ms", "wave --dt 25ms"] {
+    for line in [
+        "advection --dt 12.5ms",
+        "wave --dt 25ms",
+        "wave --dt 25ms --set damping=1",
+    ] {
         let outcome = pendulo(&format!("run {line}"));
         assert_eq!(outcome.stderr, "");
         assert!(outcome.result().contains("against x (m) at t = 1 s\n"));

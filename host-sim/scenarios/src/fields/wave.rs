@@ -74,8 +74,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         "implicit-euler" | "adaptive" => (courant > 1.0).then(|| {
             "the Courant number is over 1, so the shortest waves turn too far in a step to be seen. Try a shorter --dt".into()
         }),
-        "verlet" if courant <= 1.0 && courant * courant + drag > 1.0 => Some(
-            "the Courant number squared plus damping × dt is over 1, so the shortest waves can grow. Try a shorter --dt".into(),
+        "verlet" if courant <= 1.0 && drag > 2.0 => Some(
+            "damping × dt is over 2, so the waves can grow. Try a shorter --dt".into(),
         ),
         _ => courant_warning(courant, settings),
     };
