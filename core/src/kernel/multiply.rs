@@ -1,4 +1,4 @@
-//! The multiplies: the one place where the code differs between processors. The bits do not.
+//! The multiplies. Their code differs between processors, and their bits do not.
 
 /// Armv6-M is the Arm profile with no long multiply, and also the one with no 32-bit atomics.
 pub(crate) const HAS_LONG_MULTIPLY: bool =
