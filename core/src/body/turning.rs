@@ -2,8 +2,7 @@
 
 use super::inertia::Inertia;
 use crate::integrate::{Axes, Rk4, State, Timing};
-use crate::number::engine::{Constant, Signals};
-use crate::number::weights::Weights;
+use crate::number::engine::{Constant, Signals, Weights};
 use crate::number::{Fixed, Number, Real};
 use crate::{Vector, each};
 

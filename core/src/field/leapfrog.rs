@@ -3,8 +3,7 @@
 use super::ends::Ends;
 use super::grid::at;
 use crate::integrate::State;
-use crate::number::engine::{Constant, Storage};
-use crate::number::weights::Weights;
+use crate::number::engine::{Constant, Storage, Weights};
 use crate::number::{Fixed, Number, Real};
 use core::cell::Cell;
 

@@ -1,6 +1,7 @@
 //! Division by multiplying. A Cortex-M0 has no divide instruction, and no Cortex-M has a 64-bit one.
 
-use super::{Coefficient, headroom};
+use super::Coefficient;
+use super::headroom::headroom;
 
 /// The least value that [`reciprocal`] takes.
 const LEAST_DIVISOR: i32 = 1 << 29;

@@ -1,6 +1,7 @@
 //! The length and direction of a vector, with no division and no overflow.
 
-use super::{headroom, with_sign_of};
+use super::headroom::headroom;
+use super::with_sign_of;
 
 /// 1/√x in Q1.15, for x in the middle of each 256th from ¼ to 1.
 static SEEDS: [u16; 256] = {

@@ -4,6 +4,7 @@
 
 mod arctangent;
 mod divide;
+mod headroom;
 mod length;
 mod multiply;
 mod sine;
@@ -25,34 +26,6 @@ pub(crate) const PHASE_UNIT: f64 = core::f64::consts::TAU / (1u64 << 32) as f64;
 pub(crate) const fn with_sign_of(magnitude: i32, sign_of: i32) -> i32 {
     let mask = sign_of >> 31;
     (magnitude ^ mask).wrapping_sub(mask)
-}
-
-/// How far `value` must be shifted left to reach 2³⁰. It is 31 for zero.
-#[inline(always)]
-fn headroom(mut value: u32) -> u32 {
-    if HAS_LONG_MULTIPLY {
-        return value.leading_zeros().saturating_sub(1);
-    }
-    // On a Cortex-M0, `leading_zeros` is a long call.
-    static OF_TOP_BYTE: [u8; 256] = {
-        let (mut table, mut byte) = ([0; 256], 0);
-        while byte < 128 {
-            table[byte] = (byte as u8).leading_zeros() as u8 - 1;
-            byte += 1;
-        }
-        table
-    };
-    let mut shift = 0;
-    if value >> 23 == 0 {
-        if value >> 15 == 0 {
-            core::hint::cold_path();
-            shift = if value >> 7 == 0 { 24 } else { 16 };
-        } else {
-            shift = 8;
-        }
-        value <<= shift;
-    }
-    shift | u32::from(OF_TOP_BYTE[(value >> 24) as usize])
 }
 
 /// `value / 2^shift`, rounded to nearest with ties away from zero.

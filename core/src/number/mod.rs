@@ -34,7 +34,7 @@ mod root_f32;
 mod sine_f32;
 mod tuned;
 mod tuned_engine;
-pub(crate) mod weights;
+mod weights;
 
 use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Neg, Sub};

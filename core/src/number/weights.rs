@@ -1,41 +1,11 @@
 //! Multiplying by a value within ±1. In fixed point the product cannot outgrow the other side, so it
 //! needs no 64 bits, and takes half the time.
 
-use super::engine::{Constant, RealEngine, Storage};
+use super::engine::{Constant, RealEngine, Storage, Weights};
 use super::q::Mark;
 use super::{Fixed, Format, Q, Real};
 use crate::each;
 use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
-
-/// The arithmetic of the mechanics' inner loops. A [`Fixed`] is a bare word here: nothing is checked, so
-/// the caller must know that nothing overflows.
-pub(crate) trait Weights: Copy {
-    /// A multiplier within ±1. In fixed point it is in Q2.30, whatever the format.
-    type Weight: Copy;
-
-    /// The slot of the weight that is within a last place of `value`. A `Fixed` reads a Q format's.
-    fn prepare_weight(value: f64) -> Constant;
-    fn weight(slot: Constant) -> Self::Weight;
-    /// Half of `value`. A Q format holds that within ±1, and a `Fixed` takes 2²⁹ for 1.
-    fn half_weight(value: Self) -> Self::Weight;
-    fn negated(weight: Self::Weight) -> Self::Weight;
-    /// Σ weight × value, for up to three terms. In fixed point it is within ½ + `D` last places. For a
-    /// `Fixed`, the sizes of the weights and of the values over 2³⁰ must sum to under 4.
-    #[inline(always)]
-    fn weigh<const D: usize>(weights: [Self::Weight; D], values: [Self; D]) -> Self {
-        Self::weigh_as::<false, D>(weights, values)
-    }
-    /// As `weigh`, or if `CLOSE` within 0.501 of a last place, for one more multiply a term. Otherwise a
-    /// small value sees only the top 14 bits of a weight, and that error adds up from step to step.
-    fn weigh_as<const CLOSE: bool, const D: usize>(
-        weights: [Self::Weight; D],
-        values: [Self; D],
-    ) -> Self;
-    /// `a × b`. A `Fixed` takes 2²⁹ for 1, and needs `a` within ±1.
-    fn product(a: Self, b: Self) -> Self;
-    /// `value / 2^(halvings + 1)`, for up to 30 `halvings`. A Q format rounds to nearest, and a `Fixed` down.
-    fn shifted_down(value: Self, halvings: u32) -> Self;
-}
 
 /// Σ a × b / 2³⁰, as 4 × the first result + the second. Each cross term first drops some bits.
 ///
