@@ -59,6 +59,7 @@ mod plan;
 mod prepared;
 mod ranges;
 mod spring;
+mod step;
 
 pub use cart_pole::CartPole;
 pub use double_pendulum::DoublePendulum;
