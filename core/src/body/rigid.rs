@@ -5,7 +5,6 @@ use super::{Inertia, Quaternion};
 use crate::integrate::{Adaptive, Axes, Integrator, Shortcut, State, Status, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
-use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
 /// The turning of a body about its centre of mass, or about a pivot that its inertia is taken about.
@@ -89,9 +88,7 @@ impl<T: Real> RigidBody<T> {
     }
 
     fn restart(&mut self, spin: Vector<T, 3>, attitude: Quaternion<T>) {
-        // A step takes the state to have no marks, so they are counted here.
-        let count = Cell::from_mut(&mut self.state.saturations);
-        self.state.point.velocity = join(spin, attitude.0).map(|value| T::counted(value, count));
+        self.state.point.velocity = self.state.counted(join(spin, attitude.0));
         self.state.point.half_kick = [T::ZERO; 7];
     }
 

@@ -35,14 +35,19 @@ impl<N: Number, const AXES: usize> State<N, AXES> {
         }
     }
 
-    /// A Q format's saturation marks are counted here, since a step does not look for them in a state.
     #[inline]
     pub(crate) fn moving(position: [N; AXES], velocity: [N; AXES]) -> Self {
-        let count = Cell::new(0);
-        let mut state = Self::at_rest(position.map(|value| N::counted(value, &count)));
-        state.point.velocity = velocity.map(|value| N::counted(value, &count));
-        state.saturations = count.get();
+        let mut state = Self::at_rest([N::ZERO; AXES]);
+        state.point.position = state.counted(position);
+        state.point.velocity = state.counted(velocity);
         state
+    }
+
+    /// Counts and clears a Q format's saturation marks, since a step does not look for them in a state.
+    #[inline]
+    pub(crate) fn counted(&mut self, values: [N; AXES]) -> [N; AXES] {
+        let count = Cell::from_mut(&mut self.saturations);
+        values.map(|value| N::counted(value, count))
     }
 
     /// The stored positions. An angle is within ±π.

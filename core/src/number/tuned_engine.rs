@@ -10,7 +10,9 @@
 //! | Acceleration | 2³¹ / 6, so that RK4 can add six |
 //! | A sum that becomes a signal | 2²⁹ |
 
-use super::engine::{Constant, Shift, Signals, Stepping, Storage, Stride, count_saturation};
+use super::engine::{
+    Constant, Shift, Signals, Stepping, Storage, Stride, Weights, count_saturation,
+};
 use super::tuned::{FULL, Fixed};
 use crate::Error;
 use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
@@ -206,8 +208,7 @@ impl Signals for Fixed {
     /// `signal × coefficient / 2³²`
     #[inline(always)]
     fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self {
-        let (high, low) = (coefficient.0 as i32, coefficient.1 as i32);
-        let coefficient = Coefficient { high, low };
+        let coefficient = Self::weight(coefficient);
         Self(match SYMMETRIC {
             true => coefficient.times_symmetric(signal.0, slots > 16),
             false => coefficient.times(signal.0),
