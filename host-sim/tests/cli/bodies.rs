@@ -123,6 +123,7 @@ fn an_unstable_field_warns_and_shows_its_blow_up() {
         "advection --dt 12.5ms",
         "wave --dt 25ms",
         "wave --dt 25ms --set damping=1",
+        "wave --dt 25ms --set damping=10",
     ] {
         let outcome = pendulo(&format!("run {line}"));
         assert_eq!(outcome.stderr, "");
