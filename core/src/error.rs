@@ -67,6 +67,14 @@ pub enum Error {
         /// The least that is enough.
         needed: usize,
     },
+    /// The controller's blocks need more cells than its `MEMORY` parameter gives.
+    #[non_exhaustive]
+    MemoryFull {
+        /// The capacity that was too small.
+        capacity: usize,
+        /// The least that is enough.
+        needed: usize,
+    },
     /// There is no room for one more.
     #[non_exhaustive]
     Full {
@@ -125,6 +133,18 @@ pub enum Error {
     ForeignWords,
     /// Words given to `from_words` fail their checksum.
     DamagedWords,
+    /// A program's words pass their checksum, but are not a program.
+    DamagedProgram,
+    /// A program needs more room than the type that loads it has.
+    #[non_exhaustive]
+    ProgramTooLarge {
+        /// What there is too little room for, in the plural.
+        name: &'static str,
+        /// The least that is enough.
+        needed: usize,
+        /// The capacity that was too small.
+        capacity: usize,
+    },
 }
 
 impl Error {
@@ -266,6 +286,10 @@ impl Error {
                 f,
                 "the equation needs {needed} slots, but has {capacity}; raise its SLOTS parameter"
             ),
+            Self::MemoryFull { capacity, needed } => write!(
+                f,
+                "the controller needs {needed} cells, but has {capacity}; raise its MEMORY parameter"
+            ),
             Self::Full { name, capacity } => write!(f, "there is room for only {capacity} {name}"),
             Self::NoSuch { name, index } => write!(f, "there is no {name} {index}"),
             Self::Equation { cause } => write!(f, "{}", filled(cause)),
@@ -303,6 +327,11 @@ impl Error {
                 "the words were prepared for another equation, number type, shape or library version",
             ),
             Self::DamagedWords => f.write_str("the words fail their checksum"),
+            Self::DamagedProgram => f.write_str("the words pass their checksum, but are not a whole program"),
+            Self::ProgramTooLarge { name, needed, capacity } => write!(
+                f,
+                "the program needs {needed} {name}, but there is room for {capacity}"
+            ),
         }
     }
 }

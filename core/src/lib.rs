@@ -22,7 +22,8 @@
 //! | [`signal`] | The arithmetic that models and controllers are written in |
 //! | [`integrate`] | The integrators, their state, and equations in ordinary arithmetic |
 //! | [`model`] | The `Model` trait, the pendulum and the spring |
-//! | [`control`] | The `Controller` trait, PID, and the other controllers |
+//! | [`control`] | The `Controller` trait, filters, PID, and the other controllers |
+//! | [`program`] | A recorded model or controller, and its interpreter |
 //! | [`actuator`] | The hobby servo and the DC motor |
 //! | [`particle`] | Particles: forces, gravitation, springs, contact, collisions and aiming |
 //! | [`body`] | Mass properties, the flywheel, and the rigid body in three dimensions |
@@ -61,12 +62,15 @@ pub mod control;
 mod error;
 pub mod field;
 pub mod integrate;
+#[doc(hidden)]
+pub mod internal;
 mod kernel;
 pub mod linkage;
 pub mod model;
 pub mod muscle;
 pub mod number;
 pub mod particle;
+pub mod program;
 mod random;
 mod rod;
 pub mod sensor;

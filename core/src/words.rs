@@ -7,8 +7,13 @@
 //!
 //! Version 3 is only for a model whose accelerations have gains. Earlier versions would ignore those, so
 //! it has another tag.
+//!
+//! Version 4 is only for an equation with a range that has ends, and has another tag for the same reason.
+//! After the label comes a word for each range.
 
 use crate::Error;
+use crate::number::Range;
+use crate::number::engine::Constant;
 
 /// Raise it whenever the meaning of a slot or the order of the body changes. Users keep the words
 /// that `tune --rust` wrote, so those of each earlier version must still load.
@@ -32,6 +37,11 @@ pub(crate) const fn tag(number_id: u32, mut shape: &[usize]) -> u64 {
 /// What `tag` becomes in version 3.
 pub(crate) const fn tag_with_gains(tag: u64) -> u64 {
     mix(tag, 3)
+}
+
+/// What `tag` becomes in version 4.
+const fn tag_with_ends(tag: u64) -> u64 {
+    mix(tag, 4)
 }
 
 /// The form of an equation that its type does not give. It matches any.
@@ -60,20 +70,28 @@ pub(crate) struct Label {
     pub(crate) slow: u16,
 }
 
-/// The tag, the body, the label and their checksum.
+/// The tag, the body, the label, the ends of the body's `ranges` if they have any, and the checksum.
 pub(crate) fn seal(
     tag: u64,
     body: impl Iterator<Item = u64> + Clone,
     label: Label,
+    ranges: impl Iterator<Item = Range> + Clone,
 ) -> impl Iterator<Item = u64> {
     let label = u64::from(label.trace) | u64::from(label.form) << 32 | u64::from(label.slow) << 48;
-    let words = core::iter::once(tag).chain(body).chain([label]);
+    let has_ends = ranges.clone().any(|range| range.stored_ends().is_some());
+    let ends = ranges.filter(move |_| has_ends).map(Range::ends_word);
+    let tag = if has_ends { tag_with_ends(tag) } else { tag };
+    checksummed(core::iter::once(tag).chain(body).chain([label]).chain(ends))
+}
+
+/// `words`, and then their checksum.
+pub fn checksummed(words: impl Iterator<Item = u64> + Clone) -> impl Iterator<Item = u64> {
     let checksum = words.clone().fold(SEED, mix);
     words.chain([checksum])
 }
 
 /// The tag, and the words between it and the checksum.
-const fn unseal(words: &[u64]) -> Result<(u64, &[u64]), Error> {
+pub(crate) const fn unseal(words: &[u64]) -> Result<(u64, &[u64]), Error> {
     let [tag, body @ .., checksum] = words else {
         return Err(Error::DamagedWords);
     };
@@ -96,16 +114,19 @@ pub(crate) fn check_trace(
 ) -> Result<(), Error> {
     match unseal(words)?.1.split_at_checked(length) {
         Some((_, [])) => Ok(()),
-        Some((&[.., step], &[label])) if label as u32 == trace(f64::from_bits(step)) => Ok(()),
+        Some((&[.., step], &[label, ..])) if label as u32 == trace(f64::from_bits(step)) => Ok(()),
         _ => Err(Error::ForeignWords),
     }
 }
 
 /// Reads the body of sealed words.
-pub(crate) struct Reader<'a>(&'a [u64]);
+pub(crate) struct Reader<'a> {
+    body: &'a [u64],
+    ends: &'a [u64],
+}
 
 impl<'a> Reader<'a> {
-    /// For a body of `length`. It also gives the label's slow cells.
+    /// For a body of `length`, of any version. It also gives the label's slow cells.
     pub(crate) const fn open(
         tag: u64,
         form: u16,
@@ -116,25 +137,43 @@ impl<'a> Reader<'a> {
             Ok(parts) => parts,
             Err(error) => return Err(error),
         };
-        let label = match body.split_at_checked(length) {
-            Some((_, [label, ..])) => *label,
-            _ => 0,
+        let (label, ends): (_, &[_]) = match body.split_at_checked(length) {
+            Some((_, [label, ends @ ..])) => (*label, ends),
+            _ => (0, &[]),
+        };
+        let gained = tag_with_gains(tag);
+        let has_tag = match ends {
+            [] => found_tag == tag || found_tag == gained,
+            _ => found_tag == tag_with_ends(tag) || found_tag == tag_with_ends(gained),
         };
         let found_form = (label >> 32) as u16;
         let has_form = found_form == form || found_form == NO_FORM || form == NO_FORM;
-        if found_tag != tag || !has_form {
+        if !has_tag || !has_form {
             return Err(Error::ForeignWords);
         }
-        Ok((Self(body), (label >> 48) as u16))
+        Ok((Self { body, ends }, (label >> 48) as u16))
     }
 
     pub(crate) const fn word(&mut self) -> u64 {
-        let [word, rest @ ..] = self.0 else {
-            return 0;
-        };
-        self.0 = rest;
-        *word
+        take(&mut self.body)
     }
+
+    pub(crate) const fn slot(&mut self) -> Constant {
+        Constant::from_word(self.word())
+    }
+
+    pub(crate) const fn range(&mut self) -> Range {
+        Range::from_word(self.word()).with_ends_word(take(&mut self.ends))
+    }
+}
+
+/// The first word, or zero if there is none.
+pub(crate) const fn take(words: &mut &[u64]) -> u64 {
+    let [word, rest @ ..] = *words else {
+        return 0;
+    };
+    *words = rest;
+    *word
 }
 
 /// An array whose elements are each `$element`, in a `const fn`, which can call no closure.

@@ -9,33 +9,37 @@ use core::hash::{Hash, Hasher};
 /// its updates, since a rate would be taken across the gap.
 ///
 /// It stays valid when the controller is prepared again with other gains and the same ranges and
-/// limits, except that an integral needs [`take_over`](super::PreparedController::take_over). Its
+/// limits, except that an integral needs [`take_over`](super::PreparedController::take_over), and that
+/// in `Fixed` a block's cells are on a scale that depends on its parameters and its input's range. Its
 /// [`Hash`] feeds the hasher the same bytes on every processor.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Memory<N, const OUTPUTS: usize = 1, const MEMORY: usize = 0> {
-    pub(super) registers: Registers<N, OUTPUTS, MEMORY>,
-    pub(super) saturations: u32,
-    pub(super) faults: u32,
+    pub(crate) registers: Registers<N, OUTPUTS, MEMORY>,
+    pub(crate) saturations: u32,
+    pub(crate) faults: u32,
     /// How often remembered values were held back. Recordings pin a memory's words and hash,
     /// so it is in neither, and equality ignores it as they do.
-    pub(super) cuts: u32,
+    pub(crate) cuts: u32,
 }
 
 /// What an update reads from the last one, and leaves for the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Registers<V, const OUTPUTS: usize, const MEMORY: usize> {
-    pub(super) outputs: [V; OUTPUTS],
-    pub(super) cells: [V; MEMORY],
+pub struct Registers<V, const OUTPUTS: usize, const MEMORY: usize> {
+    /// As they were limited.
+    pub outputs: [V; OUTPUTS],
+    /// In the order that the equation fills them.
+    pub cells: [V; MEMORY],
     /// As in a `Sample`.
-    pub(super) started: i32,
+    pub started: i32,
     /// On the scale of the first output's sum, and what is too small for that, on its increment's.
-    pub(super) integral: [V; 2],
+    pub integral: [V; 2],
 }
 
 impl<V: Copy, const OUTPUTS: usize, const MEMORY: usize> Registers<V, OUTPUTS, MEMORY> {
-    pub(super) const fn new(zero: V) -> Self {
+    /// Before the first update.
+    pub const fn new(zero: V) -> Self {
         Self {
             outputs: [zero; OUTPUTS],
             cells: [zero; MEMORY],

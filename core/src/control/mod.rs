@@ -37,7 +37,9 @@
 //! # Ok::<(), pendulo_core::Error>(())
 //! ```
 
-mod memory;
+mod blocks;
+mod filters;
+pub(crate) mod memory;
 mod observer;
 mod pid;
 mod prepared;
@@ -46,6 +48,7 @@ mod regulator;
 mod sample;
 mod state_feedback;
 mod swing_up;
+pub(crate) mod update;
 
 pub use memory::Memory;
 pub use observer::Observer;

@@ -3,7 +3,7 @@
 use super::{Controller, Memory, PreparedController, Sample};
 use crate::Error;
 use crate::number::{Number, Range};
-use crate::signal::{Arithmetic, Sum};
+use crate::signal::{Angle, Arithmetic, Signal, Sum, planned};
 use crate::words::form;
 
 /// A PID controller. Its inputs are the target, the measurement and, if asked for, a feed-forward.
@@ -17,7 +17,8 @@ use crate::words::form;
 /// they wrap. A larger error saturates, and is counted.
 ///
 /// The builder methods set the const parameters, so that what is left out costs nothing. `FULL`
-/// stands for the integral, the target's weight and the slew limit together.
+/// stands for the integral, the target's weight and the slew limit together. To use one inside a
+/// controller of your own, see [`Sample::pid`].
 ///
 /// ```
 /// use pendulo_core::control::{Controller, Memory, Pid};
@@ -39,6 +40,7 @@ pub struct Pid<
     const GRAVITY: bool = false,
     const FULL: bool = false,
     const INPUTS: usize = 2,
+    const ONE_SIDED: bool = false,
 >(Settings);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,12 +48,11 @@ pub struct Pid<
 struct Settings {
     kp: f64,
     ki: f64,
-    /// Worked out beforehand, since comparing an `f64` in an update would link soft-float.
-    ki_is_zero: bool,
     kd: f64,
     filter_time: f64,
     target_weight: f64,
     limit: f64,
+    lower_limit: f64,
     slew_limit: f64,
     gravity_torque: f64,
     feed_forward: f64,
@@ -64,11 +65,11 @@ impl Pid {
         Self(Settings {
             kp,
             ki: 0.0,
-            ki_is_zero: true,
             kd,
             filter_time: 0.0,
             target_weight: 1.0,
             limit: f64::INFINITY,
+            lower_limit: 0.0,
             slew_limit: f64::INFINITY,
             gravity_torque: 0.0,
             feed_forward: 0.0,
@@ -76,8 +77,13 @@ impl Pid {
     }
 }
 
-impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usize>
-    Pid<WRAPS, GRAVITY, FULL, INPUTS>
+impl<
+    const WRAPS: bool,
+    const GRAVITY: bool,
+    const FULL: bool,
+    const INPUTS: usize,
+    const ONE_SIDED: bool,
+> Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>
 {
     /// Smooths the measurement for the derivative, with a time constant in s.
     pub const fn with_filter(mut self, filter_time: f64) -> Self {
@@ -87,54 +93,85 @@ impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usi
 
     /// Keeps the output within ±`limit`. `Fixed` needs one.
     pub const fn with_limit(mut self, limit: f64) -> Self {
-        self.0.limit = limit;
+        (self.0.lower_limit, self.0.limit) = (-limit, limit);
         self
+    }
+
+    /// Keeps the output from `low` to `high`, as for a heater. The integral stands still at both.
+    pub const fn with_limits(
+        mut self,
+        low: f64,
+        high: f64,
+    ) -> Pid<WRAPS, GRAVITY, FULL, INPUTS, true> {
+        (self.0.lower_limit, self.0.limit) = (low, high);
+        Pid(self.0)
     }
 
     /// Takes the target and the measurement as angles, and goes the short way round. Their ranges
     /// must be [`Range::ANGLE`].
-    pub const fn wrapping(self) -> Pid<true, GRAVITY, FULL, INPUTS> {
+    pub const fn wrapping(self) -> Pid<true, GRAVITY, FULL, INPUTS, ONE_SIDED> {
         Pid(self.0)
     }
 
     /// Adds `torque` (N·m) × sin(measured), which cancels the weight of a pendulum that hangs at zero.
     /// Give it [`Pendulum::gravity_torque`](crate::model::Pendulum::gravity_torque).
-    pub const fn with_gravity_torque(mut self, torque: f64) -> Pid<WRAPS, true, FULL, INPUTS> {
+    pub const fn with_gravity_torque(
+        mut self,
+        torque: f64,
+    ) -> Pid<WRAPS, true, FULL, INPUTS, ONE_SIDED> {
         self.0.gravity_torque = torque;
         Pid(self.0)
     }
 
     /// Adds `ki` times the integral of the error. For a torque on an angle, it is in N·m/(rad·s).
-    pub const fn with_integral(mut self, ki: f64) -> Pid<WRAPS, GRAVITY, true, INPUTS> {
-        (self.0.ki, self.0.ki_is_zero) = (ki, ki == 0.0);
+    pub const fn with_integral(mut self, ki: f64) -> Pid<WRAPS, GRAVITY, true, INPUTS, ONE_SIDED> {
+        self.0.ki = ki;
         Pid(self.0)
     }
 
     /// The share of the target, from 0 to 1, that the proportional term sees. Below 1, a change of
     /// target overshoots less, and the integral has to make up the rest. An angle that wraps has no
     /// such share.
-    pub const fn with_target_weight(mut self, weight: f64) -> Pid<WRAPS, GRAVITY, true, INPUTS> {
+    pub const fn with_target_weight(
+        mut self,
+        weight: f64,
+    ) -> Pid<WRAPS, GRAVITY, true, INPUTS, ONE_SIDED> {
         self.0.target_weight = weight;
         Pid(self.0)
     }
 
     /// Lets the output change by at most this much in a second.
-    pub const fn with_slew_limit(mut self, limit: f64) -> Pid<WRAPS, GRAVITY, true, INPUTS> {
+    pub const fn with_slew_limit(
+        mut self,
+        limit: f64,
+    ) -> Pid<WRAPS, GRAVITY, true, INPUTS, ONE_SIDED> {
         self.0.slew_limit = limit;
         Pid(self.0)
     }
 
     /// Adds `gain` times a third input, such as the velocity of a [`Profile`](super::Profile).
-    pub const fn with_feed_forward(mut self, gain: f64) -> Pid<WRAPS, GRAVITY, FULL, 3> {
+    pub const fn with_feed_forward(mut self, gain: f64) -> Pid<WRAPS, GRAVITY, FULL, 3, ONE_SIDED> {
         self.0.feed_forward = gain;
         Pid(self.0)
     }
 }
 
-impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usize>
-    Controller<INPUTS, 1, 1> for Pid<WRAPS, GRAVITY, FULL, INPUTS>
+impl<
+    const WRAPS: bool,
+    const GRAVITY: bool,
+    const FULL: bool,
+    const INPUTS: usize,
+    const ONE_SIDED: bool,
+> Controller<INPUTS, 1, 1> for Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>
 {
-    const FORM: u16 = form("Pid", &[WRAPS as u32, GRAVITY as u32, FULL as u32]);
+    const FORM: u16 = form(
+        "Pid",
+        &[
+            WRAPS as u32,
+            GRAVITY as u32,
+            FULL as u32 | (ONE_SIDED as u32) << 1,
+        ],
+    );
 
     #[inline(always)]
     fn limits(&self) -> [f64; 1] {
@@ -142,41 +179,25 @@ impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usi
     }
 
     #[inline(always)]
-    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, INPUTS, 1>) -> [Sum<A>; 1] {
-        let pid = &self.0;
-        let (error, rate) = if WRAPS {
-            let (target, measured) = (now.angle(0), now.angle(1));
-            let rate = now.angle_rate(measured, pid.filter_time);
-            ((target - measured).signal(), rate)
+    fn lower_limits(&self) -> Option<[f64; 1]> {
+        if ONE_SIDED {
+            Some([self.0.lower_limit])
         } else {
-            let (target, measured) = (now.input(0), now.input(1));
-            (target.minus(measured), now.rate(measured, pid.filter_time))
-        };
+            None
+        }
+    }
 
-        let mut proportional = Sum::from(pid.kp * error);
-        if FULL {
-            now.integrate(pid.ki * error);
-            now.integral_is_idle = pid.ki_is_zero;
-            now.limit_slew(pid.slew_limit);
-            if !WRAPS {
-                proportional = proportional - pid.kp * (1.0 - pid.target_weight) * now.input(0);
-            }
-        }
-        let mut output =
-            now.note(PROPORTIONAL, proportional) - now.note(DAMPING, (pid.kd * rate).into());
-
-        if GRAVITY {
-            let measured = if WRAPS {
-                now.angle(1)
-            } else {
-                now.input(1).radians()
-            };
-            output = output + now.note(WEIGHT, (pid.gravity_torque * measured.sin()).into());
-        }
-        if INPUTS > 2 {
-            output = output + now.note(FED, (pid.feed_forward * now.input(2)).into());
-        }
-        [output]
+    #[inline(always)]
+    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, INPUTS, 1>) -> [Sum<A>; 1] {
+        let (target, measured) = (now.input(0), now.input(1));
+        let fed = if INPUTS > 2 { now.input(2) } else { target };
+        [if WRAPS {
+            let angles = [now.angle(0), now.angle(1)];
+            self.terms_of_angles(now, angles, fed)
+        } else {
+            let error = target.minus(measured);
+            self.terms_of_signals(now, error, [target, measured, fed])
+        }]
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -198,6 +219,127 @@ impl<const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usi
         )?;
         Error::check_finite("feed_forward", pid.feed_forward)?;
         Error::check_finite("gravity_torque", pid.gravity_torque)
+    }
+}
+
+impl<
+    const WRAPS: bool,
+    const GRAVITY: bool,
+    const FULL: bool,
+    const INPUTS: usize,
+    const ONE_SIDED: bool,
+> Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>
+{
+    #[inline(always)]
+    fn terms_of_angles<A: Arithmetic, const I: usize, const M: usize>(
+        &self,
+        now: &mut Sample<A, I, M>,
+        [target, measured]: [Angle<A>; 2],
+        fed: Signal<A>,
+    ) -> Sum<A> {
+        let rate = now.angle_rate(measured, self.0.filter_time);
+        self.terms(
+            now,
+            [(target - measured).signal(), rate, fed],
+            None,
+            #[inline(always)]
+            || measured,
+        )
+    }
+
+    #[inline(always)]
+    fn terms_of_signals<A: Arithmetic, const I: usize, const M: usize>(
+        &self,
+        now: &mut Sample<A, I, M>,
+        error: Signal<A>,
+        [target, measured, fed]: [Signal<A>; 3],
+    ) -> Sum<A> {
+        let rate = now.rate(measured, self.0.filter_time);
+        self.terms(
+            now,
+            [error, rate, fed],
+            Some(target),
+            #[inline(always)]
+            || measured.radians(),
+        )
+    }
+
+    /// The output but for the integral, which `now` is asked for, as it is for the slew limit.
+    #[inline(always)]
+    fn terms<A: Arithmetic, const I: usize, const M: usize>(
+        &self,
+        now: &mut Sample<A, I, M>,
+        [error, rate, fed]: [Signal<A>; 3],
+        weighted_target: Option<Signal<A>>,
+        measured: impl FnOnce() -> Angle<A>,
+    ) -> Sum<A> {
+        let pid = &self.0;
+        let mut proportional = Sum::from(pid.kp * error);
+        if FULL {
+            now.integrate(pid.ki * error);
+            // Comparing an `f64` in an update would link soft-float.
+            now.integral_is_idle = pid.ki.to_bits() << 1 == 0;
+            now.limit_slew(pid.slew_limit);
+            if let Some(target) = weighted_target {
+                proportional = proportional - pid.kp * (1.0 - pid.target_weight) * target;
+            }
+        }
+        let mut output =
+            now.note(PROPORTIONAL, proportional) - now.note(DAMPING, (pid.kd * rate).into());
+        if GRAVITY {
+            output = output + now.note(WEIGHT, (pid.gravity_torque * measured().sin()).into());
+        }
+        if INPUTS > 2 {
+            output = output + now.note(FED, (pid.feed_forward * fed).into());
+        }
+        output
+    }
+}
+
+impl<A: Arithmetic, const I: usize, const M: usize> Sample<A, I, M> {
+    /// The output of a `pid` inside this controller, such as one loop of a cascade.
+    ///
+    /// `inputs` are the target, the measurement and any feed-forward, with any ranges. The integral
+    /// stands still at the `pid`'s own limits. It takes one cell, and three more with an integral, a
+    /// weighted target or a slew limit.
+    #[inline(always)]
+    pub fn pid<
+        const WRAPS: bool,
+        const GRAVITY: bool,
+        const FULL: bool,
+        const INPUTS: usize,
+        const ONE_SIDED: bool,
+    >(
+        &mut self,
+        pid: &Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>,
+        inputs: [Signal<A>; INPUTS],
+    ) -> Signal<A> {
+        let backend = self.backend;
+        planned(backend, || pid.check());
+        let outer = (
+            self.increment.take(),
+            self.slew_limit.take(),
+            self.integral_is_idle,
+        );
+        let (target, measured, fed) = (inputs[0], inputs[1], inputs[INPUTS - 1]);
+        let sum = if WRAPS {
+            pid.terms_of_angles(self, [target.radians(), measured.radians()], fed)
+        } else {
+            // With room for it to cross its whole range in a step.
+            let value = backend.make_room(measured.value, 2.0);
+            let measured = Signal { value, ..measured };
+            pid.terms_of_signals(self, (target - measured).signal(), [target, measured, fed])
+        };
+        let limits = (pid.lower_limits().map(|[low]| low), pid.0.limit);
+        let held = [self.cell(0), self.cell(1)];
+        let governed = self.governed(sum.total, limits, held, self.cell(2), None);
+        self.has_failed |= governed.is_none();
+        let (output, [integral, remainder]) = governed.unwrap_or((backend.zero(), held));
+        if FULL {
+            self.put([integral, remainder, output]);
+        }
+        (self.increment, self.slew_limit, self.integral_is_idle) = outer;
+        Signal::new(backend, output)
     }
 }
 
@@ -224,8 +366,14 @@ pub struct Terms<N> {
     pub range: Range,
 }
 
-impl<N: Number, const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const INPUTS: usize>
-    PreparedController<Pid<WRAPS, GRAVITY, FULL, INPUTS>, N, INPUTS, 1, 1>
+impl<
+    N: Number,
+    const WRAPS: bool,
+    const GRAVITY: bool,
+    const FULL: bool,
+    const INPUTS: usize,
+    const ONE_SIDED: bool,
+> PreparedController<Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>, N, INPUTS, 1, 1>
 {
     /// As [`Self::update`], and gives each term too.
     #[inline]
@@ -243,7 +391,7 @@ impl<N: Number, const WRAPS: bool, const GRAVITY: bool, const FULL: bool, const 
             integral: memory.registers.integral[0],
             derivative: N::subtract_sums(N::ZERO, noted[DAMPING]),
             feed_forward: N::add_sums(noted[WEIGHT], noted[FED]),
-            range: Range::within(self.controller().0.limit * f64::from(readout.gain)),
+            range: Range::within(self.output_ranges()[0].limit() * f64::from(readout.gain)),
         };
         (output, terms)
     }

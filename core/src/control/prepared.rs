@@ -1,14 +1,14 @@
 //! What a controller is, and the form in which it is ready to run.
 
 use super::memory::Registers;
-use super::sample::{CellSet, Notes};
+use super::sample::CellSet;
+use super::update::{Readout, Update};
 use super::{Memory, Sample};
 use crate::number::engine::Constant;
 use crate::number::{Number, Range};
-use crate::signal::backend::Governed;
 use crate::signal::evaluator::{Evaluator, Total};
 use crate::signal::plain_planner::PlainPlanner;
-use crate::signal::pool::ConstantPool;
+use crate::signal::pool::{ConstantPool, Draft};
 use crate::signal::scaled_planner::ScaledPlanner;
 use crate::signal::tracer::Tracer;
 use crate::signal::{Arithmetic, Sum};
@@ -33,6 +33,14 @@ pub trait Controller<
 
     /// The largest magnitude of each output. Only `Fixed` needs them to be finite.
     fn limits(&self) -> [f64; OUTPUTS];
+
+    /// The least value of each output, if that is not minus its limit. The limit is then its greatest.
+    ///
+    /// An integral stands still at either end, so a heater that runs from 0 to 1 does not wind up below 0.
+    #[inline(always)]
+    fn lower_limits(&self) -> Option<[f64; OUTPUTS]> {
+        None
+    }
 
     /// The outputs, before they are limited. Mark it `#[inline]`, as for a model.
     fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, INPUTS, MEMORY>) -> [Sum<A>; OUTPUTS];
@@ -70,6 +78,29 @@ const fn body_length(inputs: usize, slots: usize) -> usize {
     slots + inputs + 1
 }
 
+/// Runs a planner, and gives the slow cells.
+fn plan<A: Arithmetic, const I: usize, const O: usize, const M: usize, const S: usize>(
+    controller: &impl Controller<I, O, M, S>,
+    backend: A,
+    inputs: [A::Value; I],
+    ranges: [Range; I],
+    step: f64,
+) -> Option<CellSet> {
+    let update = Update {
+        backend,
+        inputs,
+        ranges,
+        step,
+        take_over: None,
+        can_fail: true,
+    };
+    Some(
+        update
+            .run(controller, &mut Registers::new(backend.zero()))?
+            .slow,
+    )
+}
+
 /// Stands for the equation's operations, and the order of its slots.
 #[inline(never)]
 fn trace<const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>(
@@ -87,6 +118,9 @@ fn trace<const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const S
         tracer.note(cell);
     }
     tracer.note(sample.increment.unwrap_or(0));
+    if controller.lower_limits().is_some() {
+        tracer.note(2);
+    }
     tracer.note(sample.slew_limit.is_some().into())
 }
 
@@ -111,15 +145,6 @@ pub struct PreparedController<
     number: PhantomData<N>,
 }
 
-/// The terms that an update noted.
-pub(super) struct Readout<T> {
-    pub(super) notes: Notes<T>,
-    /// In `Fixed`, their range over the output's.
-    pub(super) gain: u32,
-    /// As the `Sample` left it.
-    slow: CellSet,
-}
-
 impl<C, N, const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>
     PreparedController<C, N, INPUTS, OUTPUTS, MEMORY, SLOTS>
 where
@@ -129,94 +154,57 @@ where
     const TAG: u64 = words::tag(N::ID, &[INPUTS, OUTPUTS, MEMORY, SLOTS]);
 
     fn new(controller: C, step: f64, inputs: [Range; INPUTS]) -> Result<Self, Error> {
+        let inputs = Self::checked_inputs(&controller, step, inputs)?;
+        let (mut drafts, mut slow) = ([Draft::EMPTY; SLOTS], None);
+        ConstantPool::record(&mut drafts, step, &mut |pool| {
+            slow = if N::SCALED {
+                let planner = ScaledPlanner::new(pool, true);
+                let values = inputs.map(|range| planner.stored(range, 1.0));
+                plan(&controller, &planner, values, inputs, step)
+            } else {
+                let planner = PlainPlanner::new::<N>(pool);
+                plan(&controller, &planner, [(); INPUTS], inputs, step)
+            };
+        })?;
+        let slow = slow.unwrap_or(0);
+        Ok(Self::from_parts(controller, step, inputs, &drafts, slow))
+    }
+
+    /// The ranges that it is planned for. A built-in controller is spared looking for their ends.
+    #[doc(hidden)]
+    pub fn checked_inputs(
+        controller: &C,
+        step: f64,
+        inputs: [Range; INPUTS],
+    ) -> Result<[Range; INPUTS], Error> {
         controller.check()?;
         Error::check_positive("step", step)?;
         for range in inputs {
             range.check::<N>("input")?;
         }
-        let mut prepared = Self {
-            slots: [Constant::EMPTY; SLOTS],
+        Ok(match C::FORM {
+            NO_FORM => inputs,
+            _ => inputs.map(Range::symmetric),
+        })
+    }
+
+    /// With the slots that a planner filled for these ranges.
+    #[doc(hidden)]
+    pub fn from_parts(
+        controller: C,
+        step: f64,
+        inputs: [Range; INPUTS],
+        drafts: &[Draft],
+        slow: CellSet,
+    ) -> Self {
+        Self {
+            slots: Draft::slots(drafts),
             inputs,
             step,
             controller,
-            slow: 0,
+            slow,
             number: PhantomData,
-        };
-        let mut slow = None;
-        prepared.slots = ConstantPool::record(step, &mut |pool| {
-            slow = if N::SCALED {
-                let planner = ScaledPlanner::new(pool, true);
-                let values = inputs.map(|range| planner.stored(range, 1.0));
-                let mut blank = Registers::new(planner.stored(Range::ANGLE, 1.0));
-                (prepared.run(&planner, values, &mut blank, None)).map(|readout| readout.slow)
-            } else {
-                let planner = PlainPlanner::new::<N>(pool);
-                let mut blank = Registers::new(());
-                (prepared.run(&planner, [(); INPUTS], &mut blank, None)).map(|readout| readout.slow)
-            };
-        })?;
-        prepared.slow = slow.unwrap_or(0);
-        Ok(prepared)
-    }
-
-    /// One update. It changes nothing, and gives `None`, if a value to be kept is not finite.
-    #[inline(always)]
-    #[allow(clippy::needless_range_loop)] // One index serves four arrays.
-    fn run<A: Arithmetic>(
-        &self,
-        backend: A,
-        inputs: [A::Value; INPUTS],
-        registers: &mut Registers<A::Value, OUTPUTS, MEMORY>,
-        take_over: Option<A::Value>,
-    ) -> Option<Readout<A::Total>> {
-        let mut sample = Sample::new(backend, inputs, self.inputs, self.step, registers);
-        let sums = self.controller.outputs(&mut sample);
-        if N::SCALED {
-            // Nothing can fail from here on, and storing now frees registers.
-            (registers.cells, registers.started) = (sample.cells, -1);
         }
-
-        let limits = self.controller.limits();
-        let (mut outputs, mut integral, mut gain) = (registers.outputs, registers.integral, 1);
-        for i in 0..OUTPUTS {
-            let mut sum = sums[i].total;
-            if i == 0 {
-                for (cell, is_checked) in sample.cells.into_iter().zip(sample.is_checked) {
-                    // Adding zero still turns −0 into +0, as a cell would.
-                    sum = backend.spoiled_by(sum, if is_checked { backend.zero() } else { cell });
-                }
-            }
-            if i == 0 && (sample.increment.is_some() || sample.slew_limit.is_some()) {
-                (outputs[i], integral) = backend.govern(Governed {
-                    sum,
-                    increment: sample
-                        .increment
-                        .filter(|_| take_over.is_none() || !sample.integral_is_idle),
-                    integral,
-                    last: outputs[i],
-                    limit: limits[i],
-                    most_change: sample.slew_limit.unwrap_or(f64::INFINITY) * self.step,
-                    take_over,
-                })?;
-            } else {
-                outputs[i] = backend.limit(sum, Error::OUTPUT_LIMIT, limits[i])?;
-            }
-            if i == 0 {
-                gain = backend.last_limit_gain();
-            }
-        }
-        if !backend.kept_all() {
-            return None;
-        }
-        if !N::SCALED {
-            (registers.cells, registers.started) = (sample.cells, -1);
-        }
-        (registers.outputs, registers.integral) = (outputs, integral);
-        Some(Readout {
-            notes: sample.notes,
-            gain,
-            slow: sample.slow,
-        })
     }
 
     /// Takes one sample, and returns the limited outputs.
@@ -256,14 +244,30 @@ where
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) -> ([N; OUTPUTS], Readout<Total<N, 0>>) {
-        // No built-in controller pays for the test.
+        // No built-in controller pays for these tests.
+        let inputs = match C::FORM {
+            NO_FORM => Range::hold_all(
+                &self.inputs,
+                inputs,
+                Cell::from_mut(&mut memory.saturations),
+            ),
+            _ => inputs,
+        };
         if MEMORY > 0 && C::FORM == NO_FORM && self.slow != 0 {
             self.audit(memory, inputs);
         }
         let evaluator =
             Evaluator::<N, true, 0>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
         let registers = &mut memory.registers;
-        let Some(readout) = self.run(&evaluator, inputs, registers, take_over) else {
+        let update = Update {
+            backend: &evaluator,
+            inputs,
+            ranges: self.inputs,
+            step: self.step,
+            take_over,
+            can_fail: !N::SCALED,
+        };
+        let Some(readout) = update.run(&self.controller, registers) else {
             core::hint::cold_path();
             memory.faults = memory.faults.saturating_add(1);
             return (
@@ -306,14 +310,23 @@ where
         }
     }
 
-    /// The ranges that inputs are fractions of in `Fixed`: exactly those asked for.
+    /// The ranges that inputs are fractions of in `Fixed`: those asked for.
     pub const fn input_ranges(&self) -> [Range; INPUTS] {
         self.inputs
     }
 
     /// The ranges that outputs are fractions of in `Fixed`: the controller's limits.
     pub fn output_ranges(&self) -> [Range; OUTPUTS] {
-        self.controller.limits().map(Range::within)
+        Self::output_ranges_of(&self.controller)
+    }
+
+    #[doc(hidden)]
+    pub fn output_ranges_of(controller: &C) -> [Range; OUTPUTS] {
+        let limits = controller.limits();
+        match controller.lower_limits() {
+            Some(lower) => each(Range::UNBOUNDED, |i| Range::between(lower[i], limits[i])),
+            None => limits.map(Range::within),
+        }
     }
 
     /// The controller's parameters.
@@ -348,8 +361,8 @@ where
             Err(error) => return Err(error),
         };
         Ok(Self {
-            slots: read_array!(Constant::EMPTY, SLOTS, Constant::from_word(reader.word())),
-            inputs: read_array!(Range::UNBOUNDED, INPUTS, Range::from_word(reader.word())),
+            slots: read_array!(Constant::EMPTY, SLOTS, reader.slot()),
+            inputs: read_array!(Range::UNBOUNDED, INPUTS, reader.range()),
             step: f64::from_bits(reader.word()),
             controller,
             slow,
@@ -369,5 +382,5 @@ fn sealed(
     let body = (slots.iter().map(|slot| slot.word()))
         .chain(inputs.iter().map(|range| range.word()))
         .chain([step.to_bits()]);
-    words::seal(tag, body, label)
+    words::seal(tag, body, label, inputs.iter().copied())
 }

@@ -1,17 +1,21 @@
 //! What a controller's equation can read and remember.
 
 use super::memory::Registers;
-use crate::each;
 use crate::number::Range;
+use crate::signal::backend::Governed;
 use crate::signal::{Angle, Arithmetic, Signal, Sum, pick};
+use crate::{Error, each};
 
 /// Parts of the first output's sum that a controller offers for reading.
 pub(super) type Notes<T> = [Option<T>; 4];
 
 /// A bit for each cell. The last one serves for all the cells beyond it too.
-pub(super) type CellSet = u16;
+pub type CellSet = u16;
 
-/// The inputs of one update. Each call that remembers takes the next of the `MEMORY` cells.
+/// An output's lower limit if it has one, and its limit, which is then the upper one.
+pub(super) type Limits = (Option<f64>, f64);
+
+/// The inputs of one update, and the blocks that remember. Each call takes the next `MEMORY` cells.
 ///
 /// An index out of range, or too few cells, is refused when preparing.
 pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
@@ -36,6 +40,8 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
     /// For the first output, in a second.
     pub(super) slew_limit: Option<f64>,
     pub(super) notes: Notes<A::Total>,
+    /// Whether a block's output is not finite.
+    pub(super) has_failed: bool,
 }
 
 impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, MEMORY> {
@@ -62,6 +68,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             integral_is_idle: false,
             slew_limit: None,
             notes: [None; 4],
+            has_failed: false,
         }
     }
 
@@ -196,7 +203,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     #[inline(always)]
     fn lag(&self, lead: A::Value, time_constant: f64) -> A::Value {
         if !(0.0..=9999.0 * self.step).contains(&time_constant) {
-            let cause = crate::Error::FILTER_TIME;
+            let cause = Error::FILTER_TIME;
             self.backend.refuse(cause);
         }
         let kept = time_constant / (time_constant + self.step);
@@ -205,7 +212,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
 
     /// The cell that many places after the next one.
     #[inline(always)]
-    fn cell(&self, ahead: usize) -> A::Value {
+    pub(super) fn cell(&self, ahead: usize) -> A::Value {
         match self.cells.get(self.cells_used.wrapping_add(ahead)) {
             Some(&value) => value,
             None => self.backend.zero(),
@@ -214,13 +221,66 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
 
     #[inline(always)]
     fn store(&mut self, value: A::Value) {
-        match self.cells.get_mut(self.cells_used) {
-            Some(cell) => *cell = value,
-            None => {
-                let cause = "the controller remembers too many values; raise its MEMORY parameter";
-                self.backend.refuse(cause);
-            }
+        if self.cells_used == MEMORY {
+            let cause = "the controller remembers too many values; raise its MEMORY parameter";
+            self.backend.refuse(cause);
         }
-        self.cells_used = self.cells_used.wrapping_add(1);
+        self.put([value]);
+    }
+
+    /// Fills the next cells. The update refuses too many at its end, when it knows their number.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+    pub(super) fn put<const LEN: usize>(&mut self, values: [A::Value; LEN]) {
+        for i in 0..LEN {
+            if let Some(cell) = self.cells.get_mut(self.cells_used) {
+                *cell = values[i];
+            }
+            self.cells_used = self.cells_used.saturating_add(1);
+        }
+    }
+
+    /// `sum` as an output. `None` if it is not finite.
+    #[inline(always)]
+    pub(super) fn limited(&self, sum: A::Total, limits: Limits) -> Option<A::Value> {
+        let output = (self.backend).limit(sum, Error::OUTPUT_LIMIT, magnitude(limits))?;
+        Some(match limits {
+            (Some(low), high) => self.backend.bound(output, low, high),
+            (None, _) => output,
+        })
+    }
+
+    /// As [`Self::limited`], with any integral and slew limit that were asked for. Gives the integral too.
+    #[inline(always)]
+    pub(super) fn governed(
+        &self,
+        sum: A::Total,
+        limits: Limits,
+        integral: [A::Value; 2],
+        last: A::Value,
+        take_over: Option<A::Value>,
+    ) -> Option<(A::Value, [A::Value; 2])> {
+        if self.increment.is_none() && self.slew_limit.is_none() {
+            return Some((self.limited(sum, limits)?, integral));
+        }
+        self.backend.govern(Governed {
+            sum,
+            increment: self.increment,
+            is_idle: self.integral_is_idle,
+            integral,
+            last,
+            limit: magnitude(limits),
+            bounds: limits.0.map(|low| [low, limits.1]),
+            most_change: self.slew_limit.unwrap_or(f64::INFINITY) * self.step,
+            take_over,
+        })
+    }
+}
+
+#[inline(always)]
+fn magnitude((lower, limit): Limits) -> f64 {
+    match lower {
+        Some(lower) if -lower > limit => -lower,
+        _ => limit,
     }
 }

@@ -83,7 +83,7 @@ impl Adaptive {
                 worst = share;
             }
         };
-        for i in 0..AXES {
+        for i in 0..system.used().min(AXES) {
             let scales = &system.scales()[i];
             judge(scales.velocity, coarse.velocity[i], fine.velocity[i], 0);
             if system.travel(i) != Travel::Still {

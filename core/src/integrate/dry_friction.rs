@@ -42,6 +42,11 @@ impl<S: System<N, AXES>, N: Number, const AXES: usize> System<N, AXES> for Rubbi
     }
 
     #[inline(always)]
+    fn used(&self) -> usize {
+        self.free.used()
+    }
+
+    #[inline(always)]
     fn travel(&self, axis: usize) -> Travel {
         self.free.travel(axis)
     }
@@ -96,7 +101,7 @@ fn advance_in_parts<N: Number, const AXES: usize>(
     point: &mut Point<N, AXES>,
 ) -> Status {
     let (mut over, mut status) = (Substep::WHOLE_STEP.first_half(), Status::Converged);
-    let mut attempts_left = MOST_ATTEMPTS.saturating_mul(AXES);
+    let mut attempts_left = MOST_ATTEMPTS.saturating_mul(free.used());
     while over.start < Substep::WHOLE_STEP.end() {
         attempts_left = attempts_left.saturating_sub(1);
         let last_resort = over.halvings >= MOST_HALVINGS || attempts_left == 0;
@@ -127,7 +132,7 @@ fn attempt<N: Number, const AXES: usize>(
     last_resort: bool,
 ) -> Option<Status> {
     let (before, saturations) = (*point, free.saturations().get());
-    let pull = match point.velocity.contains(&N::ZERO) {
+    let pull = match (0..free.used().min(AXES)).any(|i| point.velocity[i] == N::ZERO) {
         true => free.acceleration(&point.position, &point.velocity, over.start),
         false => [N::ZERO; AXES],
     };

@@ -115,7 +115,7 @@ fn improve<N: Number, const AXES: usize>(
     let mut jacobian = [[0.0; AXES]; AXES];
     let mut noise: [f64; AXES] = each(0.0, |i| N::spacing(N::widen(found[i])));
     #[allow(clippy::needless_range_loop)] // One index serves five arrays.
-    for j in 0..AXES {
+    for j in 0..system.used().min(AXES) {
         let strides = system.strides(j);
         let by_position = slopes(position, j, found, |x| {
             system.acceleration(&x, &velocity, over.end())

@@ -48,6 +48,24 @@ impl Strides {
         strides
     }
 
+    /// As they are stored. `scaled` is for `Fixed`, whose drift is stored without its mark.
+    pub(crate) const fn slots(&self, scaled: bool) -> [Constant; 2] {
+        match scaled {
+            true => [self.kick.slot, Stride::rounding(self.drift.slot.1).slot],
+            false => [self.kick.slot, self.drift.slot],
+        }
+    }
+
+    pub(crate) const fn from_slots([kick, drift]: [Constant; 2], scaled: bool) -> Self {
+        match scaled {
+            true => Self::shifting(kick.1, drift.1),
+            false => Self {
+                kick: Stride::new(kick),
+                drift: Stride::new(drift),
+            },
+        }
+    }
+
     /// Only in `Fixed` does it differ from the kick, so other types need load only one.
     #[inline(always)]
     const fn drift<N: Number>(&self) -> &Stride {

@@ -4,16 +4,20 @@
 
 mod arctangent;
 mod divide;
+mod exponential;
 mod headroom;
 mod length;
+mod logarithm;
 mod multiply;
 mod sine;
 
 pub(crate) use arctangent::arctangent;
 pub(crate) use divide::{quick_quotient, quotient};
+pub(crate) use exponential::{hyperbolic_tangent, power_of_half};
 pub(crate) use length::polar;
+pub(crate) use logarithm::{LN_2_Q32, logarithm};
 pub(crate) use multiply::{
-    Coefficient, HAS_LONG_MULTIPLY, has_short_product, short_product, split_product,
+    Coefficient, HAS_LONG_MULTIPLY, has_short_product, high_product, short_product, split_product,
     widening_product, wrapping_product,
 };
 pub(crate) use sine::{CHORD_GAIN, QUARTER_TURN, SINE_ONE, quick_sine, sine};

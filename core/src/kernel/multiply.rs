@@ -145,6 +145,12 @@ const fn rounded_by_halves(a: i32, b: i32, shift: u32) -> i32 {
     super::with_sign_of(magnitude as i32, a ^ b)
 }
 
+/// `a × b / 2³²`, rounded down.
+#[inline(always)]
+pub(crate) const fn high_product(a: i32, b: i32) -> i32 {
+    (widening_product(a, b) >> 32) as i32
+}
+
 /// The exact 64-bit product.
 #[inline(always)]
 pub(crate) const fn widening_product(a: i32, b: i32) -> i64 {

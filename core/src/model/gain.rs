@@ -20,6 +20,11 @@ pub(super) fn slot(friction: u32, shift: u32) -> Constant {
     Constant(friction, gain)
 }
 
+/// In bits.
+pub(super) const fn shift(slot: Constant) -> u32 {
+    slot.1 % 32
+}
+
 /// Whether a model can have gains only if it multiplies or divides signals. Looking for them costs
 /// each evaluation about four instructions, which a plain pendulum is spared.
 #[inline(always)]
@@ -35,7 +40,7 @@ pub(super) const fn are_in(slots: &[Constant]) -> bool {
 
 /// Only for `Fixed`.
 #[inline(always)]
-pub(super) fn apply<N: Number, const AXES: usize>(
+pub(crate) fn apply<N: Number, const AXES: usize>(
     slots: &[Constant; AXES],
     sums: [N; AXES],
     saturations: &Cell<u32>,

@@ -1,274 +1,163 @@
-//! Works out a model's scales and coefficients.
+//! What preparing a model works out, and how that ties a state to SI values.
 
-use super::{Axis, Motion, Ranges, gain};
+use super::{Axis, gain};
+use crate::integrate::State;
 use crate::integrate::system::{Scales, Strides};
 use crate::number::engine::{Constant, Stride};
-use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
-use crate::signal::plain_planner::PlainPlanner;
-use crate::signal::pool::{ConstantPool, SumId};
-use crate::signal::scaled_planner::{ScaledPlanner, Total, floor_log2};
-use crate::time::Time;
-use crate::{Error, each, words};
+use crate::number::{Number, Range};
+use crate::signal::pool::Draft;
+use crate::words::{self, Reader, read_array};
+use crate::{Error, each};
+use core::cell::Cell;
+use core::f64::consts::TAU;
 
 /// Everything that preparing works out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)] // What a step reads comes first, since a Cortex-M0's loads reach only 124 bytes.
-pub(super) struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
-    pub(super) strides: [Strides; AXES],
+pub struct Plan<const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
+    pub(crate) strides: [Strides; AXES],
     /// As accelerations. In `Fixed`, each second word is the axis's [`gain`].
-    pub(super) dry_friction: [Constant; AXES],
-    pub(super) slots: [Constant; SLOTS],
-    pub(super) scales: [Scales; AXES],
-    pub(super) inputs: [Range; INPUTS],
+    pub(crate) dry_friction: [Constant; AXES],
+    pub(crate) slots: [Constant; SLOTS],
+    pub(crate) scales: [Scales; AXES],
+    pub(crate) inputs: [Range; INPUTS],
     /// In s.
-    pub(super) step: f64,
+    pub(crate) step: f64,
 }
 
 impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPUTS, SLOTS> {
     /// The length of the body of its words.
     pub(super) const WORDS: usize = 5 * AXES + SLOTS + INPUTS + 1;
 
-    /// `scaled` is for `Fixed`, whose strides are written without their mark.
+    pub(crate) const EMPTY: Self = Self {
+        strides: [Strides::EMPTY; AXES],
+        dry_friction: [Constant::EMPTY; AXES],
+        slots: [Constant::EMPTY; SLOTS],
+        scales: [Scales::UNBOUNDED; AXES],
+        inputs: [Range::UNBOUNDED; INPUTS],
+        step: 0.0,
+    };
+
+    /// The first axes and inputs of `other`, with the slots of `drafts`.
+    pub fn from_parts<const A: usize, const I: usize>(
+        other: &Plan<A, I, 0>,
+        drafts: &[Draft],
+    ) -> Self {
+        fn first<T: Copy, const LEN: usize>(blank: T, list: &[T]) -> [T; LEN] {
+            each(blank, |i| list.get(i).copied().unwrap_or(blank))
+        }
+        Self {
+            strides: first(Strides::EMPTY, &other.strides),
+            dry_friction: first(Constant::EMPTY, &other.dry_friction),
+            slots: Draft::slots(drafts),
+            scales: first(Scales::UNBOUNDED, &other.scales),
+            inputs: first(Range::UNBOUNDED, &other.inputs),
+            step: other.step,
+        }
+    }
+
+    /// Each axis's position and velocity, and then the inputs.
+    pub fn ranges(&self) -> impl Iterator<Item = Range> + Clone {
+        let scales = (self.scales.iter()).flat_map(|axis| [axis.position, axis.velocity]);
+        scales.chain(self.inputs)
+    }
+
+    /// `scaled` is for `Fixed`.
     pub(super) fn words(
         &self,
         tag: u64,
         label: words::Label,
         scaled: bool,
     ) -> impl Iterator<Item = u64> {
-        let strides = (self.strides.iter()).flat_map(move |axis| match scaled {
-            true => [axis.kick.slot, Stride::rounding(axis.drift.slot.1).slot],
-            false => [axis.kick.slot, axis.drift.slot],
-        });
+        let strides = (self.strides.iter()).flat_map(move |axis| axis.slots(scaled));
         let slots = strides.chain(self.dry_friction.iter().chain(&self.slots).copied());
-        let scales = (self.scales.iter()).flat_map(|axis| [axis.position, axis.velocity]);
         let body = (slots.map(|slot| slot.word()))
-            .chain(scales.chain(self.inputs).map(Range::word))
+            .chain(self.ranges().map(Range::word))
             .chain([self.step.to_bits()]);
-        let tag = match scaled && gain::are_in(&self.dry_friction) {
-            true => words::tag_with_gains(tag),
-            false => tag,
-        };
-        words::seal(tag, body, label)
-    }
-}
-
-const LONGEST_SHIFT: i32 = 30;
-/// A stored velocity stays within half of its word, and a kick inside a step adds at most a sixth.
-const VELOCITY_SHARE: f64 = 0.5 + 1.0 / 6.0;
-/// How often a position's range may be doubled to make room for a long step.
-const MOST_DOUBLINGS: i32 = 8;
-
-/// Beyond this gain in bits, precision is worth more than room, and a velocity's range stays as it is.
-const SCARCE_GAIN: i32 = 8;
-
-/// How far a plan with [gains](gain) may go.
-struct Leeway {
-    /// A velocity's range grows to this many times the stated one. A kick holds a sixth of that.
-    widening: f64,
-    /// In bits.
-    most_gain: i32,
-}
-
-impl Leeway {
-    /// The bound on a plain sum is reached, so this gain is ω dt = 1.6 or c dt = 4, where no explicit
-    /// method is accurate. Heavy damping can change a velocity by several times its top in a step.
-    const SUMS: Self = Self {
-        widening: 48.0,
-        most_gain: 4,
-    };
-    /// Widening costs a square twice the bits, so a kick holds only the stated top speed. Beyond this
-    /// gain, too few of an acceleration's bits are left.
-    const PRODUCTS: Self = Self {
-        widening: 6.0,
-        most_gain: 12,
-    };
-}
-
-/// All that planning needs of a model beside its equation, which is only a function here. So one copy
-/// of the planning serves every model of a size.
-pub(super) struct Problem<const AXES: usize, const INPUTS: usize> {
-    pub(super) axes: [Axis; AXES],
-    pub(super) time: Option<Time>,
-    pub(super) friction: [f64; AXES],
-    pub(super) ranges: Ranges<AXES, INPUTS>,
-    /// In s.
-    pub(super) step: f64,
-}
-
-type PlainEquation<'m, const AXES: usize, const INPUTS: usize> =
-    &'m dyn for<'a> Fn(&Motion<&'a PlainPlanner<'a, '_>, AXES, INPUTS>) -> [SumId; AXES];
-type ScaledEquation<'m, const AXES: usize, const INPUTS: usize> =
-    &'m dyn for<'a> Fn(&Motion<&'a ScaledPlanner<'a, '_>, AXES, INPUTS>) -> [Total; AXES];
-
-impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
-    pub(super) fn checked<N: Number>(mut self) -> Result<Self, Error> {
-        Error::check_positive("step", self.step)?;
-        for (range, axis) in self.ranges.position.iter_mut().zip(self.axes) {
-            if axis == Axis::Rotary {
-                *range = Range::ANGLE;
-            }
-        }
-        for (name, ranges) in [
-            ("position", self.ranges.position.as_slice()),
-            ("velocity", &self.ranges.velocity),
-            ("input", &self.ranges.input),
-        ] {
-            ranges.iter().try_for_each(|range| range.check::<N>(name))?;
-        }
-        for friction in self.friction {
-            Error::check_not_negative("dry_friction", friction)?;
-        }
-        Ok(self)
+        let tags = [tag, words::tag_with_gains(tag)];
+        let has_gains = scaled && gain::are_in(&self.dry_friction);
+        words::seal(tags[usize::from(has_gains)], body, label, self.ranges())
     }
 
-    /// For a number type that holds SI values.
-    pub(super) fn plain<N: Number, const SLOTS: usize>(
-        &self,
-        equation: PlainEquation<'_, AXES, INPUTS>,
-    ) -> Result<Plan<AXES, INPUTS, SLOTS>, Error> {
-        let (stride, mut dry_friction) = (N::stride(self.step)?, [Constant::EMPTY; AXES]);
-        let slots = ConstantPool::record(self.step, &mut |pool| {
-            let planner = PlainPlanner::new::<N>(pool);
-            let sums = equation(&Motion {
-                backend: &planner,
-                axes: self.axes,
-                position: [(); AXES],
-                velocity: [(); AXES],
-                input: [(); INPUTS],
-                time: self.time,
-            });
-            sums.into_iter().for_each(|sum| planner.settle(sum));
-            dry_friction = self.friction.map(|size| planner.slot("dry_friction", size));
-        })?;
-        Ok(Plan {
-            strides: [Strides::both(stride); AXES],
-            scales: self.ranges.position.map(|position| Scales {
-                position,
-                ..Scales::UNBOUNDED
-            }),
-            slots,
-            dry_friction,
-            inputs: self.ranges.input,
-            step: self.step,
-        })
-    }
-
-    /// For `Fixed`.
-    pub(super) fn scaled<const SLOTS: usize>(
-        &self,
-        equation: ScaledEquation<'_, AXES, INPUTS>,
-    ) -> Result<Plan<AXES, INPUTS, SLOTS>, Error> {
-        let (step, mut workable) = (self.step, self.step);
-        for _ in 0..40 {
-            let mut found = self.scaled_at(workable, false, equation);
-            if !matches!(found, Ok(Some(_)))
-                && let with_gains @ Ok(Some(_)) = self.scaled_at(workable, true, equation)
-            {
-                found = with_gains;
-            }
-            match found? {
-                Some(plan) if workable == step => return Ok(plan),
-                Some(_) => return Err(Error::StepTooLong { step, workable }),
-                None => workable /= 2.0,
-            }
-        }
-        Err(Error::Equation {
-            cause: "the accelerations are too large for fixed point at any usable step",
-        })
-    }
-
-    /// `None` if the step is too long.
-    ///
-    /// The step must be a shift, both from velocity to position and from acceleration to velocity.
-    /// So each unit is the one before it over the step and a power of two. Where an acceleration does
-    /// not fit, the velocity's unit is doubled, and the equation is followed again. That never ends
-    /// if the acceleration grows as fast, so `with_gains` stops it, and makes up the rest with a gain.
-    fn scaled_at<const SLOTS: usize>(
-        &self,
-        step: f64,
-        with_gains: bool,
-        equation: ScaledEquation<'_, AXES, INPUTS>,
-    ) -> Result<Option<Plan<AXES, INPUTS, SLOTS>>, Error> {
-        let (ranges, friction) = (&self.ranges, self.friction);
-        // Below zero, this is minus the number of times that the position's range is doubled.
-        let mut drift_shifts: [i32; AXES] = each(0, |i| {
-            let steps_to_cross = ranges.position[i].limit() / (ranges.velocity[i].limit() * step);
-            floor_log2(steps_to_cross / 2.0).min(LONGEST_SHIFT)
-        });
-        loop {
-            let mut strides = [Strides::EMPTY; AXES];
-            let mut scales = [Scales::UNBOUNDED; AXES];
-            for i in 0..AXES {
-                match drifting(ranges.position[i], step, drift_shifts[i]) {
-                    Some(found) => scales[i] = found,
-                    None => return Ok(None),
+    /// The inverse of [`Self::words`].
+    pub(super) const fn read(mut reader: Reader<'_>, scaled: bool) -> Self {
+        Self {
+            strides: read_array!(
+                Strides::EMPTY,
+                AXES,
+                Strides::from_slots([reader.slot(), reader.slot()], scaled)
+            ),
+            dry_friction: read_array!(Constant::EMPTY, AXES, reader.slot()),
+            slots: read_array!(Constant::EMPTY, SLOTS, reader.slot()),
+            scales: read_array!(
+                Scales::UNBOUNDED,
+                AXES,
+                Scales {
+                    position: reader.range(),
+                    velocity: reader.range(),
                 }
-            }
-            let (tried, mut dry_friction) = (drift_shifts, [Constant::EMPTY; AXES]);
-            let mut fits = true;
-            let slots = ConstantPool::record(step, &mut |pool| {
-                let planner = ScaledPlanner::new(pool, false);
-                let sums = equation(&Motion {
-                    backend: &planner,
-                    axes: self.axes,
-                    position: scales.map(|axis| planner.stored(axis.position, 1.0)),
-                    velocity: scales.map(|axis| planner.stored(axis.velocity, VELOCITY_SHARE)),
-                    input: ranges.input.map(|range| planner.stored(range, 1.0)),
-                    time: self.time,
-                });
-                let has_products = planner.has_products.get();
-                let leeway = match has_products {
-                    true => Leeway::PRODUCTS,
-                    false => Leeway::SUMS,
-                };
-                fits = !with_gains || has_products || !gain::needs_products(&self.axes);
-                dry_friction = each(Constant::EMPTY, |i| {
-                    let coarsest = scales[i].velocity.limit() / FULL / step;
-                    let needed = sums[i].unit_to_fit(LARGEST_ACCELERATION, friction[i]);
-                    let shift = floor_log2(coarsest / needed).min(LONGEST_SHIFT);
-                    // A kick must hold dry friction, and as much again that cancels it.
-                    let change = ranges.velocity[i].limit() + 2.0 * friction[i] * step;
-                    let is_wide = scales[i].velocity.limit() >= leeway.widening * change
-                        || shift < -SCARCE_GAIN
-                        || (tried[i] == 0 && ranges.position[i].wraps());
-                    if shift < 0 && !(with_gains && is_wide) {
-                        drift_shifts[i] -= 1;
-                    }
-                    let gain = (-shift).clamp(0, leeway.most_gain);
-                    let unit = libm::ldexp(coarsest, -shift.max(0));
-                    planner.settle(sums[i], libm::ldexp(unit, gain));
-                    strides[i] = Strides::shifting(shift.max(0) as u32, tried[i].max(0) as u32);
-                    let drag = libm::round(friction[i] / unit);
-                    if !with_gains {
-                        return Constant(drag as u32, 0);
-                    }
-                    fits &= shift >= 0 || (gain == -shift && drag <= LARGEST_ACCELERATION / 2.0);
-                    gain::slot(drag as u32, gain as u32)
-                });
-            })?;
-            if drift_shifts == tried {
-                return Ok(fits.then_some(Plan {
-                    strides,
-                    scales,
-                    slots,
-                    dry_friction,
-                    inputs: ranges.input,
-                    step,
-                }));
-            }
+            ),
+            inputs: read_array!(Range::UNBOUNDED, INPUTS, reader.range()),
+            step: f64::from_bits(reader.word()),
         }
     }
-}
 
-/// An axis's scales for a drift `shift`. `None` if its position's range cannot be made wide enough.
-fn drifting(position: Range, step: f64, shift: i32) -> Option<Scales> {
-    let position = match shift {
-        0.. => position,
-        _ if position.wraps() || shift < -MOST_DOUBLINGS => return None,
-        _ => Range::within(libm::ldexp(position.limit(), -shift)),
-    };
-    Some(Scales {
-        position,
-        velocity: Range::within(libm::ldexp(position.limit() / step, -shift.max(0))),
-    })
+    /// A state at time zero for these `axes`, which may be fewer than `AXES`.
+    pub(crate) fn state<N: Number>(
+        &self,
+        axes: &[Axis],
+        position: [f64; AXES],
+        velocity: [f64; AXES],
+    ) -> Result<State<N, AXES>, Error> {
+        let mut state = State::at_rest([N::ZERO; AXES]);
+        for (i, &axis) in axes.iter().enumerate().take(AXES) {
+            let scales = &self.scales[i];
+            let encode_speed = |name, value| {
+                if N::SCALED {
+                    Error::check_fits(name, value, scales.velocity.limit() / 2.0)?;
+                }
+                scales.velocity.encode(name, value)
+            };
+            if axis == Axis::FirstOrder {
+                let allowed = "zero for a first-order state";
+                Error::check(velocity[i] == 0.0, "velocity", velocity[i], allowed)?;
+                // The end of its range is a last place too far.
+                let value = encode_speed("a first-order state", position[i])?;
+                state.point.position[i] = N::push(value, N::ZERO, &Cell::new(0));
+                continue;
+            }
+            let name = if scales.position.wraps() {
+                "angle"
+            } else {
+                "position"
+            };
+            state.point.position[i] = scales.position.encode(name, position[i])?;
+            let turns = scales.position.split(position[i]).1;
+            if scales.position.wraps() {
+                Error::check_fits(name, position[i], f64::from(i32::MAX) * TAU)?;
+            }
+            state.point.turns[i] = turns as i32;
+            state.point.velocity[i] = encode_speed("velocity", velocity[i])?;
+        }
+        Ok(state)
+    }
+
+    pub(crate) fn position<N: Number>(&self, state: &State<N, AXES>) -> [f64; AXES] {
+        each(0.0, |i| {
+            let within_turn = self.scales[i].position.decode(state.position()[i]);
+            within_turn + f64::from(state.turns()[i]) * TAU
+        })
+    }
+
+    pub(crate) fn velocity<N: Number>(&self, state: &State<N, AXES>) -> [f64; AXES] {
+        each(0.0, |i| self.scales[i].velocity.decode(state.velocity()[i]))
+    }
+
+    /// In `Fixed`, the SI worth of the lowest bit of an axis's acceleration, before any gain.
+    pub fn acceleration_unit(&self, axis: usize) -> Option<f64> {
+        let gain = gain::shift(*self.dry_friction.get(axis)?);
+        let Stride { shift, .. } = self.strides.get(axis)?.kick;
+        let coarsest = self.scales.get(axis)?.velocity.limit() / crate::number::FULL / self.step;
+        Some(libm::ldexp(coarsest, gain as i32 - shift as i32))
+    }
 }

@@ -1,18 +1,17 @@
 //! What a model is, and the form in which it is ready to step.
 
-use super::plan::{Plan, Problem};
+use super::plan::Plan;
+use super::problem::Problem;
 use super::{Axis, Motion, Ranges};
-use crate::integrate::system::{Scales, Strides};
+use crate::Error;
 use crate::integrate::{Adaptive, State};
-use crate::number::engine::{Constant, Stride};
 use crate::number::{Number, Range};
+use crate::signal::pool::Draft;
 use crate::signal::tangent::{Dual, Tangent};
 use crate::signal::tracer::Tracer;
 use crate::signal::{Arithmetic, Sum};
 use crate::time::Time;
-use crate::words::{self, Label, NO_FORM, Reader, read_array};
-use crate::{Error, each};
-use core::f64::consts::TAU;
+use crate::words::{self, Label, NO_FORM, Reader};
 use core::marker::PhantomData;
 
 /// A mechanical system with `AXES` degrees of freedom and `INPUTS` inputs, in SI units.
@@ -24,14 +23,15 @@ pub trait Model<const AXES: usize = 1, const INPUTS: usize = 0, const SLOTS: usi
     /// The kind of each axis.
     const AXES: [Axis; AXES];
 
-    /// Whether the equation calls [`Motion::oscillation`], so that steps must be counted.
+    /// Whether the equation calls [`Motion::time`] or [`Motion::oscillation`], so that steps must be counted.
     const TIMED: bool = false;
 
     /// Names a built-in equation, so that `from_words` can refuse another's words in a `const`.
     #[doc(hidden)]
     const FORM: u16 = NO_FORM;
 
-    /// The equation of motion, in m/s² or rad/s², without dry friction.
+    /// The equation of motion, in m/s² or rad/s², without dry friction. For a
+    /// [first-order](Axis::FirstOrder) axis it gives the rate of its value.
     ///
     /// Mark it `#[inline]`: when optimising for size, that can halve the cost of a step.
     fn acceleration<A: Arithmetic>(&self, now: &Motion<A, AXES, INPUTS>) -> [Sum<A>; AXES];
@@ -89,7 +89,7 @@ where
     });
     for (sum, axis) in sums.into_iter().zip(M::AXES) {
         tracer.note(sum.total);
-        tracer.note((axis == Axis::Rotary).into());
+        tracer.note(axis as u32);
     }
     tracer.note(model.dry_friction().is_some().into())
 }
@@ -118,67 +118,65 @@ where
     const TAG: u64 = words::tag(N::ID, &[AXES, INPUTS, SLOTS]);
 
     fn new(model: M, step: f64, ranges: Ranges<AXES, INPUTS>) -> Result<Self, Error> {
+        let mut drafts = [Draft::EMPTY; SLOTS];
+        let plan = Self::problem(&model, step, ranges)?.plan::<N>(
+            &mut drafts,
+            &|now| totals(&model, now),
+            &|now| totals(&model, now),
+        )?;
+        Ok(Self::from_parts(model, Plan::from_parts(&plan, &drafts)))
+    }
+
+    /// What it is planned for. A built-in model is spared looking for the ends of its ranges.
+    #[doc(hidden)]
+    pub fn problem(
+        model: &M,
+        step: f64,
+        mut ranges: Ranges<AXES, INPUTS>,
+    ) -> Result<Problem<AXES, INPUTS>, Error> {
         model.check()?;
-        let problem = Problem {
+        if M::FORM != NO_FORM {
+            ranges.position = ranges.position.map(Range::symmetric);
+            ranges.input = ranges.input.map(Range::symmetric);
+        }
+        Ok(Problem {
             axes: M::AXES,
+            used: AXES,
             time: M::TIMED.then_some(Time::START),
-            friction: model.dry_friction().unwrap_or([0.0; AXES]),
+            friction: model.dry_friction(),
             ranges,
             step,
-        };
-        let problem = problem.checked::<N>()?;
-        Ok(Self {
-            plan: if N::SCALED {
-                problem.scaled(&|now| totals(&model, now))?
-            } else {
-                problem.plain::<N, SLOTS>(&|now| totals(&model, now))?
-            },
-            model,
-            number: PhantomData,
         })
     }
 
-    /// A state at time zero, from SI values. An angle may hold whole turns.
+    /// With a `plan` that was made for its equation.
+    #[doc(hidden)]
+    pub const fn from_parts(model: M, plan: Plan<AXES, INPUTS, SLOTS>) -> Self {
+        Self {
+            plan,
+            model,
+            number: PhantomData,
+        }
+    }
+
+    /// A state at time zero, from SI values. An angle may hold whole turns. A first-order value is
+    /// given as a position, with a velocity of zero.
     pub fn state(
         &self,
         position: [f64; AXES],
         velocity: [f64; AXES],
     ) -> Result<State<N, AXES>, Error> {
-        let mut state = State::at_rest([N::ZERO; AXES]);
-        for i in 0..AXES {
-            let scales = &self.plan.scales[i];
-            let name = if scales.position.wraps() {
-                "angle"
-            } else {
-                "position"
-            };
-            state.point.position[i] = scales.position.encode(name, position[i])?;
-            let turns = scales.position.split(position[i]).1;
-            if scales.position.wraps() {
-                Error::check_fits(name, position[i], f64::from(i32::MAX) * TAU)?;
-            }
-            state.point.turns[i] = turns as i32;
-            if N::SCALED {
-                Error::check_fits("velocity", velocity[i], scales.velocity.limit() / 2.0)?;
-            }
-            state.point.velocity[i] = scales.velocity.encode("velocity", velocity[i])?;
-        }
-        Ok(state)
+        self.plan.state(&M::AXES, position, velocity)
     }
 
-    /// The positions in SI units. Angles include their whole turns.
+    /// The positions and first-order values in SI units. Angles include their whole turns.
     pub fn position(&self, state: &State<N, AXES>) -> [f64; AXES] {
-        each(0.0, |i| {
-            let within_turn = self.plan.scales[i].position.decode(state.position()[i]);
-            within_turn + f64::from(state.turns()[i]) * TAU
-        })
+        self.plan.position(state)
     }
 
-    /// The velocities in SI units.
+    /// The velocities in SI units. That of a first-order axis is zero.
     pub fn velocity(&self, state: &State<N, AXES>) -> [f64; AXES] {
-        each(0.0, |i| {
-            self.plan.scales[i].velocity.decode(state.velocity()[i])
-        })
+        self.plan.velocity(state)
     }
 
     /// The ranges that stored positions are fractions of in `Fixed`: at least those asked for.
@@ -193,7 +191,7 @@ where
         self.plan.scales.map(|axis| axis.velocity)
     }
 
-    /// The ranges that inputs are fractions of in `Fixed`: exactly those asked for.
+    /// The ranges that inputs are fractions of in `Fixed`: those asked for.
     pub const fn input_ranges(&self) -> [Range; INPUTS] {
         self.plan.inputs
     }
@@ -232,47 +230,10 @@ where
         M: Copy,
     {
         let length = Plan::<AXES, INPUTS, SLOTS>::WORDS;
-        let tag = match words {
-            [tag, ..] if *tag == words::tag_with_gains(Self::TAG) => *tag,
-            _ => Self::TAG,
-        };
-        let mut reader = match Reader::open(tag, M::FORM, length, words) {
-            Ok((reader, _)) => reader,
-            Err(error) => return Err(error),
-        };
-        let plan = Plan {
-            strides: read_array!(
-                Strides::EMPTY,
-                AXES,
-                match (
-                    Constant::from_word(reader.word()),
-                    Constant::from_word(reader.word())
-                ) {
-                    (kick, drift) if N::SCALED => Strides::shifting(kick.1, drift.1),
-                    (kick, drift) => Strides {
-                        kick: Stride::new(kick),
-                        drift: Stride::new(drift),
-                    },
-                }
-            ),
-            dry_friction: read_array!(Constant::EMPTY, AXES, Constant::from_word(reader.word())),
-            slots: read_array!(Constant::EMPTY, SLOTS, Constant::from_word(reader.word())),
-            scales: read_array!(
-                Scales::UNBOUNDED,
-                AXES,
-                Scales {
-                    position: Range::from_word(reader.word()),
-                    velocity: Range::from_word(reader.word()),
-                }
-            ),
-            inputs: read_array!(Range::UNBOUNDED, INPUTS, Range::from_word(reader.word())),
-            step: f64::from_bits(reader.word()),
-        };
-        Ok(Self {
-            plan,
-            model,
-            number: PhantomData,
-        })
+        match Reader::open(Self::TAG, M::FORM, length, words) {
+            Ok((reader, _)) => Ok(Self::from_parts(model, Plan::read(reader, N::SCALED))),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -295,7 +256,10 @@ impl<M: Model<AXES, INPUTS, SLOTS>, const AXES: usize, const INPUTS: usize, cons
             backend: Tangent,
             axes: M::AXES,
             position: core::array::from_fn(|i| moving(state.position()[i], i)),
-            velocity: core::array::from_fn(|i| moving(state.velocity()[i], AXES + i)),
+            velocity: core::array::from_fn(|i| match M::AXES[i] {
+                Axis::FirstOrder => moving(state.position()[i], i),
+                _ => moving(state.velocity()[i], AXES + i),
+            }),
             input: core::array::from_fn(|i| moving(0.0, 2 * AXES + i)),
             time: Some(Time::START),
         };
@@ -303,8 +267,9 @@ impl<M: Model<AXES, INPUTS, SLOTS>, const AXES: usize, const INPUTS: usize, cons
     }
 }
 
+/// The sums that `model` gives.
 #[inline(never)] // One copy serves every number type.
-fn totals<M, A: Arithmetic, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+pub fn totals<M, A: Arithmetic, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
     model: &M,
     now: &Motion<A, AXES, INPUTS>,
 ) -> [A::Total; AXES]

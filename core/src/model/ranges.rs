@@ -11,9 +11,12 @@ use crate::number::Range;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ranges<const AXES: usize = 1, const INPUTS: usize = 0> {
-    pub(super) position: [Range; AXES],
-    pub(super) velocity: [Range; AXES],
-    pub(super) input: [Range; INPUTS],
+    #[doc(hidden)]
+    pub position: [Range; AXES],
+    #[doc(hidden)]
+    pub velocity: [Range; AXES],
+    #[doc(hidden)]
+    pub input: [Range; INPUTS],
 }
 
 impl<const AXES: usize, const INPUTS: usize> Ranges<AXES, INPUTS> {
@@ -26,13 +29,24 @@ impl<const AXES: usize, const INPUTS: usize> Ranges<AXES, INPUTS> {
         }
     }
 
-    /// The largest positions, in m. The entry for a rotary axis is ignored.
+    /// The largest positions in m, and first-order values. The entry for a rotary axis is ignored.
     pub fn with_position(self, largest: [f64; AXES]) -> Self {
         let position = largest.map(Range::within);
         Self { position, ..self }
     }
 
-    /// The largest velocities, in m/s or rad/s.
+    /// As [`Self::with_position`], for ranges that need not be symmetric.
+    pub const fn with_position_ranges(self, position: [Range; AXES]) -> Self {
+        Self { position, ..self }
+    }
+
+    /// As [`Self::with_input`], for ranges that need not be symmetric, such as a controller's
+    /// [output ranges](crate::control::PreparedController::output_ranges).
+    pub const fn with_input_ranges(self, input: [Range; INPUTS]) -> Self {
+        Self { input, ..self }
+    }
+
+    /// The largest velocities, in m/s or rad/s. The entry for a first-order axis is ignored.
     pub fn with_velocity(self, largest: [f64; AXES]) -> Self {
         let velocity = largest.map(Range::within);
         Self { velocity, ..self }

@@ -2,11 +2,13 @@
 
 use super::{Axis, Model, Motion, PreparedModel, gain};
 use crate::each;
-use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
-use crate::integrate::{Integrator, State, dry_friction};
-use crate::number::Number;
+use crate::integrate::system::{Point, Scales, Strides, Substep, System, Travel};
+use crate::integrate::{Integrator, State, Status, dry_friction};
+use crate::number::engine::Constant;
+use crate::number::{Number, Range};
 use crate::signal::evaluator::Evaluator;
 use crate::time::Time;
+use crate::words::NO_FORM;
 use core::cell::Cell;
 
 impl<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
@@ -29,12 +31,8 @@ where
             steps: state.steps,
             saturations: Cell::from_mut(&mut state.saturations),
         };
-        let status = if self.model.dry_friction().is_some() {
-            let friction = each(N::ZERO, |i| N::from_constant(self.plan.dry_friction[i]));
-            dry_friction::advance(method, &system, friction, &mut state.point)
-        } else {
-            method.advance(&system, &mut state.point, Substep::WHOLE_STEP)
-        };
+        let friction = (self.model.dry_friction()).map(|_| &self.plan.dry_friction);
+        let status = advance(method, &system, friction, &mut state.point);
         if M::TIMED {
             state.steps = state.steps.wrapping_add(1);
         }
@@ -66,6 +64,19 @@ where
         saturations: &Cell<u32>,
     ) -> [N; AXES] {
         let evaluator = Evaluator::<N, false, 0>::new(&self.plan.slots, saturations);
+        let (mut position, mut velocity, mut input) = (position, velocity, input);
+        // No built-in model pays for these tests.
+        if M::FORM == NO_FORM {
+            for i in 0..AXES {
+                let range = &self.plan.scales[i].position;
+                match M::AXES[i] {
+                    Axis::Linear => position[i] = range.hold(position[i], saturations),
+                    Axis::FirstOrder => velocity[i] = range.hold(velocity[i], saturations),
+                    Axis::Rotary => {}
+                }
+            }
+            input = Range::hold_all(&self.plan.inputs, input, saturations);
+        }
         let sums = self.model.acceleration(&Motion {
             backend: &evaluator,
             axes: M::AXES,
@@ -85,6 +96,35 @@ where
         }
         sums
     }
+}
+
+/// One step, with any dry `friction`. A first-order value is a velocity meanwhile, as integrators expect.
+#[inline(always)]
+#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+pub(crate) fn advance<N: Number, const AXES: usize>(
+    method: impl Integrator,
+    system: &impl System<N, AXES>,
+    friction: Option<&[Constant; AXES]>,
+    point: &mut Point<N, AXES>,
+) -> Status {
+    for i in 0..system.used().min(AXES) {
+        if system.travel(i) == Travel::Still {
+            point.velocity[i] = N::push(point.position[i], N::ZERO, system.saturations());
+        }
+    }
+    let status = match friction {
+        Some(slots) => {
+            let friction = each(N::ZERO, |i| N::from_constant(slots[i]));
+            dry_friction::advance(method, system, friction, point)
+        }
+        None => method.advance(system, point, Substep::WHOLE_STEP),
+    };
+    for i in 0..system.used().min(AXES) {
+        if system.travel(i) == Travel::Still {
+            (point.position[i], point.velocity[i]) = (point.velocity[i], N::ZERO);
+        }
+    }
+    status
 }
 
 struct DuringStep<'a, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize> {
@@ -131,8 +171,8 @@ where
     #[inline(always)]
     fn travel(&self, axis: usize) -> Travel {
         match M::AXES.get(axis) {
-            Some(Axis::Rotary) => Travel::Rotary,
-            _ => Travel::Linear,
+            Some(axis) => axis.travel(),
+            None => Travel::Linear,
         }
     }
 

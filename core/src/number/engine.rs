@@ -1,14 +1,16 @@
 //! What the integrators and the signals need from a number type. Users cannot name any of it.
 
 use crate::Error;
+use crate::time::Time;
 use core::cell::Cell;
 
 /// One prepared constant. Each number type decides what the two words mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Constant(pub(crate) u32, pub(crate) u32);
+pub struct Constant(pub u32, pub u32);
 
 impl Constant {
-    pub(crate) const EMPTY: Self = Self(0, 0);
+    /// What an operation that needs no constant is given.
+    pub const EMPTY: Self = Self(0, 0);
 
     #[inline(always)]
     pub(crate) const fn from_word(word: u64) -> Self {
@@ -57,6 +59,19 @@ impl Stride {
     pub(crate) const fn rounding(bits: u32) -> Self {
         Self::new(Constant(1u32.wrapping_shl(bits) >> 1, bits))
     }
+}
+
+/// A function of one sum. Stored words and programs hold these numbers, so none may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    /// e to the power of the sum.
+    Exp = 0,
+    /// The natural logarithm.
+    Ln = 1,
+    /// The hyperbolic tangent.
+    Tanh = 2,
+    /// The tangent of an angle in rad.
+    Tan = 3,
 }
 
 /// Counts saturations. Calling it marks a branch as rare.
@@ -178,6 +193,21 @@ pub(crate) trait Signals: Copy {
     fn decay(factor: Constant, signal: Self) -> Self;
     fn magnitude(signal: Self) -> Self;
     fn root(signal: Self) -> Self;
+    fn function(function: Function, slot: Constant, sum: Self) -> Self;
+
+    fn fill(factor: Constant, signal: Self) -> Self;
+    fn make_room(shift: Constant, signal: Self) -> Self;
+    /// Adds to a value and its remainder, which is what the value is too coarse to hold.
+    fn add_carrying(
+        scales: Constant,
+        held: [Self; 2],
+        increment: Self,
+        saturations: &Cell<u32>,
+    ) -> [Self; 2];
+
+    /// The slot for `elapsed`, from a `step` as stored.
+    fn elapsed_constant(step: f64) -> Constant;
+    fn elapsed(step: Constant, time: Time, saturations: &Cell<u32>) -> Self;
 
     fn sine<const SYMMETRIC: bool>(angle: Self) -> Self;
     fn cosine<const SYMMETRIC: bool>(angle: Self) -> Self;
@@ -266,6 +296,11 @@ pub(crate) trait RealEngine: Weights {
     fn dot<const D: usize>(a: [Self; D], b: [Self; D]) -> Self;
     /// As [`Vector::polar`](crate::Vector::polar).
     fn polar<const D: usize>(vector: [Self; D]) -> (Self, [Self; D]);
+
+    fn function_of(function: Function, value: Self) -> Self;
+    /// As [`Signals::elapsed_constant`].
+    fn prepare_elapsed(step: f64) -> Constant;
+    fn time_at(step: Constant, time: Time) -> Self;
 
     /// As a model takes it. It may differ in the last bits from a controller's, which are fixed.
     fn model_sine(angle: Self) -> Self;

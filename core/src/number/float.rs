@@ -1,11 +1,12 @@
 //! `f64` and `f32`. Only IEEE's basic operations and `libm` are used, so the bits are portable.
 
-use super::engine::{Constant, RealEngine, Storage};
+use super::engine::{Constant, Function, RealEngine, Storage};
 use super::{Number, Real};
 use crate::Error;
+use crate::time::Time;
 
 macro_rules! float {
-    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $functions:ident) => {
+    ($float:ident, $bits:ident, $id:literal, $turn_high:expr, $functions:ident, $function_of:ident) => {
         impl Number for $float {
             const ZERO: Self = 0.0;
         }
@@ -197,6 +198,21 @@ macro_rules! float {
             }
 
             #[inline(always)]
+            fn function_of(function: Function, value: Self) -> Self {
+                function.$function_of(value)
+            }
+
+            fn prepare_elapsed(step: f64) -> Constant {
+                Self::to_constant(step as Self)
+            }
+
+            #[inline(always)]
+            fn time_at(step: Constant, time: Time) -> Self {
+                let share = time.fraction as Self / (1 << Time::FRACTION_BITS) as Self;
+                (time.steps as Self + share) * Self::from_constant(step)
+            }
+
+            #[inline(always)]
             fn model_sine(angle: Self) -> Self {
                 $functions::model_sin(angle)
             }
@@ -219,9 +235,9 @@ macro_rules! float {
     };
 }
 
-float!(f64, u64, 1, core::f64::consts::TAU, double);
+float!(f64, u64, 1, core::f64::consts::TAU, double, of_f64);
 // 6.28125 has eight significant bits, so its multiples are exact up to 65,536 turns.
-float!(f32, u32, 2, 6.28125, single);
+float!(f32, u32, 2, 6.28125, single, of_f32);
 
 mod double {
     pub(super) use libm::{cos, cos as model_cos, sin, sin as model_sin, sqrt};

@@ -1,15 +1,16 @@
 //! `f32` with `micromath`'s functions.
 
-use super::engine::{Constant, RealEngine, Storage};
+use super::engine::{Constant, Function, RealEngine, Storage};
 use super::{Number, Real};
 use crate::Error;
+use crate::time::Time;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use micromath::F32;
 
 /// An `f32` whose sine, cosine, square root and atan2 are `micromath`'s.
 ///
 /// They are small and rough: the sine is within 1.2e-3, atan2 within 3e-3 rad, and the square root
-/// is up to 6.1 % too large.
+/// is up to 6.1 % too large. Its other functions are those of `f32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct MicroF32(pub f32);
@@ -202,6 +203,20 @@ impl RealEngine for MicroF32 {
     #[inline(always)]
     fn pass_mark(value: Self, _: Self) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn function_of(function: Function, value: Self) -> Self {
+        Self(f32::function_of(function, value.0))
+    }
+
+    fn prepare_elapsed(step: f64) -> Constant {
+        f32::prepare_elapsed(step)
+    }
+
+    #[inline(always)]
+    fn time_at(step: Constant, time: Time) -> Self {
+        Self(f32::time_at(step, time))
     }
 
     #[inline(always)]

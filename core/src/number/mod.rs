@@ -25,6 +25,7 @@
 pub(crate) mod engine;
 mod float;
 mod format;
+mod function;
 mod micro;
 mod q;
 mod q_engine;

@@ -164,7 +164,7 @@ impl<F: Format> Q<F> {
 
     /// The magnitude as a phase. The constant has 62 bits, so a large angle loses nothing.
     #[inline(always)]
-    fn phase_of_magnitude(self) -> i32 {
+    pub(super) fn phase_of_magnitude(self) -> i32 {
         let magnitude = self.bits.saturating_abs();
         let phase = widening_product(magnitude, TURNS_PER_RADIAN.0)
             .wrapping_add(widening_product(magnitude, TURNS_PER_RADIAN.1) >> 32);

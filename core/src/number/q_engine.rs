@@ -1,9 +1,10 @@
 //! How a Q format stores constants, takes a step and wraps an angle.
 
-use super::engine::{Constant, RealEngine, Storage};
+use super::engine::{Constant, Function, RealEngine, Storage};
 use super::q::Mark;
 use super::{Format, Q, Real};
 use crate::kernel::{self, Coefficient, round_shift, widening_product};
+use crate::time::Time;
 use crate::{Error, each};
 
 impl<F: Format> Storage for Q<F> {
@@ -264,6 +265,21 @@ impl<F: Format> RealEngine for Q<F> {
             |i| Self::from_unit(direction[i], length.mark),
         );
         (length, direction)
+    }
+
+    #[inline(always)]
+    fn function_of(function: Function, value: Self) -> Self {
+        function.of_q(value)
+    }
+
+    fn prepare_elapsed(step: f64) -> Constant {
+        Constant::from_word(Time::step_in_counts(step * F::layout().one()))
+    }
+
+    #[inline(always)]
+    fn time_at(step: Constant, time: Time) -> Self {
+        let bits = time.in_counts(step.word());
+        Self::fit(bits.map_or(1 << 62, i64::from), Mark::NONE)
     }
 
     #[inline(always)]

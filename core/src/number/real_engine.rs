@@ -1,8 +1,9 @@
 //! Steps and signals for every [`Real`], in terms of its ordinary arithmetic.
 
 use super::Real;
-use super::engine::{Constant, Signals, Stepping, Stride, count_saturation};
+use super::engine::{Constant, Function, Signals, Stepping, Stride, count_saturation};
 use crate::Error;
+use crate::time::Time;
 use core::cell::Cell;
 
 /// [`RealEngine::dot`] for a float.
@@ -248,6 +249,42 @@ impl<T: Real> Signals for T {
         } else {
             signal.sqrt()
         }
+    }
+
+    #[inline(always)]
+    fn function(function: Function, _: Constant, sum: T) -> T {
+        T::function_of(function, sum)
+    }
+
+    #[inline(always)]
+    fn fill(_: Constant, signal: T) -> T {
+        signal
+    }
+
+    #[inline(always)]
+    fn make_room(_: Constant, signal: T) -> T {
+        signal
+    }
+
+    /// Kahan's summation. A Q format's sum is exact, so its remainder stays zero.
+    #[inline(always)]
+    fn add_carrying(_: Constant, [value, remainder]: [T; 2], more: T, count: &Cell<u32>) -> [T; 2] {
+        let more = more + remainder;
+        let (sum, saturated) = T::take_mark(value + more);
+        if saturated {
+            count_saturation(count);
+            return [sum, T::ZERO];
+        }
+        [sum, more - (sum - value)]
+    }
+
+    fn elapsed_constant(step: f64) -> Constant {
+        T::prepare_elapsed(T::step_taken(step))
+    }
+
+    #[inline(always)]
+    fn elapsed(step: Constant, time: Time, _: &Cell<u32>) -> T {
+        T::time_at(step, time)
     }
 
     #[inline(always)]

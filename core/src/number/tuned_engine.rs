@@ -11,11 +11,12 @@
 //! | A sum that becomes a signal | 2²⁹ |
 
 use super::engine::{
-    Constant, Shift, Signals, Stepping, Storage, Stride, Weights, count_saturation,
+    Constant, Function, Shift, Signals, Stepping, Storage, Stride, Weights, count_saturation,
 };
 use super::tuned::{FULL, Fixed};
 use crate::Error;
 use crate::kernel::{self, Coefficient, widening_product, with_sign_of};
+use crate::time::Time;
 use core::cell::Cell;
 
 /// In bits. The margin covers the rounding of the terms.
@@ -357,6 +358,47 @@ impl Signals for Fixed {
     #[inline(always)]
     fn root(signal: Self) -> Self {
         signal.sqrt()
+    }
+
+    #[inline(always)]
+    fn function(function: Function, slot: Constant, sum: Self) -> Self {
+        function.of_fixed(slot, sum)
+    }
+
+    #[inline(always)]
+    fn fill(factor: Constant, signal: Self) -> Self {
+        Self(signal.0.wrapping_mul(factor.0 as i32))
+    }
+
+    /// It rounds towards zero.
+    #[inline(always)]
+    fn make_room(shift: Constant, signal: Self) -> Self {
+        let magnitude = signal.0.unsigned_abs().wrapping_shr(shift.0);
+        Self(with_sign_of(magnitude as i32, signal.0))
+    }
+
+    /// The slot's words are how many times coarser the increment is than the value, and as for `carry`.
+    #[inline(always)]
+    fn add_carrying(
+        scales: Constant,
+        [value, remainder]: [Self; 2],
+        increment: Self,
+        _: &Cell<u32>,
+    ) -> [Self; 2] {
+        let (carry, remainder) = Self::carry(scales, remainder, increment);
+        [Self::add_sums(value, Self::fill(scales, carry)), remainder]
+    }
+
+    fn elapsed_constant(step: f64) -> Constant {
+        Constant::from_word(Time::step_in_counts(step * FULL))
+    }
+
+    #[inline(always)]
+    fn elapsed(step: Constant, time: Time, saturations: &Cell<u32>) -> Self {
+        Self(time.in_counts(step.word()).unwrap_or_else(|| {
+            count_saturation(saturations);
+            i32::MAX
+        }))
     }
 
     #[inline(always)]

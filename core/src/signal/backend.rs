@@ -4,10 +4,15 @@
 //! Every `f64` argument is for the planners alone, and for `Tangent`, which has no slots.
 
 use crate::Error;
+use crate::number::engine::Function;
 use crate::time::Time;
 
-/// A handle to a planner or to an evaluator. Users cannot name it.
-pub(crate) trait Backend: Copy {
+/// A handle to a planner or to an evaluator.
+#[allow(missing_docs)] // It is hidden, and some names say it all.
+pub trait Backend: Copy {
+    /// Whether it reads the `f64` arguments.
+    const READS_PARAMETERS: bool = true;
+
     /// A signal or an angle.
     type Value: Copy;
     /// A sum.
@@ -40,7 +45,8 @@ pub(crate) trait Backend: Copy {
     fn clamp(self, sum: Self::Total, low: f64, high: f64) -> Self::Value;
     /// The sum within ±`limit`, stored as a value of that range; `None` if not finite. One slot.
     fn limit(self, sum: Self::Total, name: &'static str, limit: f64) -> Option<Self::Value>;
-    /// As `limit`, with an integral and a slew limit. Gives the output and the integral. Two slots.
+    /// As `limit`, with an integral and a slew limit. Gives the output and the integral. Two slots,
+    /// and two more for any bounds.
     fn govern(self, output: Governed<Self>) -> Option<(Self::Value, [Self::Value; 2])>;
     /// Whether a remembered value that becomes `sum` changes so little in a step that rounding can
     /// stop it. Only a planner can tell, and only before the sum is kept.
@@ -103,19 +109,63 @@ pub(crate) trait Backend: Copy {
     fn wrap(self, angle: Self::Value) -> Self::Value;
     /// `frequency` (rad/s) × `time`, as an angle. One slot.
     fn oscillation(self, frequency: f64, time: Time) -> Self::Value;
+    /// The time, which is at most `longest`. One slot.
+    fn elapsed(self, longest: f64, time: Time) -> Self::Value;
+
+    /// One slot.
+    fn function(self, function: Function, sum: Self::Total) -> Self::Value;
+    /// One slot.
+    fn sign(self, sum: Self::Total) -> Self::Value;
+    /// The greater of two sums, or the lesser.
+    fn extreme(self, a: Self::Total, b: Self::Total, is_greater: bool) -> Self::Value;
+    /// `then` if `test` is above zero, and else `otherwise`.
+    fn choose(self, test: Self::Total, then: Self::Total, otherwise: Self::Total) -> Self::Total;
+    /// As `clamp`, on the signal's own scale and so with no rounding. Two slots.
+    fn bound(self, signal: Self::Value, low: f64, high: f64) -> Self::Value;
+
+    // These change no value, only how `Fixed` holds it.
+
+    /// On the finest scale that holds it. One slot.
+    fn fill(self, signal: Self::Value) -> Self::Value;
+    /// On a scale that holds `gain` times as much. One slot.
+    fn make_room(self, signal: Self::Value, gain: f64) -> Self::Value;
+    /// A value on the scale of `like`, which the caller knows to be within `gain` times its magnitude.
+    #[inline(always)]
+    fn claim(self, value: Self::Value, _like: Self::Value, _gain: f64) -> Self::Value {
+        value
+    }
+
+    /// `first` for a `started` mask of 0, and `cell`, which has its scale and range, for one of −1.
+    fn start(self, cell: Self::Value, first: Self::Value, started: i32) -> Self::Value;
+    /// Adds to a value and its remainder, so that no part of an increment is lost. The caller must know
+    /// that the result fits, or that it is an angle. One slot.
+    fn accumulate(self, held: [Self::Value; 2], increment: Self::Total) -> [Self::Value; 2];
+
+    /// Names `factor × signal`.
+    #[inline(always)]
+    fn name_signal(self, _factor: f64, _signal: Self::Value, _name: &'static str) {}
+    #[inline(always)]
+    fn name_sum(self, _sum: Self::Total, _name: &'static str) {}
 }
 
 /// An output that depends on its own past.
-pub(crate) struct Governed<B: Backend> {
+pub struct Governed<B: Backend> {
     /// Every term but the integral.
-    pub(crate) sum: B::Total,
-    pub(crate) increment: Option<B::Total>,
+    pub sum: B::Total,
+    /// What the integral gains, if there is one.
+    pub increment: Option<B::Total>,
+    /// Whether the integral never moves, so that taking over must not leave an offset in it.
+    pub is_idle: bool,
     /// On the scale of `sum`, and a remainder on the scale of `increment`.
-    pub(crate) integral: [B::Value; 2],
-    pub(crate) last: B::Value,
-    pub(crate) limit: f64,
+    pub integral: [B::Value; 2],
+    /// The last output.
+    pub last: B::Value,
+    /// The largest magnitude.
+    pub limit: f64,
+    /// The least and the greatest output, if they are not ±`limit`.
+    pub bounds: Option<[f64; 2]>,
     /// In one step. It may be infinite.
-    pub(crate) most_change: f64,
+    pub most_change: f64,
     /// The output that the integral must be made to give.
-    pub(crate) take_over: Option<B::Value>,
+    pub take_over: Option<B::Value>,
 }

@@ -2,9 +2,10 @@
 
 use super::backend::{Backend, Governed};
 use crate::number::Number;
-use crate::number::engine::Constant;
+use crate::number::engine::{Constant, Function};
 use crate::time::Time;
 use core::cell::Cell;
+use core::cmp::Ordering;
 use core::marker::PhantomData;
 
 /// One run of an equation. Once inlined, the cursor is a constant at each use and costs nothing.
@@ -30,6 +31,13 @@ pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
 pub(crate) struct Total<N, const AUDITS: usize> {
     pub(crate) sum: N,
     lost: [N; AUDITS],
+}
+
+impl<N> Total<N, 0> {
+    #[inline(always)]
+    pub(crate) const fn of(sum: N) -> Self {
+        Self { sum, lost: [] }
+    }
 }
 
 impl<N: Number, const AUDITS: usize> Total<N, AUDITS> {
@@ -75,6 +83,8 @@ impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETR
 impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
     for &Evaluator<'_, N, SYMMETRIC, AUDITS>
 {
+    const READS_PARAMETERS: bool = false;
+
     type Value = N;
     type Total = Total<N, AUDITS>;
 
@@ -170,14 +180,23 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
             ..
         } = governed;
         let (limit, slew) = (self.next_slot(), self.next_slot());
+        let bounds = match governed.bounds {
+            Some(_) => Some([self.next_slot(), self.next_slot()]),
+            None => None,
+        };
+        let bounded = |output| match bounds {
+            Some([low, high]) => N::clamp_sum(low, high, output),
+            None => output,
+        };
         let most_change = N::from_constant(slew);
         self.last_limit.set(limit);
         if let Some(output) = governed.take_over {
             let wanted = N::output_to_sum(limit, output);
             let output = N::limit_sum(limit, wanted, self.saturations, &Cell::new(false))?;
-            let integral = match governed.increment {
-                Some(_) => N::unmarked(N::subtract_sums(N::output_to_sum(limit, output), sum)),
-                None => N::ZERO,
+            let output = bounded(output);
+            let integral = match governed.increment.is_some() && !governed.is_idle {
+                true => N::unmarked(N::subtract_sums(N::output_to_sum(limit, output), sum)),
+                false => N::ZERO,
             };
             return N::finite(integral).then_some((output, [integral, N::ZERO]));
         }
@@ -187,7 +206,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
         let grown = N::add_sums(integral[0], carry);
         let wanted = N::add_sums(sum, grown);
         let grown = [N::unmarked(grown), remainder];
-        let kept = |pushing: N| match (pushing < N::ZERO) == (increment < N::ZERO) {
+        let kept = |pushes_down: bool| match pushes_down == (increment < N::ZERO) {
             true => integral,
             false => grown,
         };
@@ -197,7 +216,11 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
         );
         if N::exceeds(wanted, N::from_constant(limit)) {
             core::hint::cold_path();
-            governed.1 = kept(wanted);
+            governed.1 = kept(wanted < N::ZERO);
+        }
+        if bounds.is_some() && bounded(governed.0) != governed.0 {
+            core::hint::cold_path();
+            governed = (bounded(governed.0), kept(governed.0 < bounded(governed.0)));
         }
         // The change may saturate, which does no harm and is not counted.
         let change = N::difference(governed.0, last, &Cell::new(0));
@@ -207,7 +230,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
                 true => N::subtract_sums(last, most_change),
                 false => N::add_sums(last, most_change),
             };
-            governed = (slewed, kept(change));
+            governed = (bounded(slewed), kept(change < N::ZERO));
         }
         Some(governed)
     }
@@ -347,5 +370,76 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
                 .wrapping_mul(time.steps as i64)
                 .wrapping_add(within_step),
         )
+    }
+
+    #[inline(always)]
+    fn elapsed(self, _: f64, time: Time) -> N {
+        N::elapsed(self.next_slot(), time, self.saturations)
+    }
+
+    #[inline(always)]
+    fn function(self, function: Function, Total { sum, .. }: Self::Total) -> N {
+        N::function(function, self.next_slot(), sum)
+    }
+
+    #[inline(always)]
+    fn sign(self, Total { sum, .. }: Self::Total) -> N {
+        let one = N::from_constant(self.next_slot());
+        let sign = match sum.partial_cmp(&N::ZERO) {
+            Some(Ordering::Greater) => one,
+            Some(Ordering::Less) => N::subtract_sums(N::ZERO, one),
+            _ => sum,
+        };
+        N::marked_as(sign, sum)
+    }
+
+    #[inline(always)]
+    fn extreme(self, a: Self::Total, b: Self::Total, is_greater: bool) -> N {
+        let extreme = match a.sum.partial_cmp(&b.sum) {
+            Some(order) if order.is_gt() == is_greater => a.sum,
+            Some(_) => b.sum,
+            None => N::add_sums(a.sum, b.sum),
+        };
+        N::sum_to_signal(N::marked_as(N::marked_as(extreme, a.sum), b.sum))
+    }
+
+    #[inline(always)]
+    fn choose(self, test: Self::Total, then: Self::Total, otherwise: Self::Total) -> Self::Total {
+        let chosen = match test.sum.partial_cmp(&N::ZERO) {
+            Some(Ordering::Greater) => then,
+            Some(_) => otherwise,
+            None => test,
+        };
+        let sum = N::marked_as(chosen.sum, test.sum);
+        Total { sum, ..chosen }
+    }
+
+    #[inline(always)]
+    fn bound(self, signal: N, _: f64, _: f64) -> N {
+        N::clamp_sum(self.next_slot(), self.next_slot(), signal)
+    }
+
+    #[inline(always)]
+    fn fill(self, signal: N) -> N {
+        N::fill(self.next_slot(), signal)
+    }
+
+    #[inline(always)]
+    fn make_room(self, signal: N, _: f64) -> N {
+        N::make_room(self.next_slot(), signal)
+    }
+
+    #[inline(always)]
+    fn start(self, cell: N, first: N, started: i32) -> N {
+        if started == 0 {
+            core::hint::cold_path();
+            return first;
+        }
+        cell
+    }
+
+    #[inline(always)]
+    fn accumulate(self, held: [N; 2], Total { sum, .. }: Self::Total) -> [N; 2] {
+        N::add_carrying(self.next_slot(), held, sum, self.saturations)
     }
 }

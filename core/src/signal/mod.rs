@@ -13,11 +13,11 @@
 //! that, arithmetic on parameters is dead code: a step costs one multiply for each term of a sum,
 //! however many parameters made its coefficient.
 //!
-//! Each term or constant takes one *slot* of the `SLOTS` that a model or controller has. So does a
-//! quotient, a conversion to an angle, a test of sign, a rate, a memory and an output. A clamp takes
-//! two, as does an output with an integral or a slew limit. A refusal says how many are needed.
+//! Each term or constant takes one *slot* of the `SLOTS` that a model or controller has. So do most
+//! functions, a quotient, a memory and an output. A refusal says how many are needed.
 //!
-//! An equation may branch on its parameters. It must not depend on anything else, such as a global
+//! An equation cannot branch on a signal: [`Sum::if_positive`] chooses between two values.
+//! It may branch on its parameters. It must not depend on anything else, such as a global
 //! variable, since every run has to meet the constants in the order that preparing did.
 //!
 //! ```
@@ -48,18 +48,22 @@
 
 pub(crate) mod backend;
 pub(crate) mod evaluator;
-mod interval;
+mod functions;
+pub(crate) mod interval;
 mod operators;
 pub(crate) mod plain_planner;
 pub(crate) mod pool;
+mod scaled_functions;
 pub(crate) mod scaled_planner;
 pub(crate) mod tangent;
 pub(crate) mod tracer;
 
+use crate::Error;
 use backend::Backend;
 
+pub use functions::Operand;
+
 /// What an equation is generic over: preparing, or running in some number type. It is sealed.
-#[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.
 pub trait Arithmetic: Backend {}
 
 impl<A: Backend> Arithmetic for A {}
@@ -241,5 +245,20 @@ pub(crate) fn pick<A: Arithmetic>(backend: A, values: &[A::Value], index: usize)
             backend.refuse("the equation reads an axis or input that it does not have");
             backend.zero()
         }
+    }
+}
+
+/// What `work` gives when preparing, which fails if it does. In a step it is not called, since the
+/// optimiser cannot drop a loop or a call to `libm` as it does plain arithmetic on parameters.
+#[inline(always)]
+pub(crate) fn planned<A: Arithmetic, T: Default>(
+    backend: A,
+    work: impl FnOnce() -> Result<T, Error>,
+) -> T {
+    match A::READS_PARAMETERS {
+        true => work()
+            .map_err(|error| backend.fail(error))
+            .unwrap_or_default(),
+        false => T::default(),
     }
 }

@@ -1,18 +1,19 @@
 //! Prepares an equation for a number type that holds SI values: each slot is just its constant.
 
 use super::backend::{Backend, Governed};
-use super::pool::{COEFFICIENT, ConstantPool, Part, SLEW, SumId};
+use super::pool::{COEFFICIENT, ConstantPool, LOWER_LIMIT, Part, SLEW, SumId, UPPER_LIMIT};
 use crate::Error;
 use crate::number::Number;
-use crate::number::engine::Constant;
+use crate::number::engine::{Constant, Function};
 use crate::number::range::{check_holds_angles, exact};
 use crate::time::Time;
 
 /// It holds its number type as values, so that an equation is compiled once for them all.
-pub(crate) struct PlainPlanner<'a, 'b> {
+pub struct PlainPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
     encode: fn(&'static str, f64) -> Result<Constant, Error>,
     decay_constant: fn(f64) -> Constant,
+    elapsed_constant: fn(f64) -> Constant,
     holds_angles: fn() -> Result<(), Error>,
     largest: f64,
     /// Whether it has fewer digits than `f64`.
@@ -20,11 +21,13 @@ pub(crate) struct PlainPlanner<'a, 'b> {
 }
 
 impl<'a, 'b> PlainPlanner<'a, 'b> {
-    pub(crate) fn new<N: Number>(pool: &'a ConstantPool<'b>) -> Self {
+    /// For the number type `N`.
+    pub fn new<N: Number>(pool: &'a ConstantPool<'b>) -> Self {
         Self {
             pool,
             encode: |name, value| exact::<N>(name, value).map(N::to_constant),
             decay_constant: N::decay_constant,
+            elapsed_constant: N::elapsed_constant,
             holds_angles: check_holds_angles::<N>,
             largest: N::largest(),
             is_coarse: N::spacing(1.0) > f64::EPSILON,
@@ -117,6 +120,9 @@ impl Backend for &PlainPlanner<'_, '_> {
         let most_change = output.most_change.min(self.largest);
         self.pool.check_slew(output.most_change);
         self.pool.push(self.slot(SLEW, most_change));
+        if let Some([low, high]) = output.bounds {
+            self.bound((), low, high);
+        }
         Some(((), [(); 2]))
     }
 
@@ -169,5 +175,53 @@ impl Backend for &PlainPlanner<'_, '_> {
     fn oscillation(self, frequency: f64, _: Time) {
         self.needs_angles();
         self.pool.push_oscillation(frequency);
+    }
+
+    fn elapsed(self, _: f64, _: Time) {
+        self.pool.push((self.elapsed_constant)(self.pool.step));
+    }
+
+    fn function(self, _: Function, sum: SumId) {
+        self.settle(sum);
+        self.pool.push(Constant::EMPTY);
+    }
+
+    fn sign(self, sum: SumId) {
+        self.positive(sum);
+    }
+
+    fn extreme(self, a: SumId, b: SumId, _: bool) {
+        self.settle(self.pool.merge(a, b));
+    }
+
+    fn choose(self, test: SumId, then: SumId, otherwise: SumId) -> SumId {
+        self.settle(test);
+        self.pool.merge(then, otherwise)
+    }
+
+    fn bound(self, (): (), low: f64, high: f64) {
+        let [low, high] = [low, high].map(|end| match end.is_infinite() {
+            true => self.largest.copysign(end),
+            false => end,
+        });
+        self.pool.check_bounds(low, high);
+        self.pool.push(self.slot(LOWER_LIMIT, low));
+        self.pool.push(self.slot(UPPER_LIMIT, high));
+    }
+
+    fn fill(self, (): ()) {
+        self.pool.push(Constant::EMPTY);
+    }
+
+    fn make_room(self, (): (), _: f64) {
+        self.pool.push(Constant::EMPTY);
+    }
+
+    fn start(self, (): (), (): (), _: i32) {}
+
+    fn accumulate(self, held: [(); 2], increment: SumId) -> [(); 2] {
+        self.settle(increment);
+        self.pool.push(Constant::EMPTY);
+        held
     }
 }

@@ -2,13 +2,12 @@
 
 use crate::Error;
 use crate::number::engine::Constant;
-use core::cell::{Cell, RefCell};
+use core::cell::Cell;
 use core::f64::consts::PI;
-use heapless::vec::{Vec, VecView};
 
-/// Names a sum by the position of one of its terms.
+/// Names a sum by the position of its first term.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct SumId(usize);
+pub struct SumId(usize);
 
 /// A part of a sum whose scale is still open.
 #[derive(Clone, Copy)]
@@ -24,44 +23,64 @@ enum Entry {
     Settled(Constant),
 }
 
+/// Room for one slot.
+#[derive(Clone, Copy)]
+pub struct Draft(Entry);
+
+impl Draft {
+    /// Before it is used.
+    pub const EMPTY: Self = Self(Entry::Settled(Constant::EMPTY));
+
+    /// The first of them, and empty slots after those.
+    pub(crate) fn slots<const SLOTS: usize>(drafts: &[Self]) -> [Constant; SLOTS] {
+        crate::each(Constant::EMPTY, |i| {
+            drafts.get(i).unwrap_or(&Self::EMPTY).slot()
+        })
+    }
+
+    /// It is still open, and so empty, only if the equation dropped its sum unused.
+    pub fn slot(self) -> Constant {
+        match self.0 {
+            Entry::Settled(slot) => slot,
+            Entry::Open(..) => Constant::EMPTY,
+        }
+    }
+}
+
 /// Slots in the order that the equation uses them, and the first thing that went wrong.
-pub(crate) struct ConstantPool<'a> {
-    entries: RefCell<&'a mut VecView<Entry>>,
+pub struct ConstantPool<'a> {
+    drafts: &'a [Cell<Draft>],
     /// Those that did not fit too.
     needed: Cell<usize>,
     error: Cell<Option<Error>>,
     /// In s.
-    step: f64,
+    pub(super) step: f64,
 }
 
 impl ConstantPool<'_> {
-    /// Lets `plan` fill a new pool, and returns the slots.
-    pub(crate) fn record<const SLOTS: usize>(
+    /// Lets `plan` fill `drafts` from the start.
+    pub fn record(
+        drafts: &mut [Draft],
         step: f64,
         plan: &mut dyn FnMut(&ConstantPool<'_>),
-    ) -> Result<[Constant; SLOTS], Error> {
-        let mut entries = Vec::<Entry, SLOTS>::new();
+    ) -> Result<(), Error> {
+        let capacity = drafts.len();
         let pool = ConstantPool {
-            entries: RefCell::new(entries.as_mut_view()),
+            drafts: Cell::from_mut(drafts).as_slice_of_cells(),
             needed: Cell::new(0),
             error: Cell::new(None),
             step,
         };
         plan(&pool);
-        let (capacity, needed) = (SLOTS, pool.needed.get());
+        let needed = pool.needed.get();
         if needed > capacity {
             pool.fail(Error::SlotsFull { capacity, needed });
         }
-        if let Some(error) = pool.error.get() {
-            return Err(error);
-        }
-        // An entry is still open only if the equation dropped its sum unused.
-        Ok(crate::each(Constant::EMPTY, |index| {
-            match entries.get(index) {
-                Some(&Entry::Settled(slot)) => slot,
-                _ => Constant::EMPTY,
-            }
-        }))
+        pool.error.get().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.error.get().is_some()
     }
 
     pub(super) fn fail(&self, error: Error) {
@@ -75,22 +94,23 @@ impl ConstantPool<'_> {
 
     fn append(&self, entry: impl FnOnce(SumId) -> Entry) -> SumId {
         let id = SumId(self.needed.replace(self.needed.get().saturating_add(1)));
-        if let Ok(mut entries) = self.entries.try_borrow_mut() {
-            let _ = entries.push(entry(id));
+        if let Some(draft) = self.drafts.get(id.0) {
+            draft.set(Draft(entry(id)));
         }
         id
     }
 
+    fn parts(&self, sum: SumId) -> impl Iterator<Item = (&Cell<Draft>, Part)> {
+        let filled = self.drafts.iter().take(self.needed.get()).skip(sum.0);
+        filled.filter_map(move |draft| match draft.get().0 {
+            Entry::Open(owner, part) if owner == sum => Some((draft, part)),
+            _ => None,
+        })
+    }
+
     fn rewrite(&self, sum: SumId, rewritten: &dyn Fn(Part) -> Entry) {
-        let Ok(mut entries) = self.entries.try_borrow_mut() else {
-            return;
-        };
-        for entry in entries.iter_mut() {
-            if let Entry::Open(owner, part) = *entry
-                && owner == sum
-            {
-                *entry = rewritten(part);
-            }
+        for (draft, part) in self.parts(sum) {
+            draft.set(Draft(rewritten(part)));
         }
     }
 
@@ -111,7 +131,8 @@ impl ConstantPool<'_> {
     }
 
     /// Puts two sums on one scale.
-    pub(super) fn merge(&self, kept: SumId, absorbed: SumId) -> SumId {
+    pub(super) fn merge(&self, a: SumId, b: SumId) -> SumId {
+        let (kept, absorbed) = (SumId(a.0.min(b.0)), SumId(a.0.max(b.0)));
         self.rewrite(absorbed, &|part| Entry::Open(kept, part));
         kept
     }
@@ -128,22 +149,17 @@ impl ConstantPool<'_> {
     /// Whether `sum` is a remembered value and changes of under [`SLOW`] of it. `one` is the weight
     /// that leaves that value as it is, and `limit` is its limit.
     pub(super) fn is_slow(&self, sum: SumId, one: f64, limit: f64) -> bool {
-        let Ok(entries) = self.entries.try_borrow() else {
-            return false;
-        };
         let (mut has_itself, mut changes) = (false, 0.0);
-        for entry in entries.iter() {
-            match *entry {
-                Entry::Open(owner, _) if owner != sum => {}
-                Entry::Open(_, Part::Term(weight)) => {
+        for (_, part) in self.parts(sum) {
+            match part {
+                Part::Term(weight) => {
                     let share = (weight / one).abs();
                     match !has_itself && (share - 1.0).abs() < SLOW {
                         true => has_itself = true,
                         false => changes += share,
                     }
                 }
-                Entry::Open(_, Part::Constant(value)) => changes += (value / limit).abs(),
-                Entry::Settled(_) => {}
+                Part::Constant(value) => changes += (value / limit).abs(),
             }
         }
         has_itself && changes > 0.0 && changes < SLOW
@@ -154,6 +170,11 @@ impl ConstantPool<'_> {
         if most_change != f64::INFINITY {
             self.accept(Error::check_positive("slew_limit", most_change / self.step));
         }
+    }
+
+    pub(super) fn check_bounds(&self, low: f64, high: f64) {
+        let allowed = "finite, and under the upper limit";
+        self.accept(Error::check(low < high, LOWER_LIMIT, low, allowed));
     }
 
     /// The slot of an oscillation at `frequency` rad/s.
@@ -178,3 +199,6 @@ const SLOW: f64 = 1.0 / (1 << 15) as f64;
 /// The name of a slot's value in errors.
 pub(super) const COEFFICIENT: &str = "a coefficient of the equation";
 pub(super) const SLEW: &str = "the slew limit times the step";
+pub(super) const LOWER_LIMIT: &str = "a lower limit";
+pub(super) const UPPER_LIMIT: &str = "an upper limit";
+pub(super) const LONGEST_TIME: &str = "the longest time";

@@ -4,11 +4,14 @@
 //! at no cost. The terms of a sum must share one, which their coefficients bring about.
 
 use super::backend::{Backend, Governed};
-use super::interval::Interval;
-use super::pool::{COEFFICIENT, ConstantPool, Part, SLEW, SumId};
+use super::interval::{Interval, floor_log2};
+use super::pool::{
+    COEFFICIENT, ConstantPool, LONGEST_TIME, LOWER_LIMIT, Part, SLEW, SumId, UPPER_LIMIT,
+};
+use super::scaled_functions;
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
-use crate::number::engine::{Constant, Signals};
+use crate::number::engine::{Constant, Function, Signals};
 use crate::number::{FULL, Fixed, Range, coefficient_constant, divisor_constant};
 use crate::time::Time;
 use core::cell::Cell;
@@ -21,21 +24,43 @@ const MOST_LOST_BITS: i32 = 22;
 const MOST_LOST_QUOTIENT_BITS: i32 = 6;
 /// In bits: 1e-7 of a word, and 2 before those bits are made up.
 const MOST_QUOTIENT_ERROR: f64 = 512.0;
+/// In bits: more than rounding can take a filter's memory beyond its input.
+pub const FILTER_MARGIN: f64 = 64.0;
+/// A value that would need more has lost most of its bits already.
+const MOST_FILL: u32 = 1 << 24;
 
 /// A signal or an angle.
 #[derive(Clone, Copy)]
-pub(crate) struct Value {
+pub struct Value {
     unit: f64,
     bits: Interval,
     /// Tells a square, which is never negative, from other products.
     id: u32,
 }
 
+impl Value {
+    /// The SI worth of its lowest bit.
+    pub fn unit(self) -> f64 {
+        self.unit
+    }
+
+    /// In SI units.
+    pub fn span(self) -> Interval {
+        self.bits.scaled(self.unit)
+    }
+
+    /// For a caller who knows that it stays within `span`, rounding included.
+    pub fn narrowed(self, span: Interval) -> Self {
+        let bits = self.bits.kept_within(span.scaled(1.0 / self.unit));
+        Self { bits, ..self }
+    }
+}
+
 /// A sum whose unit is still open.
 #[derive(Clone, Copy)]
-pub(crate) struct Total {
+pub struct Total {
     id: SumId,
-    /// In SI units.
+    /// In SI units, before its terms are rounded.
     span: Interval,
     /// The finest unit in which every coefficient fits.
     finest_unit: f64,
@@ -44,6 +69,17 @@ pub(crate) struct Total {
 }
 
 impl Total {
+    /// The most that rounding its terms can change it by, in bits.
+    pub fn error(self) -> f64 {
+        self.error
+    }
+
+    /// For a caller who knows that it stays within `span`, before its terms are rounded.
+    pub fn narrowed(self, span: Interval) -> Self {
+        let span = self.span.kept_within(span);
+        Self { span, ..self }
+    }
+
     /// The finest unit in which the sum, with `extra` (SI) added, stays within `capacity` bits.
     pub(crate) fn unit_to_fit(self, capacity: f64, extra: f64) -> f64 {
         /// For a sum that is always zero. Its square is still a normal number.
@@ -57,28 +93,32 @@ impl Total {
     }
 }
 
-/// The largest n for which 2ⁿ is at most `ratio`, within ±2000.
-pub(crate) fn floor_log2(ratio: f64) -> i32 {
-    libm::ilogb(ratio).clamp(-2000, 2000)
-}
-
-pub(crate) struct ScaledPlanner<'a, 'b> {
+/// The backend that prepares for `Fixed`.
+pub struct ScaledPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
     symmetric: bool,
     values: Cell<u32>,
     /// It must come out as the `Evaluator`'s does.
     pub(crate) has_products: Cell<bool>,
+    /// The units of the last two sums to be settled, with the newer last.
+    pub settled: Cell<[f64; 2]>,
 }
 
 impl<'a, 'b> ScaledPlanner<'a, 'b> {
     /// `symmetric` is as for the `Evaluator` that will read the slots.
-    pub(crate) fn new(pool: &'a ConstantPool<'b>, symmetric: bool) -> Self {
+    pub fn new(pool: &'a ConstantPool<'b>, symmetric: bool) -> Self {
         Self {
             pool,
             symmetric,
             values: Cell::new(0),
             has_products: Cell::new(false),
+            settled: Cell::new([0.0; 2]),
         }
+    }
+
+    /// Whether preparing is already bound to fail.
+    pub fn has_failed(&self) -> bool {
+        self.pool.has_failed()
     }
 
     fn value(&self, unit: f64, bits: Interval) -> Value {
@@ -87,9 +127,13 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
         Value { unit, bits, id }
     }
 
-    /// A stored number that reaches at most the given share of its range.
-    pub(crate) fn stored(&self, range: Range, share: f64) -> Value {
-        self.value(range.limit() / FULL, Interval::around_zero(share * FULL))
+    /// A stored number that is held between its range's ends, or else reaches the given share of it.
+    pub fn stored(&self, range: Range, share: f64) -> Value {
+        let bits = match range.stored_ends() {
+            Some([low, high]) => Interval::between(low.into(), high.into()),
+            None => Interval::around_zero(share * FULL),
+        };
+        self.value(range.limit() / FULL, bits)
     }
 
     fn angle(&self) -> Value {
@@ -102,6 +146,7 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
             Part::Constant(value) => Constant(libm::round(value / unit) as i32 as u32, 0),
         });
         self.pool.accept(Error::check_finite(COEFFICIENT, unit));
+        self.settled.set([self.settled.get()[1], unit]);
     }
 
     /// Settles a sum on `unit × 2ⁿ`, for the least n that makes that at least `needed`.
@@ -253,7 +298,8 @@ impl Backend for &ScaledPlanner<'_, '_> {
         self.pool
             .push(Constant(most_change.to_bits() as u32, finer as u32));
         let value = self.stored(Range::within(limit), 1.0);
-        Some((value, [value; 2]))
+        let bounded = (output.bounds).map_or(value, |[low, high]| self.bound(value, low, high));
+        Some((bounded, [value; 2]))
     }
 
     fn is_slow(self, sum: Total, limit: f64) -> bool {
@@ -277,6 +323,11 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn recall_as(self, _: Value, like: Value) -> Value {
         self.value(like.unit, like.bits)
+    }
+
+    fn masked(self, signal: Value, _: i32) -> Value {
+        let bits = signal.bits.hull(Interval::around_zero(0.0));
+        Value { bits, ..signal }
     }
 
     fn arctangent(self, y: Total, x: Total) -> Value {
@@ -372,5 +423,110 @@ impl Backend for &ScaledPlanner<'_, '_> {
     fn oscillation(self, frequency: f64, _: Time) -> Value {
         self.pool.push_oscillation(frequency);
         self.angle()
+    }
+
+    fn elapsed(self, longest: f64, _: Time) -> Value {
+        let range = Range::within(longest);
+        self.pool.accept(range.check::<Fixed>(LONGEST_TIME));
+        // The margin keeps the longest time itself from saturating.
+        let limit = (longest * (1.0 + 1e-6)).max(self.pool.step);
+        self.pool
+            .push(Fixed::elapsed_constant(self.pool.step / limit));
+        self.value(limit / FULL, Interval::between(0.0, FULL))
+    }
+
+    fn function(self, function: Function, sum: Total) -> Value {
+        let finest = sum.unit_to_fit(FULL - 1.0, 0.0);
+        match scaled_functions::scales(function, finest, &|unit| sum.bits(unit)) {
+            Ok(scales) => {
+                self.settle(sum, scales.argument_unit);
+                self.pool.push(scales.slot);
+                self.value(scales.unit, scales.bits)
+            }
+            Err(cause) => {
+                self.refuse(cause);
+                self.positive(sum)
+            }
+        }
+    }
+
+    fn sign(self, sum: Total) -> Value {
+        let Value { unit, bits, .. } = self.positive(sum);
+        self.value(unit, Interval::around_zero(bits.high))
+    }
+
+    fn extreme(self, a: Total, b: Total, is_greater: bool) -> Value {
+        let both = self.join(a, b, a.span.hull(b.span));
+        let unit = both.unit_to_fit(FULL / 4.0, 0.0);
+        self.settle(both, unit);
+        let bits = a.bits(unit).extreme(b.bits(unit), is_greater);
+        self.value(unit / 4.0, bits.scaled(4.0))
+    }
+
+    fn choose(self, test: Total, then: Total, otherwise: Total) -> Total {
+        self.settle(test, test.unit_to_fit(FULL, 0.0));
+        self.join(then, otherwise, then.span.hull(otherwise.span))
+    }
+
+    fn bound(self, signal: Value, low: f64, high: f64) -> Value {
+        self.pool.check_bounds(low, high);
+        let [low, high] = [(LOWER_LIMIT, low), (UPPER_LIMIT, high)].map(|(name, value)| {
+            let bits = Fixed::from_fraction(value / signal.unit / FULL).to_bits();
+            if bits == 0 && value != 0.0 {
+                let smallest = signal.unit;
+                self.fail(Error::TooSmall {
+                    name,
+                    value,
+                    smallest,
+                });
+            }
+            self.pool.push(Constant(bits as u32, 0));
+            f64::from(bits)
+        });
+        let bits = signal.bits.kept_within(Interval::between(low, high));
+        self.value(signal.unit, bits)
+    }
+
+    /// A whole factor costs no more than a shift, and comes nearer to filling the word.
+    fn fill(self, signal: Value) -> Value {
+        let most = (FULL - 1.0) / signal.bits.largest_magnitude();
+        let factor = (most as u32).clamp(1, MOST_FILL);
+        self.pool.push(Constant(factor, 0));
+        let factor = f64::from(factor);
+        self.value(signal.unit / factor, signal.bits.scaled(factor))
+    }
+
+    fn make_room(self, signal: Value, gain: f64) -> Value {
+        let size = gain * (signal.bits.largest_magnitude() + 1.0);
+        let shift = (-floor_log2((FULL - 2.0 * gain * FILTER_MARGIN).max(1.0) / size)).max(0);
+        if shift > MOST_LOST_BITS {
+            self.refuse("a filter rings too strongly for fixed point");
+        }
+        self.pool.push(Constant(shift as u32, 0));
+        let bits = signal.bits.scaled(libm::ldexp(1.0, -shift));
+        self.value(libm::ldexp(signal.unit, shift), bits.widened(FILTER_MARGIN))
+    }
+
+    fn claim(self, _: Value, like: Value, gain: f64) -> Value {
+        let size = gain * like.bits.largest_magnitude();
+        self.value(like.unit, Interval::around_zero(size))
+    }
+
+    fn start(self, cell: Value, first: Value, _: i32) -> Value {
+        self.recall_as(cell, first)
+    }
+
+    fn accumulate(self, [value, remainder]: [Value; 2], increment: Total) -> [Value; 2] {
+        let finer = floor_log2(value.unit / increment.unit_to_fit(FULL / 2.0, 0.0)).min(30);
+        if finer < -MOST_LOST_BITS {
+            self.refuse("a rate is too large for fixed point beside what it adds to");
+        }
+        let finer = finer.max(-MOST_LOST_BITS);
+        self.settle(increment, libm::ldexp(value.unit, -finer));
+        let coarser = 1u32.wrapping_shl((-finer).max(0) as u32);
+        self.pool.push(Constant(coarser, finer.max(0) as u32));
+        let change = increment.bits(libm::ldexp(value.unit, -finer));
+        let change = change.scaled(libm::ldexp(1.0, -finer)).widened(1.0);
+        [self.value(value.unit, value.bits.plus(change)), remainder]
     }
 }

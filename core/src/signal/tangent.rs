@@ -5,6 +5,7 @@
 
 use super::backend::{Backend, Governed};
 use crate::number::Range;
+use crate::number::engine::Function;
 use crate::time::Time;
 use core::f64::consts::PI;
 
@@ -171,7 +172,61 @@ impl Backend for Tangent {
         self.zero()
     }
 
+    fn elapsed(self, _: f64, _: Time) -> Dual {
+        self.zero()
+    }
+
+    fn function(self, function: Function, sum: Dual) -> Dual {
+        let value = function.of_f64(sum.value);
+        let gain = match function {
+            Function::Exp => value,
+            Function::Ln => 1.0 / sum.value,
+            Function::Tanh => 1.0 - value * value,
+            Function::Tan => 1.0 + value * value,
+        };
+        Dual::new(value, gain * sum.slope)
+    }
+
+    fn sign(self, sum: Dual) -> Dual {
+        self.subtract(self.positive(sum), self.positive(self.scale(-1.0, sum)))
+    }
+
+    fn extreme(self, a: Dual, b: Dual, is_greater: bool) -> Dual {
+        match is_greater {
+            true => self.choose(self.subtract(a, b), a, b),
+            false => self.choose(self.subtract(a, b), b, a),
+        }
+    }
+
+    fn choose(self, test: Dual, then: Dual, otherwise: Dual) -> Dual {
+        match test.side_of(0.0) {
+            side if side.is_nan() => Dual::still(side),
+            side if side > 0.0 => then,
+            _ => otherwise,
+        }
+    }
+
+    fn fill(self, signal: Dual) -> Dual {
+        signal
+    }
+
     // Only a controller can reach the rest.
+
+    fn bound(self, signal: Dual, low: f64, high: f64) -> Dual {
+        self.clamp(signal, low, high)
+    }
+
+    fn make_room(self, signal: Dual, _: f64) -> Dual {
+        signal
+    }
+
+    fn start(self, cell: Dual, _: Dual, _: i32) -> Dual {
+        cell
+    }
+
+    fn accumulate(self, [value, remainder]: [Dual; 2], increment: Dual) -> [Dual; 2] {
+        [self.add(value, increment), remainder]
+    }
 
     fn limit(self, _: Dual, _: &'static str, _: f64) -> Option<Dual> {
         None

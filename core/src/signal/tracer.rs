@@ -5,6 +5,7 @@
 
 use super::backend::{Backend, Governed};
 use crate::each;
+use crate::number::engine::Function;
 use crate::time::Time;
 use core::cell::Cell;
 
@@ -73,6 +74,8 @@ macro_rules! operations {
 }
 
 impl Backend for &Tracer {
+    const READS_PARAMETERS: bool = false;
+
     type Value = u32;
     type Total = u32;
 
@@ -89,6 +92,12 @@ impl Backend for &Tracer {
         divide(self, a: u32, b: u32) = self.numbered(6, a, b);
         decay(self, _: f64, signal: u32) = self.numbered(7, signal, 0);
         oscillation(self, _: f64, _: Time) = self.numbered(8, 0, 0);
+        elapsed(self, _: f64, _: Time) = self.numbered(27, 0, 0);
+        function(self, function: Function, sum: u32) = self.numbered(28, sum, function as u32);
+        sign(self, sum: u32) = self.numbered(29, sum, 0);
+        bound(self, signal: u32, _: f64, _: f64) = self.numbered(30, signal, 0);
+        fill(self, signal: u32) = self.numbered(31, signal, 0);
+        make_room(self, signal: u32, _: f64) = self.numbered(32, signal, 0);
 
         zero(self) = free(11, 0, 0);
         add(self, a: u32, b: u32) = free(12, a, b);
@@ -106,6 +115,9 @@ impl Backend for &Tracer {
         add_angles(self, a: u32, b: u32) = free(24, a, b);
         subtract_angles(self, a: u32, b: u32) = free(25, a, b);
         wrap(self, angle: u32) = free(26, angle, 0);
+        extreme(self, a: u32, b: u32, is_greater: bool) = mix(free(34, a, b), is_greater.into());
+        choose(self, test: u32, then: u32, otherwise: u32) = mix(free(35, then, otherwise), test);
+        start(self, cell: u32, first: u32, _: i32) = free(36, cell, first);
     }
 
     #[inline(always)]
@@ -116,6 +128,14 @@ impl Backend for &Tracer {
     #[inline(always)]
     fn govern(self, output: Governed<Self>) -> Option<(u32, [u32; 2])> {
         let governed = self.numbered(10, output.sum, output.increment.unwrap_or(0));
-        Some((governed, output.integral))
+        match output.bounds {
+            Some(_) => Some((self.bound(governed, 0.0, 0.0), output.integral)),
+            None => Some((governed, output.integral)),
+        }
+    }
+
+    #[inline(always)]
+    fn accumulate(self, [value, remainder]: [u32; 2], increment: u32) -> [u32; 2] {
+        [self.numbered(33, value, increment), remainder]
     }
 }

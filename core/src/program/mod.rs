@@ -1,0 +1,18 @@
+//! An equation as data, and the interpreter that runs it.
+//!
+//! The desktop records any [`Model`](crate::model::Model) or [`Controller`](crate::control::Controller)
+//! as a flat program in words: see `pendulo::compiler`. A [`ModelProgram`] or a [`ControllerProgram`]
+//! checks the words once, on loading. It then gives the bits of the equation that was recorded.
+//!
+//! A program's sizes are known only at run time. The const parameters are capacities: the first axes,
+//! inputs, outputs and cells are used, and the rest are ignored or stay at zero. `REGISTERS` is a power
+//! of two. There is one for each operation, and for each variable that there is room for.
+
+pub(crate) mod code;
+pub(crate) mod controller;
+pub(crate) mod instruction;
+mod machine;
+pub(crate) mod model;
+
+pub use controller::ControllerProgram;
+pub use model::ModelProgram;
