@@ -27,5 +27,7 @@ mod view;
 
 pub use cli::main;
 #[doc(inline)]
+pub use pendulo_compiler as compiler;
+#[doc(inline)]
 pub use pendulo_design as design;
 pub use pendulo_sim::{Error, Run, Settings};

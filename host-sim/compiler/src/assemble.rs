@@ -1,0 +1,273 @@
+//! Turns planned nodes into a program's instructions. It joins some, and changes no result's bits.
+
+use crate::equation::{Equation, Shape};
+use crate::node::{Id, Operation};
+use crate::plan::Planned;
+use pendulo_core::internal::{
+    Constant, Instruction, Listing, Opcode, controller_words, is_scaled, model_words,
+};
+use pendulo_core::model::Axis;
+use pendulo_core::number::{Number, Range};
+use pendulo_message::Error;
+
+/// What making a signal of a sum multiplies its bits by, in `Fixed`.
+const SIGNAL_FACTOR: u32 = 4;
+
+/// An instruction whose operands are still places in a list of lines.
+#[derive(Clone)]
+struct Line {
+    /// `None` for a variable, or once it has been joined to another.
+    opcode: Option<Opcode>,
+    option: u8,
+    operands: Vec<usize>,
+    slot: Constant,
+}
+
+pub(crate) fn words<N: Number>(
+    equation: &Equation,
+    planned: &Planned<'_>,
+) -> Result<Vec<u64>, Error> {
+    let (mut lines, results) = lower::<N>(equation, planned);
+    join(&mut lines, &results);
+
+    let (variables, mut instructions) = (equation.variables(), Vec::new());
+    let mut registers: Vec<usize> = (0..variables).collect();
+    for line in &lines[variables..] {
+        registers.push(variables + instructions.len());
+        let operand = |place: usize| {
+            line.operands
+                .get(place)
+                .map_or(0, |&it| registers[it] as u16)
+        };
+        instructions.extend(line.opcode.map(|opcode| Instruction {
+            opcode,
+            option: line.option,
+            operands: std::array::from_fn(operand),
+            slot: line.slot,
+        }));
+    }
+    let (needed, most) = (variables + instructions.len(), u16::MAX);
+    if needed > usize::from(most) {
+        let cause =
+            format!("the equation needs {needed} registers, but a program has at most {most}");
+        return Err(Error::Input(cause));
+    }
+    let results = Vec::from_iter(results.iter().map(|&it| registers[it] as u16));
+    let listing = Listing {
+        instructions: &instructions,
+        results: &results,
+    };
+    Ok(match (&equation.shape, &planned.plan) {
+        (Shape::Model { problem, inputs }, Some(plan)) => {
+            model_words::<N, _, _>(problem, *inputs, plan, listing).collect()
+        }
+        (
+            Shape::Controller {
+                inputs,
+                outputs,
+                cells,
+                step,
+            },
+            _,
+        ) => controller_words::<N>([inputs, outputs], *cells, *step, listing).collect(),
+        (Shape::Model { .. }, None) => unreachable!("planning a model gives its plan"),
+    })
+}
+
+/// The range that each of the first variables is held within.
+fn held_ranges(equation: &Equation, planned: &Planned<'_>) -> Vec<Range> {
+    match &equation.shape {
+        Shape::Controller { inputs, .. } => inputs.clone(),
+        Shape::Model { problem, inputs } => {
+            let ranges = Vec::from_iter(planned.plan.iter().flat_map(|plan| plan.ranges()));
+            let (axes, input) = ranges.split_at(2 * problem.axes.len());
+            let positions = (0..problem.used).map(|i| match problem.axes[i] {
+                Axis::FirstOrder => Range::UNBOUNDED,
+                _ => axes[2 * i],
+            });
+            let velocities = (0..problem.used).map(|i| axes[2 * i + 1]);
+            (positions
+                .chain(velocities)
+                .chain(input[..*inputs].iter().copied()))
+            .collect()
+        }
+    }
+}
+
+/// A line for each variable and each operation that does anything, and the places of the results.
+fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, Vec<usize>) {
+    let (variables, scaled) = (equation.variables(), is_scaled::<N>());
+    let line = |opcode, operands: &[usize], slot| Line {
+        opcode: Some(opcode),
+        option: 0,
+        operands: operands.to_vec(),
+        slot,
+    };
+    let variable = Line {
+        opcode: None,
+        ..line(Opcode::More, &[], Constant::EMPTY)
+    };
+    let (mut lines, mut places) = (vec![variable; variables], Vec::from_iter(0..variables));
+    for (id, range) in held_ranges(equation, planned).iter().enumerate() {
+        if let (true, Some([low, high])) = (scaled, range.stored_ends()) {
+            places[id] = lines.len();
+            lines.push(line(Opcode::Hold, &[id], Constant(low as u32, high as u32)));
+        }
+    }
+
+    let mut drafts = planned.drafts.iter();
+    for node in &equation.nodes[variables..] {
+        use Operation::*;
+        let own = drafts.by_ref().take(node.operation.slots());
+        let slots = Vec::from_iter(own.map(|draft| draft.slot()));
+        let slot = |place: usize| slots.get(place).copied().unwrap_or(self::Constant::EMPTY);
+        let mut operands = Vec::from_iter(node.operands.iter().map(|&id: &Id| places[id]));
+        let (mut first, mut option, mut more) = (slot(0), 0, Vec::new());
+        let factor = match node.operation {
+            ToSignal if scaled => SIGNAL_FACTOR,
+            ToAngle if scaled => 1 << first.0,
+            Fill if scaled => first.0,
+            _ => 1,
+        };
+        let opcode = match node.operation {
+            _ if factor != 1 => {
+                first = self::Constant(factor, 0);
+                Some(Opcode::Fill)
+            }
+            Variable | Scale(_) | Recall(_) | RecallAs | Claim(_) | ToSignal | ToAngle | Fill => {
+                None
+            }
+            Wrap | SpoiledBy if scaled => None,
+            MakeRoom(_) if first.0 == 0 => None,
+            Part(part) => {
+                places.push(operands[0] + 1 + part);
+                continue;
+            }
+            Term(_) => {
+                option = 1;
+                Some(Opcode::Term)
+            }
+            Multiply => {
+                first = self::Constant(1, 0);
+                Some(Opcode::Multiply)
+            }
+            Clamp(..) | Bound(..) => {
+                more.push(line(Opcode::More, &[], slot(1)));
+                Some(Opcode::Clamp)
+            }
+            Accumulate => {
+                more.push(line(Opcode::More, &[], self::Constant::EMPTY));
+                Some(Opcode::Accumulate)
+            }
+            Govern(governor) => {
+                let flags = [
+                    (operands.len() > 4, Instruction::HAS_INCREMENT),
+                    (governor.is_idle, Instruction::IS_IDLE),
+                    (governor.bounds.is_some(), Instruction::HAS_BOUNDS),
+                    (governor.takes_over, Instruction::TAKES_OVER),
+                ];
+                option = flags.iter().map(|&(has, flag)| u8::from(has) * flag).sum();
+                more.push(line(
+                    Opcode::More,
+                    &[operands[2], operands[3], variables - 1],
+                    slot(1),
+                ));
+                let rest = 2..slots.len().max(3);
+                more.extend(rest.map(|place| line(Opcode::More, &[], slot(place))));
+                operands = vec![operands[0], *operands.get(4).unwrap_or(&0), operands[1]];
+                Some(Opcode::Govern)
+            }
+            Extreme(is_set) | Masked(is_set) => {
+                option = is_set.into();
+                let is_extreme = matches!(node.operation, Extreme(_));
+                Some(if is_extreme {
+                    Opcode::Extreme
+                } else {
+                    Opcode::Masked
+                })
+            }
+            Function(function) => {
+                option = function as u8;
+                Some(Opcode::Function)
+            }
+            other => Some(plain_opcode(other)),
+        };
+        places.push(match opcode {
+            Some(_) => lines.len(),
+            None => operands[0],
+        });
+        lines.extend(opcode.map(|opcode| Line {
+            option,
+            ..line(opcode, &operands, first)
+        }));
+        lines.extend(more);
+    }
+    (
+        lines,
+        equation.results.iter().map(|&id| places[id]).collect(),
+    )
+}
+
+/// For an operation that keeps its operands and its slot.
+fn plain_opcode(operation: Operation) -> Opcode {
+    macro_rules! same_names {
+        ($($name:ident)*) => {
+            match operation {
+                $(Operation::$name { .. } => Opcode::$name,)*
+                Operation::Approach => Opcode::Subtract,
+                _ => Opcode::Constant,
+            }
+        };
+    }
+    same_names!(
+        Add Subtract Choose Limit Keep Positive Sign Arctangent Divide Difference Decay Magnitude Root
+        Sine Cosine AddAngles SubtractAngles Wrap Oscillation Elapsed Start SpoiledBy MakeRoom
+    )
+}
+
+/// Joins a term to the sum that takes it, and a factor to what it multiplies. The interpreter spends
+/// about as long on reaching an instruction as on one of those.
+fn join(lines: &mut [Line], results: &[usize]) {
+    use Opcode::*;
+    let mut uses = vec![0; lines.len()];
+    for &place in lines.iter().flat_map(|line| &line.operands).chain(results) {
+        uses[place] += 1;
+    }
+    for here in 0..lines.len() {
+        let (opcode, slot) = (lines[here].opcode, lines[here].slot);
+        let operands = lines[here].operands.clone();
+        // The earlier line moves down to here, which is after all that it needs.
+        for (place, &from) in operands
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|it| uses[*it.1] == 1)
+        {
+            let mut joined = lines[from].clone();
+            match (opcode, joined.opcode) {
+                (Some(Add), Some(Term)) | (Some(Subtract), Some(Term))
+                    if joined.option == 1 && (place == 1 || opcode == Some(Add)) =>
+                {
+                    joined.opcode = Some(if opcode == Some(Add) {
+                        AddTerm
+                    } else {
+                        SubtractTerm
+                    });
+                    joined.operands.push(operands[1 - place]);
+                }
+                (Some(Fill), Some(Fill | Multiply)) => {
+                    joined.slot.0 = joined.slot.0.wrapping_mul(slot.0)
+                }
+                (Some(Fill), Some(Term | AddTerm | SubtractTerm)) => {
+                    match u8::try_from(u64::from(joined.option) * u64::from(slot.0)) {
+                        Ok(option) => joined.option = option,
+                        Err(_) => continue,
+                    }
+                }
+                _ => continue,
+            }
+            (lines[here], lines[from].opcode) = (joined, None);
+            break;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The ranges, resolutions and error bounds of an equation in `Fixed`.
+
+use crate::analysis::Analysis;
+use crate::describe;
+use crate::equation::Equation;
+use crate::node::{Id, Operation};
+use pendulo_message::text::{printable, significant};
+use std::fmt;
+
+/// A term that never reaches this many last places of its sum keeps under two digits.
+const FEWEST_PLACES: f64 = 100.0;
+
+/// What rounding can do in one evaluation in `Fixed`, over the stated ranges. It displays as a table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// A model's accelerations, or a controller's outputs.
+    pub outputs: Vec<Quantity>,
+    /// The states and inputs, and then what is worked out from them, in its order.
+    pub signals: Vec<Quantity>,
+    /// Each names a term that rounding would swallow, or a remembered value that it would stop.
+    pub warnings: Vec<String>,
+}
+
+/// One value of an equation. Its figures are in SI units.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quantity {
+    /// What `named` called it, or else its expression.
+    pub name: String,
+    /// It cannot be under the first, or over the second.
+    pub range: [f64; 2],
+    /// The worth of its last place.
+    pub resolution: f64,
+    /// It cannot be further than this from what exact arithmetic gives, while nothing saturates.
+    ///
+    /// That includes rounding the states and inputs. What a controller remembers is taken as exact.
+    /// Where an operation jumps, as `sign` or an angle's wrap does, both are taken to be on one side.
+    pub error: f64,
+}
+
+pub(crate) fn report(equation: &Equation, analysis: &Analysis<'_>, slow: &[Id]) -> Report {
+    use Operation::*;
+    let quantity = |id: Id, name: String, factor: f64| {
+        let range = analysis.ranges[id].scaled(factor);
+        Quantity {
+            name,
+            range: [range.low, range.high],
+            resolution: analysis.units[id] * factor.abs(),
+            error: analysis.errors[id] * factor.abs(),
+        }
+    };
+    let (mut signals, mut warnings) = (Vec::new(), Vec::new());
+    for (id, node) in equation.nodes.iter().enumerate() {
+        let (name, unit) = (equation.names.get(&id), analysis.units[id]);
+        let is_listed = match node.operation {
+            Variable => describe::variable(equation, id).is_some(),
+            ToSignal | Clamp(..) | Extreme(_) | Function(_) | Multiply | Divide | Root | Sine
+            | Cosine | Arctangent | Elapsed(_) => true,
+            _ => false,
+        };
+        if is_listed || name.is_some() {
+            let factor = name.map_or(1.0, |name| name.factor);
+            signals.push(quantity(id, describe::quantity(equation, id), factor));
+        }
+        let size = analysis.ranges[id].largest_magnitude();
+        let is_there = matches!(node.operation, Term(value) | Constant(value) if value != 0.0);
+        if is_there && unit.is_finite() && size < FEWEST_PLACES * unit {
+            let [size, unit] = [size, unit].map(|value| significant(value, 2));
+            warnings.push(format!(
+                "rounding swallows the term {}: it is at most {size}, in a sum whose last place is {unit}",
+                describe::quantity(equation, id)
+            ));
+        }
+    }
+    warnings.extend(slow.iter().map(|&id| {
+        let sum = describe::node(equation, equation.nodes[id].operands[0]);
+        let name = equation
+            .names
+            .get(&id)
+            .map_or(sum, |name| name.text.clone());
+        format!("rounding can stop {name}, which changes by under 3e-5 of itself in a step")
+    }));
+    let outputs = equation.outputs().iter().enumerate();
+    Report {
+        outputs: Vec::from_iter(
+            outputs.map(|(index, &id)| quantity(id, describe::output(equation, index), 1.0)),
+        ),
+        signals,
+        warnings,
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut row = |[low, high, resolution, error]: [String; 4], name: &str| {
+            writeln!(
+                f,
+                "{low:>11} {high:>11} {resolution:>11} {error:>11}  {}",
+                printable(name)
+            )
+        };
+        row(
+            ["from", "to", "resolution", "error"].map(String::from),
+            "of",
+        )?;
+        for it in self.signals.iter().chain(&self.outputs) {
+            let [low, high] = it.range.map(|end| significant(end, 4));
+            let [resolution, error] = [it.resolution, it.error].map(|size| format!("{size:.1e}"));
+            row([low, high, resolution, error], &it.name)?;
+        }
+        (self.warnings.iter())
+            .try_for_each(|warning| writeln!(f, "warning: {}", printable(warning)))
+    }
+}
