@@ -38,6 +38,9 @@
 //! ```
 
 mod memory;
+mod mimo_feedback;
+mod mimo_observer;
+mod mimo_regulator;
 mod observer;
 mod pid;
 mod prepared;
@@ -48,6 +51,9 @@ mod state_feedback;
 mod swing_up;
 
 pub use memory::Memory;
+pub use mimo_feedback::MimoFeedback;
+pub use mimo_observer::MimoObserver;
+pub use mimo_regulator::MimoRegulator;
 pub use observer::Observer;
 pub use pid::{Pid, Terms};
 pub use prepared::{Controller, PreparedController};

@@ -6,6 +6,7 @@ use crate::signal::{Arithmetic, Signal};
 use crate::{Error, each};
 
 /// A fixed-gain observer of a linear plant with one command. Sensor `i` reads state `i`.
+/// For any other, see [`MimoObserver`](super::MimoObserver).
 ///
 /// At each update:
 ///
@@ -34,6 +35,21 @@ pub struct Observer<const STATES: usize, const SENSORS: usize> {
 
 /// How far the step may be from the design's, as a share of it. A timer may have to round it.
 const STEP_TOLERANCE: f64 = 0.01;
+
+/// Makes preparing refuse another step than the `designed` one, unless that is zero.
+#[inline(always)]
+pub(super) fn check_step<A: Arithmetic>(backend: A, step: f64, designed: f64) {
+    if designed != 0.0 && (step / designed - 1.0).abs() > STEP_TOLERANCE {
+        backend.fail(Error::WrongStep { step, designed });
+    }
+}
+
+/// Refuses a designed `step`, or an entry of an observer's `matrices`, that is out of range.
+pub(super) fn check_entries(step: f64, matrices: &[&[f64]]) -> Result<(), Error> {
+    Error::check_not_negative("the observer's step", step)?;
+    (matrices.iter().copied().flatten())
+        .try_for_each(|&entry| Error::check_finite("an entry of the observer", entry))
+}
 
 impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
     /// From its fields, in their order.
@@ -73,10 +89,7 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
     ) -> Signal<A> {
         const { assert!(SENSORS <= STATES, "each sensor must read a state") };
         let (started, mut command) = (now.started, readings[0]);
-        let (step, designed) = (now.step, self.step);
-        if designed != 0.0 && (step / designed - 1.0).abs() > STEP_TOLERANCE {
-            now.backend.fail(Error::WrongStep { step, designed });
-        }
+        check_step(now.backend, now.step, self.step);
         let _ = now.remember_all(
             self.limits,
             #[inline(always)]
@@ -123,13 +136,11 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
 
     /// Refuses entries that are not finite. Call it from [`Controller::check`](super::Controller::check).
     pub fn check(&self) -> Result<(), Error> {
-        Error::check_not_negative("the observer's step", self.step)?;
-        let rows = [
+        let matrices = [
             self.transition.as_flattened(),
             &self.drive,
             self.gain.as_flattened(),
         ];
-        (rows.into_iter().flatten())
-            .try_for_each(|&entry| Error::check_finite("an entry of the observer", entry))
+        check_entries(self.step, &matrices)
     }
 }

@@ -1,6 +1,7 @@
 //! Linear feedback from a whole state.
 
 use super::{Controller, Sample};
+use crate::number::{Number, Range};
 use crate::signal::{Arithmetic, Signal, Sum};
 use crate::words::form;
 use crate::{Error, each};
@@ -62,6 +63,18 @@ pub(super) fn dot<A: Arithmetic, const LEN: usize>(
         sum = sum + weights[i] * signals[i];
     }
     sum
+}
+
+/// `matrix`, with zero for each entry that `N` would round to zero.
+pub(super) fn without_faint<N: Number, const ROWS: usize, const COLUMNS: usize>(
+    mut matrix: [[f64; COLUMNS]; ROWS],
+) -> [[f64; COLUMNS]; ROWS] {
+    for entry in matrix.as_flattened_mut() {
+        if !N::SCALED && Range::UNBOUNDED.encode::<N>("", *entry) == Ok(N::ZERO) {
+            *entry = 0.0;
+        }
+    }
+    matrix
 }
 
 impl<const STATES: usize> Controller<STATES> for StateFeedback<STATES> {

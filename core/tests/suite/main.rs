@@ -16,6 +16,7 @@ mod integrators;
 mod joints;
 mod joints_stopped;
 mod long_steps;
+mod mimo;
 mod muscles;
 mod own_controllers;
 mod own_models;

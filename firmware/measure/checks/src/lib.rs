@@ -6,6 +6,7 @@
 
 mod every_operation;
 mod lagging;
+mod mimo;
 mod rigs;
 mod runs;
 
@@ -125,6 +126,7 @@ fn run_in<N: Number>(tiny: f64, report: Report) -> Result<(), Error> {
     (runs.report)("profile-lag", Method::Euler, lagging::run::<N>(step)?);
 
     rigs::run_in::<N>(&mut runs)?;
+    (runs.report)("mimo-regulator", Method::Euler, mimo::run::<N>(step)?);
 
     let ranges = Ranges::new()
         .with_position([4.0; 2])
