@@ -55,8 +55,8 @@ def pade(plant: Plant, delay: float) -> Plant:
     return np.block([[a, 0 * b, -b], [np.zeros((2, len(a))), lag]]), np.vstack([b, 0, 12 / delay])
 
 
-def lqr(plant: Plant, q: Matrix, r: float, cross: Matrix, growth: float = 1) -> Matrix:
-    """The feedback gains, as a row."""
+def lqr(plant: Plant, q: Matrix, r: Matrix, cross: Matrix, growth: float = 1) -> Matrix:
+    """The feedback gains, as a row for each input."""
     a, b = growth * plant[0], growth * plant[1]
     x = solve_discrete_are(a, b, q, r, s=cross)
     return np.linalg.solve(r + b.T @ x @ b, b.T @ x @ a + cross.T)

@@ -1,21 +1,38 @@
-//! A model near a point of rest, and its sampling.
+//! A plant in continuous time, given or linearised from a model, and its sampling.
 
 use crate::Discrete;
-use crate::matrix::{Matrix, exponential, product};
+use crate::matrix::{Matrix, exponential, identity, product};
 use crate::refusal::{refused, require};
+use crate::state_space::StateSpace;
 use pendulo_core::Error as Refusal;
 use pendulo_core::integrate::Euler;
 use pendulo_core::model::{Model, PreparedModel, Ranges};
 use pendulo_message::Error;
 
-/// The plant x′ = A x + B u, where x is measured from a point of rest.
+/// The plant x′ = A x + B u, whose sensors read y = C x + D u. x is measured from a point of rest.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Continuous {
-    /// A, with B on its right.
-    slopes: Matrix,
-}
+pub struct Continuous(StateSpace);
 
 impl Continuous {
+    /// From the rows of A and B. Sensor `i` reads state `i`, until [`Self::with_sensors`].
+    pub fn new(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>]) -> Result<Self, Error> {
+        StateSpace::from_rows(a, b).map(Self)
+    }
+
+    /// From the rows of C and D, one for each sensor.
+    pub fn with_sensors(
+        self,
+        c: &[impl AsRef<[f64]>],
+        d: &[impl AsRef<[f64]>],
+    ) -> Result<Self, Error> {
+        self.0.with_sensors(c, d).map(Self)
+    }
+
+    /// The rows of A, B, C and D.
+    pub fn matrices(&self) -> [Vec<Vec<f64>>; 4] {
+        self.0.rows()
+    }
+
     /// `model` near rest at `position`, with no input. The states are its positions, then its
     /// velocities. The slopes are exact, whatever the model's scale.
     ///
@@ -25,7 +42,8 @@ impl Continuous {
         model: impl Model<AXES, INPUTS, SLOTS>,
         position: [f64; AXES],
     ) -> Result<Self, Error> {
-        Self::exactly(&prepared(model)?, position)
+        let slopes = Self::slopes(&prepared(model)?, position)?;
+        Ok(Self(StateSpace::joined(&slopes)))
     }
 
     /// As [`Self::of`], but by five-point differences, which suit only a model that is smooth over
@@ -38,7 +56,7 @@ impl Continuous {
     ) -> Result<Self, Error> {
         const NUDGE: f64 = 1.0 / 1024.0;
         let model = prepared(model)?;
-        let mut plant = Self::exactly(&model, position)?;
+        let mut slopes = Self::slopes(&model, position)?;
         // Euler's method adds the acceleration to the velocity, in a step of 1 s.
         let acceleration = |nudged: usize, by: f64| {
             let change = |variable| if variable == nudged { by } else { 0.0 };
@@ -50,20 +68,21 @@ impl Continuous {
             let after = model.velocity(&state);
             Ok::<_, Error>(Matrix::from_fn(AXES, 1, |i, _| after[i] - velocity[i]))
         };
-        for variable in 0..plant.slopes.ncols() {
+        for variable in 0..slopes.ncols() {
             let across = |by: f64| {
                 Ok::<_, Error>(acceleration(variable, by)? - acceleration(variable, -by)?)
             };
             let slope = (across(NUDGE)? * 8.0 - across(2.0 * NUDGE)?) / (12.0 * NUDGE);
-            (plant.slopes.view_mut((AXES, variable), (AXES, 1))).copy_from(&slope);
+            (slopes.view_mut((AXES, variable), (AXES, 1))).copy_from(&slope);
         }
-        Ok(plant)
+        Ok(Self(StateSpace::joined(&slopes)))
     }
 
-    fn exactly<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+    /// A, with B on its right.
+    fn slopes<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
         model: &PreparedModel<impl Model<AXES, INPUTS, SLOTS>, f64, AXES, INPUTS, SLOTS>,
         position: [f64; AXES],
-    ) -> Result<Self, Error> {
+    ) -> Result<Matrix, Error> {
         let rest = model.state(position, [0.0; AXES]).map_err(refused)?;
         let pull = model.tangent(&rest, |_| 0.0).map(|[value, _]| value);
         let overflows = pull.iter().any(|value| value.is_infinite());
@@ -85,7 +104,7 @@ impl Continuous {
         }
         let at_rest = (pull.iter()).all(|value| value.abs() <= 1e-9 * slopes.amax());
         require(at_rest, "the model cannot rest at that position")?;
-        Ok(Self { slopes })
+        Ok(slopes)
     }
 
     /// For a plant whose last input is the acceleration of something that a position servo moves,
@@ -95,73 +114,84 @@ impl Continuous {
     /// velocity becomes that which the plant would have if the servo stopped dead.
     pub fn behind_servo(&self, bandwidth: f64) -> Result<Self, Error> {
         Refusal::check_positive("bandwidth", bandwidth).map_err(refused)?;
-        let (states, variables) = self.slopes.shape();
-        require(variables > states, "the plant has no input for a servo")?;
-        let a = self.slopes.columns(0, states).into_owned();
-        let b = self.slopes.columns(variables - 1, 1).into_owned();
-        let by_lead = (product(&a, &b) * bandwidth).insert_row(states, bandwidth);
-        let mut slopes = a.resize(states + 1, states + 2, 0.0);
+        let (states, inputs) = self.0.b.shape();
+        require(inputs > 0, "the plant has no input for a servo")?;
+        let cause = "a servo changes the states, so give the sensors after it";
+        require(self.0.sensors.is_none(), cause)?;
+        let b = self.0.b.columns(inputs - 1, 1).into_owned();
+        let by_lead = (product(&self.0.a, &b) * bandwidth).insert_row(states, bandwidth);
+        let mut slopes = self.0.a.clone().resize(states + 1, states + 2, 0.0);
         slopes.columns_mut(states, 1).copy_from(&-&by_lead);
         slopes.columns_mut(states + 1, 1).copy_from(&by_lead);
-        Ok(Self { slopes })
+        Ok(Self(StateSpace::joined(&slopes)))
     }
 
-    /// The plant seen every `period` s, with its one input held in between.
+    /// The plant seen every `period` s, with its inputs held in between.
     pub fn sampled(&self, period: f64) -> Result<Discrete, Error> {
         Refusal::check_positive("the control period", period).map_err(refused)?;
-        Ok(Discrete::new(&self.held_for(period)?, period))
+        let plant = self.held_for(period)?;
+        Ok(Discrete { plant, period })
     }
 
-    /// As [`Self::sampled`], for a command that acts `delay` s after the readings that it came from.
+    /// As [`Self::sampled`], for commands that act `delay` s after the readings that they came from.
     ///
-    /// This adds two states, whatever the delay, so that a controller's type does not depend on it.
-    /// Up to two periods they are the last two commands, and the result is exact. Beyond that they
-    /// are those of a second-order Padé approximant, and stay within three times the command.
+    /// This adds two states for each actuator, whatever the delay, so that a controller's type does
+    /// not depend on it. Up to two periods they are the last commands and then those before, and the
+    /// result is exact. Beyond that they are those of a second-order Padé approximant, and stay within
+    /// three times the command. Unless D is zero, the delay must be under two periods.
     pub fn delayed(&self, period: f64, delay: f64) -> Result<Discrete, Error> {
         Refusal::check_not_negative("the delay", delay).map_err(refused)?;
-        let prompt = self.sampled(period)?;
+        let prompt = self.sampled(period)?.plant;
+        let cause = "a plant whose D is not zero needs a delay of under two control periods";
+        require(delay < 2.0 * period || !prompt.feeds_through(), cause)?;
         if delay > 2.0 * period {
             return self.with_pade(delay).sampled(period);
         }
-        let states = self.slopes.nrows();
-        let [last, before_last, present] = [states, states + 1, states + 2];
+        let (states, inputs) = prompt.b.shape();
+        let [last, before_last, present] = [0, 1, 2].map(|block| states + block * inputs);
         // In each period, the older command acts for `late` s, and then the newer one.
         let (newer, older, late) = match delay < period {
             true => (present, last, delay),
             false => (last, before_last, delay - period),
         };
-        let by_newer = self
-            .held_for(period - late)?
-            .columns(states, 1)
-            .into_owned();
-        let by_older = &prompt.drive - &by_newer;
-        let mut step = prompt.transition.resize(states + 2, states + 3, 0.0);
-        (step.view_mut((0, newer), (states, 1))).copy_from(&by_newer);
-        (step.view_mut((0, older), (states, 1))).copy_from(&by_older);
-        (step[(last, present)], step[(before_last, last)]) = (1.0, 1.0);
-        Ok(Discrete::new(&step, period))
+        let by_newer = self.held_for(period - late)?.b;
+        let by_older = &prompt.b - &by_newer;
+        let mut step = prompt.a.resize(present, present + inputs, 0.0);
+        (step.view_mut((0, newer), (states, inputs))).copy_from(&by_newer);
+        (step.view_mut((0, older), (states, inputs))).copy_from(&by_older);
+        (step.view_mut((last, present), (inputs, inputs))).fill_with_identity();
+        (step.view_mut((before_last, last), (inputs, inputs))).fill_with_identity();
+        let mut plant = self.0.with_same_sensors(&step);
+        if let Some([c, d]) = plant.sensors.as_mut().filter(|_| delay >= period) {
+            // The sensors feel the commands before the last.
+            c.columns_mut(before_last, inputs).copy_from(d);
+            d.fill(0.0);
+        }
+        Ok(Discrete { plant, period })
     }
 
-    /// The state after `time` s for each state at the start, then for a held input.
-    fn held_for(&self, time: f64) -> Result<Matrix, Error> {
-        let (states, variables) = self.slopes.shape();
-        require(variables == states + 1, "the plant must have one input")?;
-        let step = exponential(&(&self.slopes * time).insert_row(states, 0.0));
+    /// The step over `time` s, with the inputs held.
+    fn held_for(&self, time: f64) -> Result<StateSpace, Error> {
+        let (states, inputs) = self.0.b.shape();
+        require(inputs > 0, "the plant must have at least one input")?;
+        let mut slopes = (self.0.a.clone()).resize(states + inputs, states + inputs, 0.0);
+        (slopes.view_mut((0, states), (states, inputs))).copy_from(&self.0.b);
         let cause = "the plant moves too fast for the control period";
-        Ok(step.ok_or(Error::Input(cause.into()))?.remove_row(states))
+        let step = exponential(&(slopes * time)).ok_or(Error::Input(cause.into()))?;
+        Ok(self.0.with_same_sensors(&step.remove_rows(states, inputs)))
     }
 
     /// The plant gets u − z₂, where τ z₁′ = z₂ and τ z₂′ = 12 (u − z₁) − 6 z₂.
     fn with_pade(&self, delay: f64) -> Self {
-        let states = self.slopes.nrows();
-        let b = self.slopes.columns(states, 1);
-        let a = self.slopes.columns(0, states).into_owned();
-        let mut slopes = a.resize(states + 2, states + 3, 0.0);
-        (slopes.view_mut((0, states + 1), (states, 1))).copy_from(&-b);
-        (slopes.view_mut((0, states + 2), (states, 1))).copy_from(&b);
+        let (b, (states, inputs)) = (&self.0.b, self.0.b.shape());
+        let [z2, u] = [1, 2].map(|block| states + block * inputs);
+        let mut slopes = self.0.a.clone().resize(u, u + inputs, 0.0);
+        (slopes.view_mut((0, z2), (states, inputs))).copy_from(&-b);
+        (slopes.view_mut((0, u), (states, inputs))).copy_from(b);
         let pade = Matrix::from_row_slice(2, 3, &[0.0, 1.0, 0.0, -12.0, -6.0, 12.0]) / delay;
-        slopes.view_mut((states, states), (2, 3)).copy_from(&pade);
-        Self { slopes }
+        let pade = pade.kronecker(&identity(inputs));
+        (slopes.view_mut((states, states), pade.shape())).copy_from(&pade);
+        Self(self.0.with_same_sensors(&slopes))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Works out LQR and observer gains from a core model.
+//! Works out LQR and observer gains from a core model, or from the matrices A, B, C and D.
 //!
 //! Linearise the model as a [`Continuous`] plant, sample it as a [`Discrete`] one, and ask that for
 //! gains. This crate is `pendulo::design`, and a build script can use it with none of the rest:
@@ -20,9 +20,16 @@
 
 mod continuous;
 mod discrete;
+mod kalman;
+mod lqr;
 mod matrix;
 mod refusal;
+mod regulator;
+mod riccati;
+mod state_space;
 
 pub use continuous::Continuous;
-pub use discrete::{Cost, Discrete, Noise};
+pub use discrete::Discrete;
+pub use kalman::Noise;
+pub use lqr::Cost;
 pub use pendulo_message::Error;

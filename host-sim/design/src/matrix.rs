@@ -1,12 +1,9 @@
-//! The matrix exponential and the Riccati equation, with the same bits on every processor.
+//! Matrix arithmetic with the same bits on every processor.
 //!
 //! nalgebra's `*` and `exp` fuse multiplies with adds where the processor can, which would make a
 //! controller's coefficients depend on the machine that designed them.
 
 pub(super) type Matrix = nalgebra::DMatrix<f64>;
-
-/// A loop that has not begun to settle in 2²⁴ steps cannot be told from one that never does.
-const MOST_DOUBLINGS: usize = 24;
 
 pub(super) fn identity(size: usize) -> Matrix {
     Matrix::identity(size, size)
@@ -15,6 +12,9 @@ pub(super) fn identity(size: usize) -> Matrix {
 /// `a × b`
 pub(super) fn product(a: &Matrix, b: &Matrix) -> Matrix {
     let mut result = Matrix::zeros(a.nrows(), b.ncols());
+    if a.is_empty() {
+        return result;
+    }
     let columns = result.as_mut_slice().chunks_mut(a.nrows());
     for (column, weights) in columns.zip(b.as_slice().chunks(b.nrows())) {
         for (from, weight) in a.as_slice().chunks(a.nrows()).zip(weights) {
@@ -36,12 +36,12 @@ pub(super) fn solve(a: Matrix, b: &Matrix) -> Option<Matrix> {
     a.lu().solve(b).filter(is_finite)
 }
 
-fn is_finite(matrix: &Matrix) -> bool {
+pub(super) fn is_finite(matrix: &Matrix) -> bool {
     matrix.as_slice().iter().all(|entry| entry.is_finite())
 }
 
 /// No less than any norm that bounds a product, and NaN if an entry is.
-fn size(matrix: &Matrix) -> f64 {
+pub(super) fn size(matrix: &Matrix) -> f64 {
     matrix.as_slice().iter().map(|entry| entry.abs()).sum()
 }
 
@@ -62,31 +62,17 @@ pub(super) fn exponential(matrix: &Matrix) -> Option<Matrix> {
     Some(change + identity(matrix.nrows())).filter(is_finite)
 }
 
-/// Whether the powers of `step` fall to nothing, so that the loop which it steps is stable.
-pub(super) fn dies_away(mut step: Matrix) -> bool {
-    (0..MOST_DOUBLINGS).any(|_| {
-        step = product(&step, &step);
-        size(&step) < 0.5
-    })
-}
-
-/// The X in X = Q + Aᵀ X A − Aᵀ X B (R + Bᵀ X B)⁻¹ Bᵀ X A that makes the loop stable. Rounding can
-/// give an answer where there is none, so check the loop with [`dies_away`].
-///
-/// This is the structure-preserving doubling algorithm, which allows a singular A, as delay gives.
-/// Each pass doubles the horizon, and `a` shrinks as the closed loop does over that horizon.
-pub(super) fn riccati(a: &Matrix, b: &Matrix, q: &Matrix, r: &Matrix) -> Option<Matrix> {
-    let mut g = product(b, &solve(r.clone(), &b.transpose())?);
-    let (mut a, mut x) = (a.clone(), q.clone());
-    let unit = identity(a.nrows());
-    for _ in 0..2 * MOST_DOUBLINGS {
-        let inverse = solve(product(&g, &x) + &unit, &unit)?;
-        g += sandwich(&a, &product(&inverse, &g));
-        x += sandwich(&a.transpose(), &product(&x, &inverse));
-        a = product(&a, &product(&inverse, &a));
-        if size(&a) < 1e-12 {
-            return Some(x).filter(is_finite);
-        }
+/// Columns that span all that `matrix` takes to zero, to within 1e-12 of its largest entry.
+pub(super) fn null_space(matrix: Matrix) -> Matrix {
+    let (least, lu) = (1e-12 * matrix.amax(), matrix.full_piv_lu());
+    let (u, size) = (lu.u(), lu.u().nrows());
+    let rank = (0..size).take_while(|&i| u[(i, i)].abs() > least).count();
+    let mut basis = Matrix::zeros(size, size - rank);
+    (basis.rows_mut(rank, size - rank)).fill_with_identity();
+    for i in (0..rank).rev() {
+        let row = product(&u.rows(i, 1).into_owned(), &basis) / -u[(i, i)];
+        basis.rows_mut(i, 1).copy_from(&row);
     }
-    None
+    lu.q().inv_permute_rows(&mut basis);
+    basis
 }
