@@ -2,7 +2,8 @@
 //!
 //! A rig's scenario implements [`Rig`] for its plant, sensors and actuator, prepares a [`Law`], and
 //! gives both to [`start`]. As a [`Controlled`](crate::scenario::Controlled) scenario, it can then
-//! have a board run its controller. `examples/oven` in the repository is a whole one.
+//! have a board run its controller. `examples/oven` in the repository is a whole one. With
+//! several actuators, those three are [`MimoRig`], [`Law::mimo`] and [`start_mimo`].
 //!
 //! A plant that is a core model needs only a [`Body`], which takes its method and step from the keys:
 //!
@@ -18,4 +19,6 @@
 //! # Ok::<(), pendulo::Error>(())
 //! ```
 
-pub use pendulo_sim::rig::{ANGLE_EVENTS, Body, KEYS, Law, Rig, SUBSTEP, start, substep};
+pub use pendulo_sim::rig::{
+    ANGLE_EVENTS, Body, KEYS, Law, MimoRig, Rig, SUBSTEP, start, start_mimo, substep,
+};

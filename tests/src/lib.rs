@@ -4,9 +4,11 @@
 //! lists it and `cargo xtask test` runs it.
 
 pub use xtask::call_graph;
+mod board;
 mod command;
 mod proxy;
 
+pub use board::served;
 pub use command::{pendulo, pendulo_command};
 pub use proxy::spoiled;
 

@@ -64,7 +64,7 @@ mod status;
 
 pub use channel::{Channel, Encoding, Role};
 pub use device::{Device, Identity};
-pub use law::{Law, Raw, digest};
+pub use law::{Law, Raw, digest, mimo_digest};
 pub use message::{
     Actuator, Checkpoint, Command, Drive, MOST_CHANGES, MOST_TEXT, MOST_VALUES, MOST_WORDS, Report,
     Request, Sample, Stepped, VERSION, Values, WORDS_PER_WRITE, Welcome,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 1;
 /// The most values in a step or a sample.
 pub const MOST_VALUES: usize = 8;
-/// The most words in a prepared controller.
+/// The most words in a prepared controller, unless a [`Server`](crate::Server) has room for more.
 pub const MOST_WORDS: usize = 96;
 /// The most words in one [`Request::Write`]. A long frame seldom gets through a bad wire.
 pub const WORDS_PER_WRITE: usize = 4;

@@ -11,9 +11,11 @@ use heapless::Vec;
 const BYTES_PER_CALL: usize = 64;
 
 /// Answers requests for a [`Device`], on any number of ports. The last to say hello has the session.
-pub struct Server {
+///
+/// It has room for a controller of `WORDS` words: its slots, its inputs, and four more.
+pub struct Server<const WORDS: usize = MOST_WORDS> {
     session: u32,
-    uploaded: Vec<u64, MOST_WORDS>,
+    uploaded: Vec<u64, WORDS>,
     /// The number of the last request carried out, and its reply as it went on the wire.
     answered: Option<u8>,
     reply: Vec<u8, { frame::LONGEST }>,
@@ -23,6 +25,13 @@ pub struct Server {
 impl Server {
     /// With no session.
     pub const fn new() -> Self {
+        Self::with_room()
+    }
+}
+
+impl<const WORDS: usize> Server<WORDS> {
+    /// With no session, for a controller of over [`MOST_WORDS`]: `Server::<256>::with_room()`.
+    pub const fn with_room() -> Self {
         Self {
             session: 0,
             uploaded: Vec::new(),
@@ -125,7 +134,7 @@ impl Server {
             Request::Changes { offset } => part_of(device.changes(), offset),
             Request::Write { offset, words } => {
                 let offset = offset as usize;
-                if offset > self.uploaded.len() || offset + words.len() > MOST_WORDS {
+                if offset > self.uploaded.len() || offset + words.len() > WORDS {
                     return Err(Refusal::OutOfRange);
                 }
                 self.uploaded.truncate(offset);

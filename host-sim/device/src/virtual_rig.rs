@@ -65,7 +65,7 @@ impl VirtualRig {
             hardware,
             mounting,
             actuator: (hardware.actuator)(&settings)?,
-            full_scale: law.map_or(0.0, |law| law.program().output.range.limit()),
+            full_scale: law.map_or(0.0, |law| law.program().outputs[0].range.limit()),
             rig,
             substeps: rig::substeps(&settings)?,
             command: None,

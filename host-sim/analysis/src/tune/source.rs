@@ -59,7 +59,7 @@ impl Tuned {
                     .iter()
                     .map(|input| full_scale(input.range))
                     .collect();
-                let (inputs, output) = (inputs.join(", "), full_scale(program.output.range));
+                let (inputs, output) = (inputs.join(", "), full_scale(program.outputs[0].range));
                 format!(
                     "\n///\n/// Each is a fraction of its range, in SI units. Inputs: {inputs}. Output: {output}."
                 )

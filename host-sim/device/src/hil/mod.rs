@@ -13,7 +13,7 @@ use crate::link::{Channel, Session};
 use crate::recording::{Header, Recorder};
 use pace::Pace;
 use pendulo_app::{HOST_TIMEOUT_TICKS, TICK_MICROS};
-use pendulo_link::{Actuator, Request};
+use pendulo_link::{Actuator, MOST_VALUES, Request};
 use pendulo_sim::{Error, Figure, Health, Numeric, Run, Settings, Simulation};
 use remote::Remote;
 use std::cell::RefCell;
@@ -38,7 +38,12 @@ impl Plan {
         drives: bool,
     ) -> Result<Self, Error> {
         let settings = settings.for_board()?;
-        settings.law()?;
+        let inputs = settings.law()?.program().inputs.len();
+        if inputs > MOST_VALUES {
+            return Err(Error::Input(format!(
+                "the controller has {inputs} inputs, but the link carries up to {MOST_VALUES}"
+            )));
+        }
         Run::start(&settings)?;
         Ok(Self {
             actuator: drives.then(|| actuator(&settings)).transpose()?,

@@ -9,7 +9,7 @@ use pendulo_core::number::{Fixed, Range};
 use pendulo_link::{Command, Encoding, Raw, Report, Request, Role, Values};
 use pendulo_message::text::{counted, printable};
 use pendulo_sim::Error;
-use pendulo_sim::rig::{Engine, Program, Tally, fitted};
+use pendulo_sim::rig::{Commands, Engine, Program, Tally, fitted};
 use serde_json::json;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub(super) struct Remote {
     session: Session,
     ranges: Vec<Range>,
-    /// The inputs, and then the output.
+    /// The inputs, and then the outputs.
     channels: Vec<Channel>,
     disturbance: Disturbance,
     pace: Pace,
@@ -48,7 +48,7 @@ impl Remote {
         }
     }
 
-    fn step(&mut self, inputs: &[f64]) -> Result<(f64, Tally), Error> {
+    fn step(&mut self, inputs: &[f64]) -> Result<(Commands, Tally), Error> {
         let mut inputs = inputs.to_vec();
         let measured = (inputs.iter_mut().zip(&self.channels))
             .filter(|(_, channel)| channel.role == Role::Measured);
@@ -57,13 +57,11 @@ impl Remote {
 
         let mut raw = Values::new();
         for ((&value, &range), channel) in inputs.iter().zip(&self.ranges).zip(&self.channels) {
-            let value = match channel.encoding {
+            // The plan has checked that they fit.
+            let _ = raw.push(match channel.encoding {
                 Encoding::Float => fitted::<f32>(range, value, &mut self.clipped).to_raw(),
                 _ => fitted::<Fixed>(range, value, &mut self.clipped).to_raw(),
-            };
-            (raw.push(value)).map_err(|_| {
-                Error::Input("the controller has too many inputs for the link".into())
-            })?;
+            });
         }
         let request = Request::Step {
             inputs: raw.clone(),
@@ -72,13 +70,18 @@ impl Remote {
             Report::Stepped(stepped) => Ok(stepped),
             _ => Err(unexpected()),
         })?;
-        let [output] = stepped.outputs[..] else {
+        let outputs = &self.channels[self.ranges.len()..];
+        if stepped.outputs.len() != outputs.len() {
             return Err(unexpected());
-        };
+        }
+        let mut commands = Commands::default();
+        for ((command, channel), &raw) in commands.iter_mut().zip(outputs).zip(&stepped.outputs) {
+            *command = channel.encoding.decode(raw);
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.write(&Entry::Sample {
                 tick: self.tick,
-                values: raw.into_iter().chain([output]).collect(),
+                values: raw.into_iter().chain(stepped.outputs).collect(),
                 apart: false,
                 digest: Some(stepped.digest),
             })?;
@@ -89,7 +92,7 @@ impl Remote {
             faults: stepped.faults,
             digest: stepped.digest,
         };
-        Ok((self.channels[inputs.len()].encoding.decode(output), tally))
+        Ok((commands, tally))
     }
 }
 
@@ -130,7 +133,7 @@ impl Loop {
 }
 
 impl Engine for Loop {
-    fn update(&mut self, inputs: &[f64]) -> (f64, Tally) {
+    fn update(&mut self, inputs: &[f64]) -> (Commands, Tally) {
         let mut remote = self.0.borrow_mut();
         remote.step(inputs).unwrap_or_else(|failure| {
             remote.failure = Some(failure);

@@ -213,7 +213,9 @@ fn simulated<'a>(
     check_method(settings)?;
     let actual = rig::actual(settings)?;
     let pendulum = pendulum::body(&actual)?.with_friction(Viscous(actual.number("damping")));
-    let torque = program.map_or(pendulum.inertia(), |program| program.output.range.limit());
+    let torque = program.map_or(pendulum.inertia(), |program| {
+        program.outputs[0].range.limit()
+    });
     let speed = (settings.optional("velocity_range")).unwrap_or(top_speed + SPARE_SPEED);
     let refusal = |error| settings.refusal(error, "gravity / length and the damping");
     let ranges = Ranges::new().with_velocity([speed]).with_input([torque]);

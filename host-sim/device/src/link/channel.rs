@@ -33,13 +33,13 @@ impl Channel {
         pendulo_link::Channel::new(&self.name, &self.unit, self.role, self.encoding)
     }
 
-    /// The inputs of a controller in `fixed` or `f32`, and then its output.
+    /// The inputs of a controller in `fixed` or `f32`, and then its outputs.
     pub(crate) fn of(program: &Program, numeric: Numeric) -> Vec<Self> {
-        let inputs = program.inputs.iter().map(|input| match input.name {
-            "target" => (input, Role::Target),
-            _ => (input, Role::Measured),
+        let inputs = (program.inputs.iter()).map(|input| match program.is_target(input) {
+            true => (input, Role::Target),
+            false => (input, Role::Measured),
         });
-        let signals = inputs.chain([(&program.output, Role::Output)]);
+        let signals = inputs.chain(program.outputs.iter().map(|output| (output, Role::Output)));
         let channels = signals.map(|(signal, role)| {
             let encoding = match numeric {
                 Numeric::F32 => Encoding::Float,

@@ -211,8 +211,16 @@ impl Session {
     pub fn upload(&mut self, words: &[u64]) -> Result<(), Error> {
         let offsets = (0..).step_by(WORDS_PER_WRITE);
         for (part, offset) in words.chunks(WORDS_PER_WRITE).zip(offsets) {
-            let words = part.iter().copied().collect();
-            self.ask(&Request::Write { offset, words })?;
+            let (count, words) = (words.len(), part.iter().copied().collect());
+            match self.try_ask(&Request::Write { offset, words })? {
+                Report::Refused(Refusal::OutOfRange) => {
+                    return Err(Error::Failed(format!(
+                        "the board has no room for the controller's {count} words. Its firmware needs `Server::<{count}>::with_room()`"
+                    )));
+                }
+                Report::Refused(cause) => return Err(refused(cause)),
+                _ => {}
+            }
         }
         Ok(())
     }

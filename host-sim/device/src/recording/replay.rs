@@ -44,7 +44,7 @@ pub fn replay(path: &Path, scenarios: &[scenario::Entry]) -> Result<Verdict, Err
 struct Replay {
     settings: Settings,
     law: Law,
-    /// The inputs, the output, and any others.
+    /// The inputs, the outputs, and any others.
     channels: Vec<Channel>,
     /// The tick that the desktop's memory is ready for, if it is in step.
     next_tick: Option<u32>,
@@ -145,20 +145,25 @@ impl Replay {
         let inputs: Vec<_> = inputs
             .map(|(channel, &raw)| channel.encoding.decode(raw))
             .collect();
-        let (output, on_board) = (&self.channels[count], values[count]);
-        let on_desktop = output.encoding.encode(self.law.update(&inputs));
-        if on_desktop == on_board && digest.is_none_or(|digest| digest == self.law.tally().digest) {
+        let commands = self.law.update(&inputs);
+        let outputs = self.channels.iter().zip(values).skip(count).zip(commands);
+        let mut outputs = outputs.take(self.law.program().outputs.len());
+        let difference = outputs.find_map(|((output, &on_board), command)| {
+            let (name, unit, on_desktop) =
+                (&output.name, &output.unit, output.encoding.encode(command));
+            let show = |raw| format!("{} {unit} (bits {raw})", brief(output.encoding.decode(raw)));
+            (on_board != on_desktop).then(|| {
+                let (board, desktop) = (show(on_board), show(on_desktop));
+                format!("{name} is {board} on the board, and {desktop} on the desktop")
+            })
+        });
+        if difference.is_none() && digest.is_none_or(|digest| digest == self.law.tally().digest) {
             self.verdict.checked += 1;
             self.next_tick = Some(tick.wrapping_add(1));
             return;
         }
-        let (name, unit) = (&output.name, &output.unit);
-        let show = |raw| format!("{} {unit} (bits {raw})", brief(output.encoding.decode(raw)));
-        let (board, desktop) = (show(on_board), show(on_desktop));
-        let what = match on_board == on_desktop {
-            true => "the output is the same, but not the controller's memory".into(),
-            false => format!("{name} is {board} on the board, and {desktop} on the desktop"),
-        };
+        let what =
+            difference.unwrap_or("the output is the same, but not the controller's memory".into());
         let time = brief(f64::from(tick) * self.settings.number("dt"));
         let message = format!("the first difference is at tick {tick}, t = {time} s: {what}");
         self.verdict.difference = Some((tick, message));

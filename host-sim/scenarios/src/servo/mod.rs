@@ -151,7 +151,7 @@ impl<N: Number> ClosedLoop<N> {
             true => self.angles.decode(within_turn),
             false => angle,
         };
-        self.torque = self.law.update(&[self.target, measured]);
+        self.torque = self.law.update(&[self.target, measured])[0];
         let at_limit = rig::at_limit(self.torque, self.torques.limit());
         self.response.record(self.error(), at_limit);
     }

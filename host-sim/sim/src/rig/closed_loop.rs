@@ -1,16 +1,30 @@
 //! Runs a law against a rig, with the scenario's events.
 
 use super::keys::{extra_delay, substep, substeps};
-use super::{Law, Response, Rig};
-use crate::Settings;
+use super::mimo::Single;
+use super::{Commands, Law, MimoRig, Response, Rig};
 use crate::settings::Event;
 use crate::simulation::{Figure, Hand, Health, Simulation, Started};
+use crate::{Error, Settings};
 use pendulo_core::integrate::Status;
+use pendulo_message::text::counted;
 use std::collections::VecDeque;
 use std::hash::Hasher;
 
 /// Closes the loop. The first target is the key `target`, or zero if the scenario has none.
 pub fn start(rig: Box<dyn Rig>, law: Law, settings: &Settings) -> Started {
+    let single = Single {
+        rig,
+        target: settings.target().unwrap_or(0.0),
+        inputs: law.program().inputs.len(),
+    };
+    start_mimo(Box::new(single), law, settings)
+}
+
+/// Closes the loop around a rig with several actuators.
+pub fn start_mimo(rig: Box<dyn MimoRig>, law: Law, settings: &Settings) -> Started {
+    let actuators = rig.actuators();
+    require_match(law.program().outputs.len(), "output", actuators)?;
     let delay = extra_delay(settings, substep(settings)?)?;
     let mut closed = ClosedLoop {
         rig,
@@ -19,49 +33,64 @@ pub fn start(rig: Box<dyn Rig>, law: Law, settings: &Settings) -> Started {
         substeps: substeps(settings)?,
         steps: 0,
         events: settings.events().iter().copied().collect(),
-        target: settings.target().unwrap_or(0.0),
         inputs: Vec::new(),
-        command: 0.0,
-        on_the_way: VecDeque::from(vec![0.0; delay]),
+        actuators,
+        commands: Commands::default(),
+        on_the_way: VecDeque::from(vec![Commands::default(); delay]),
         response: Response::new(settings),
     };
+    closed.sense();
+    require_match(
+        closed.law.program().inputs.len(),
+        "input",
+        closed.inputs.len(),
+    )?;
     closed.control();
     Ok(Box::new(closed))
 }
 
+fn require_match(of_law: usize, noun: &str, of_rig: usize) -> Result<(), Error> {
+    let has = counted(of_law as u64, noun);
+    let cause = format!("the controller has {has}, but the rig is for {of_rig}");
+    (of_law == of_rig).then_some(()).ok_or(Error::Input(cause))
+}
+
 struct ClosedLoop {
-    rig: Box<dyn Rig>,
+    rig: Box<dyn MimoRig>,
     law: Law,
     dt: f64,
     substeps: u32,
     steps: u64,
     /// Those still to come.
     events: VecDeque<Event>,
-    target: f64,
     inputs: Vec<f64>,
+    actuators: usize,
     /// From the present readings.
-    command: f64,
-    /// One command for each substep of `extra_delay`.
-    on_the_way: VecDeque<f64>,
+    commands: Commands,
+    /// Those of each substep of `extra_delay`.
+    on_the_way: VecDeque<Commands>,
     response: Response,
 }
 
 impl ClosedLoop {
-    fn control(&mut self) {
+    fn sense(&mut self) {
         let due = |event: &mut Event| (event.time / self.dt).round() <= self.steps as f64;
         while let Some(event) = self.events.pop_front_if(due) {
             match event.key {
-                "target" => self.target = event.value,
-                _ => self.rig.kick(event.value),
+                "kick" => self.rig.kick(event.value),
+                key => self.rig.set(key, event.value),
             }
             self.response.disturb();
         }
         self.inputs.clear();
-        self.rig.sense(self.target, &mut self.inputs);
-        self.command = self.law.update(&self.inputs);
-        let at_limit = self.law.at_limit() || self.rig.at_limit(self.command);
-        self.response.record(self.rig.error(self.target), at_limit);
-        if self.rig.has_fallen() || !self.rig.is_in_place(self.target, self.response.band()) {
+        self.rig.sense(&mut self.inputs);
+    }
+
+    fn control(&mut self) {
+        self.commands = self.law.update(&self.inputs);
+        let at_limit = self.law.at_limit() || self.rig.at_limit(&self.commands[..self.actuators]);
+        self.response.record(self.rig.error(), at_limit);
+        if self.rig.has_fallen() || !self.rig.is_in_place(self.response.band()) {
             self.response.unsettle();
         }
     }
@@ -71,11 +100,13 @@ impl Simulation for ClosedLoop {
     fn step(&mut self) -> Health {
         let mut health = Health::default();
         for _ in 0..self.substeps {
-            self.on_the_way.push_back(self.command);
-            let command = self.on_the_way.pop_front().unwrap_or(self.command);
-            health.unconverged |= self.rig.advance(command) == Status::Unconverged;
+            self.on_the_way.push_back(self.commands);
+            let commands = self.on_the_way.pop_front().unwrap_or(self.commands);
+            health.unconverged |=
+                self.rig.advance(&commands[..self.actuators]) == Status::Unconverged;
         }
         self.steps += 1;
+        self.sense();
         self.control();
         health.fallen = self.rig.has_fallen();
         self.law.report(&mut health);
@@ -87,7 +118,7 @@ impl Simulation for ClosedLoop {
     }
 
     fn read(&self, row: &mut [f64]) {
-        self.rig.read(self.target, self.command, row);
+        self.rig.read(&self.commands[..self.actuators], row);
     }
 
     fn hash(&self, hasher: &mut dyn Hasher) {
@@ -96,7 +127,7 @@ impl Simulation for ClosedLoop {
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {
-        [self.response.figures(), self.rig.figures(self.target)].concat()
+        [self.response.figures(), self.rig.figures()].concat()
     }
 
     fn handle(&mut self, hand: Hand) -> bool {

@@ -1,10 +1,17 @@
 //! A controller with its number type hidden, so that the rest of a rig is compiled once.
 
+use super::plant::NEAR_LIMIT;
 use crate::settings::Unit;
 use crate::simulation::Health;
 use pendulo_core::control::{Controller, Memory, PreparedController};
 use pendulo_core::number::{Number, Range};
 use std::array::from_fn;
+
+/// The most outputs that a law may have.
+const MOST_ACTUATORS: usize = 4;
+
+/// One for each actuator, and then zeros.
+pub type Commands = [f64; MOST_ACTUATORS];
 
 /// A controller with its memory, on the desktop or on a board. It takes and gives SI values.
 pub struct Law {
@@ -13,7 +20,7 @@ pub struct Law {
     tally: Tally,
     /// The saturations that are not yet reported.
     news: Health,
-    output: f64,
+    commands: Commands,
     source: Option<Source>,
 }
 
@@ -38,9 +45,19 @@ pub struct Program {
     pub sizes: [usize; 2],
     pub words: Vec<u64>,
     pub inputs: Vec<Signal>,
-    pub output: Signal,
-    /// The output's limit, as the number type holds it.
-    largest_output: f64,
+    pub outputs: Vec<Signal>,
+    /// Whether an input whose name starts with `target_` is a target. Recordings of a law from
+    /// [`Law::new`] have it as a sensor.
+    has_named_targets: bool,
+    /// The size from which each output is at its limit.
+    largest_outputs: Vec<f64>,
+}
+
+impl Program {
+    /// Whether an input is the user's to set, and not a sensor's.
+    pub fn is_target(&self, input: &Signal) -> bool {
+        input.name == "target" || self.has_named_targets && input.name.starts_with("target_")
+    }
 }
 
 /// An input or an output.
@@ -65,8 +82,8 @@ pub struct Tally {
 
 /// Where the updates are worked out.
 pub trait Engine {
-    /// The command for one sample of the inputs.
-    fn update(&mut self, inputs: &[f64]) -> (f64, Tally);
+    /// The commands for one sample of the inputs.
+    fn update(&mut self, inputs: &[f64]) -> (Commands, Tally);
 
     /// Replaces the memory with one from `Memory::words`, and says whether that fitted.
     fn restore(&mut self, words: &[u64]) -> bool;
@@ -87,26 +104,61 @@ impl Law {
         C: Controller<INPUTS, 1, MEMORY, SLOTS> + 'static,
         N: Number + 'static,
     {
+        let [range] = prepared.output_ranges();
+        let mut law = Self::mimo(prepared, kind, inputs, [output]);
+        law.program.has_named_targets = false;
+        // The limit, as the number type holds it.
+        law.program.largest_outputs =
+            vec![range.decode::<N>(range.encode_saturating(range.limit()))];
+        law
+    }
+
+    /// As [`Self::new`], with up to four outputs, for a [`MimoRig`](super::MimoRig). An input is the
+    /// user's to set if its name is `target`, or starts with `target_`.
+    pub fn mimo<
+        C,
+        N,
+        const INPUTS: usize,
+        const OUTPUTS: usize,
+        const MEMORY: usize,
+        const SLOTS: usize,
+    >(
+        prepared: PreparedController<C, N, INPUTS, OUTPUTS, MEMORY, SLOTS>,
+        kind: &'static str,
+        inputs: [(&'static str, Unit); INPUTS],
+        outputs: [(&'static str, Unit); OUTPUTS],
+    ) -> Self
+    where
+        C: Controller<INPUTS, OUTPUTS, MEMORY, SLOTS> + 'static,
+        N: Number + 'static,
+    {
+        const {
+            assert!(
+                matches!(OUTPUTS, 1..=MOST_ACTUATORS),
+                "a law has one to four outputs"
+            )
+        };
         let signal = |((name, unit), range)| Signal { name, unit, range };
-        let [commands] = prepared.output_ranges();
+        let ranges = prepared.output_ranges();
         Self {
             program: Program {
                 kind,
                 sizes: [MEMORY, SLOTS],
                 words: prepared.words().collect(),
                 inputs: (inputs.into_iter().zip(prepared.input_ranges()).map(signal)).collect(),
-                output: signal((output, commands)),
-                largest_output: commands.decode::<N>(commands.encode_saturating(commands.limit())),
+                outputs: outputs.into_iter().zip(ranges).map(signal).collect(),
+                has_named_targets: true,
+                largest_outputs: ranges.map(|range| NEAR_LIMIT * range.limit()).into(),
             },
             engine: Box::new(Local {
                 prepared,
-                commands,
+                ranges,
                 memory: Memory::new(),
                 clipped: 0,
             }),
             tally: Tally::default(),
             news: Health::default(),
-            output: 0.0,
+            commands: Commands::default(),
             source: None,
         }
     }
@@ -132,10 +184,10 @@ impl Law {
         &self.program
     }
 
-    /// The command for one sample of the inputs.
-    pub fn update(&mut self, inputs: &[f64]) -> f64 {
+    /// The commands for one sample of the inputs.
+    pub fn update(&mut self, inputs: &[f64]) -> Commands {
         let before = self.tally.saturations;
-        (self.output, self.tally) = self.engine.update(inputs);
+        (self.commands, self.tally) = self.engine.update(inputs);
         let count = self.tally.saturations.saturating_sub(before);
         if count > 0 {
             let mut clipped = (self.program.inputs.iter().zip(inputs))
@@ -144,7 +196,7 @@ impl Law {
             self.news.clipped += count.min(clipped.clone().count() as u32);
             self.news.saturated = clipped.next().map_or("the controller", |it| it.0.name);
         }
-        self.output
+        self.commands
     }
 
     /// Adds to `health` the saturations since this was last called.
@@ -161,9 +213,10 @@ impl Law {
         self.engine.restore(words)
     }
 
-    /// Whether the last command was its limit.
+    /// Whether any of the last commands was its limit.
     pub fn at_limit(&self) -> bool {
-        self.output.abs() >= self.program.largest_output
+        let mut commands = self.commands.iter().zip(&self.program.largest_outputs);
+        commands.any(|(command, &largest)| command.abs() >= largest)
     }
 
     pub fn tally(&self) -> Tally {
@@ -171,29 +224,38 @@ impl Law {
     }
 }
 
-struct Local<C, N, const INPUTS: usize, const MEMORY: usize, const SLOTS: usize> {
-    prepared: PreparedController<C, N, INPUTS, 1, MEMORY, SLOTS>,
-    commands: Range,
-    memory: Memory<N, 1, MEMORY>,
+struct Local<
+    C,
+    N,
+    const INPUTS: usize,
+    const OUTPUTS: usize,
+    const MEMORY: usize,
+    const SLOTS: usize,
+> {
+    prepared: PreparedController<C, N, INPUTS, OUTPUTS, MEMORY, SLOTS>,
+    /// The outputs'.
+    ranges: [Range; OUTPUTS],
+    memory: Memory<N, OUTPUTS, MEMORY>,
     clipped: u32,
 }
 
-impl<C, N, const INPUTS: usize, const MEMORY: usize, const SLOTS: usize> Engine
-    for Local<C, N, INPUTS, MEMORY, SLOTS>
+impl<C, N, const INPUTS: usize, const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>
+    Engine for Local<C, N, INPUTS, OUTPUTS, MEMORY, SLOTS>
 where
-    C: Controller<INPUTS, 1, MEMORY, SLOTS>,
+    C: Controller<INPUTS, OUTPUTS, MEMORY, SLOTS>,
     N: Number,
 {
-    fn update(&mut self, inputs: &[f64]) -> (f64, Tally) {
+    fn update(&mut self, inputs: &[f64]) -> (Commands, Tally) {
         let ranges = self.prepared.input_ranges();
         let inputs = from_fn(|i| fitted(ranges[i], inputs[i], &mut self.clipped));
-        let [command] = self.prepared.update(&mut self.memory, inputs);
+        let outputs = self.prepared.update(&mut self.memory, inputs);
         let tally = Tally {
             saturations: self.memory.saturations().saturating_add(self.clipped),
             faults: self.memory.faults(),
-            digest: pendulo_link::digest(&self.memory),
+            digest: pendulo_link::mimo_digest(&self.memory),
         };
-        (self.commands.decode(command), tally)
+        let command = |i: usize| outputs.get(i).map_or(0.0, |&it| self.ranges[i].decode(it));
+        (from_fn(command), tally)
     }
 
     fn restore(&mut self, words: &[u64]) -> bool {

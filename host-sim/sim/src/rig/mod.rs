@@ -4,15 +4,17 @@ mod body;
 mod closed_loop;
 mod keys;
 mod law;
+mod mimo;
 mod plant;
 mod response;
 
 pub use body::Body;
-pub use closed_loop::start;
+pub use closed_loop::{start, start_mimo};
 pub use keys::{
     ANGLE_EVENTS, KEYS, KICK, MISMATCH_KEYS, RigSensor, SENSOR_KEYS, SETTLING_BAND, SUBSTEP,
     actual, angle_sensor, encoder, extra_delay, sensor_delay, steps_of_delay, substep, substeps,
 };
-pub use law::{Engine, Law, Program, Source, Tally, fitted};
+pub use law::{Commands, Engine, Law, Program, Source, Tally, fitted};
+pub use mimo::MimoRig;
 pub use plant::{Rig, at_limit, wrapped};
 pub use response::Response;

@@ -6,6 +6,8 @@ use std::f64::consts::TAU;
 use std::hash::Hasher;
 
 /// All that is outside the controller: the plant, its sensors and its actuator. Values are SI.
+///
+/// With several actuators or targets, implement [`MimoRig`](super::MimoRig) instead.
 pub trait Rig {
     /// Samples the sensors, once in a control period, and appends the controller's inputs.
     fn sense(&mut self, target: f64, inputs: &mut Vec<f64>);
@@ -50,9 +52,12 @@ pub trait Rig {
     }
 }
 
+/// The share of its limit from which a command counts as at it.
+pub(super) const NEAR_LIMIT: f64 = 0.999;
+
 /// Whether a `command` is at ±`limit`, even if its number type has rounded that down.
 pub fn at_limit(command: f64, limit: f64) -> bool {
-    command.abs() >= 0.999 * limit
+    command.abs() >= NEAR_LIMIT * limit
 }
 
 /// An angle in rad, brought within ±π.

@@ -1,14 +1,16 @@
 //! An outside crate's controller on its own firmware, and its plant on the desktop. The firmware here
 //! is `pendulo-link` alone, served from a thread, so these need only Rust.
 
+mod mimo;
+
 use oven::Thermostat;
 use pendulo_core::number::Fixed;
-use pendulo_link::{Actuator, Device, Identity, Law, Port, Refusal, Server, Stepped, Wire};
-use pendulo_tests::{pendulo, pendulo_command, spoiled};
+use pendulo_link::{Actuator, Device, Identity, Law, Refusal, Server, Stepped};
+use pendulo_tests::{pendulo_command, served, spoiled};
 use serde_json::Value;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
-use std::process::Output;
+use std::process::{Command, Output};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{fs, thread};
 
@@ -60,37 +62,15 @@ impl Device for Firmware {
     }
 }
 
-struct Serial(TcpStream);
-
-impl Wire for Serial {
-    const BYTES_PER_SECOND: u32 = 11_520;
-
-    fn read(&mut self, bytes: &mut [u8]) -> usize {
-        self.0.read(bytes).unwrap_or(0)
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> usize {
-        self.0.write(bytes).unwrap_or(0)
-    }
-}
-
 /// A port that serves one connection.
 fn board_that_tells(flaw: Flaw) -> (String, Receiver<()>) {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    let port = format!("tcp://{}", listener.local_addr().unwrap());
     let (hung, news) = mpsc::channel();
-    thread::spawn(move || {
-        let cable = listener.accept().unwrap().0;
-        cable.set_nodelay(true).unwrap();
-        let (mut server, mut port) = (Server::new(), Port::new(Serial(cable.try_clone().unwrap())));
-        let mut firmware = Firmware {
-            law: None,
-            flaw,
-            steps: 0,
-            cable,
-            hung,
-        };
-        while server.serve(&mut port, &mut firmware) {}
+    let port = served(Server::new(), move |cable| Firmware {
+        law: None,
+        flaw,
+        steps: 0,
+        cable,
+        hung,
     });
     (port, news)
 }
@@ -99,8 +79,10 @@ fn board(flaw: Flaw) -> String {
     board_that_tells(flaw).0
 }
 
+/// The program with the oven, and the rigs of [`mimo`].
 fn run(line: &str) -> Output {
-    pendulo(&line.split(' ').collect::<Vec<_>>())
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pendulo-with-own-rigs"));
+    command.args(line.split(' ')).output().unwrap()
 }
 
 #[track_caller]
