@@ -1,6 +1,6 @@
 //! Linear feedback from a whole state to several actuators.
 
-use super::state_feedback::{dot, without_faint};
+use super::state_feedback::{dot, sums, without_faint};
 use crate::Error;
 use crate::number::Number;
 use crate::signal::{Arithmetic, Signal, Sum};
@@ -79,7 +79,7 @@ impl<const STATES: usize, const ACTUATORS: usize, const TARGETS: usize>
         targets: [Signal<A>; TARGETS],
         state: [Signal<A>; STATES],
     ) -> [Sum<A>; ACTUATORS] {
-        core::array::from_fn(
+        sums(
             #[inline(always)]
             |i| {
                 let mut sum = -dot(&self.gains[i], &state);

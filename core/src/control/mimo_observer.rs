@@ -2,11 +2,10 @@
 
 use super::Sample;
 use super::observer::{check_entries, check_step};
-use super::state_feedback::{dot, without_faint};
+use super::state_feedback::{dot, sums, without_faint};
 use crate::number::Number;
 use crate::signal::{Arithmetic, Signal, Sum};
 use crate::{Error, each};
-use core::array::from_fn;
 
 /// A fixed-gain observer of the linear plant A, B, C, D.
 ///
@@ -117,12 +116,16 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
             #[inline(always)]
             |prediction| {
                 let estimate = self.correct(prediction, last, readings, started);
-                for (i, wanted) in law(estimate).into_iter().enumerate() {
-                    if let (Some(command), Some(&limit)) = (commands.get_mut(i), limits.get(i)) {
-                        *command = wanted.clamp(-limit, limit);
-                    }
-                }
-                from_fn(
+                let wanted = law(estimate);
+                commands = each(
+                    last[0],
+                    #[inline(always)]
+                    |i| {
+                        // Each is used once, but an array cannot be moved out of by index.
+                        Sum { ..wanted[i] }.clamp(-limits[i], limits[i])
+                    },
+                );
+                sums(
                     #[inline(always)]
                     |i| dot(&self.a[i], &estimate) + dot(&self.b[i], &commands),
                 )
@@ -131,7 +134,12 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
         let _ = now.remember_all(
             cell_limits,
             #[inline(always)]
-            |_| sums(commands),
+            |_| {
+                sums(
+                    #[inline(always)]
+                    |i| Sum::from(commands[i]),
+                )
+            },
         );
         commands
     }
@@ -179,15 +187,6 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
         ];
         check_entries(self.step, &matrices)
     }
-}
-
-/// Each signal as a sum of one term.
-#[inline(always)]
-pub(super) fn sums<A: Arithmetic, const LEN: usize>(signals: [Signal<A>; LEN]) -> [Sum<A>; LEN] {
-    from_fn(
-        #[inline(always)]
-        |i| signals[i].into(),
-    )
 }
 
 /// `signal` if `mask` is −1, and zero if it is 0.

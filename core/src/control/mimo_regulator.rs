@@ -1,6 +1,6 @@
 //! Feeds an estimated state back to several actuators.
 
-use super::mimo_observer::sums;
+use super::state_feedback::sums;
 use super::{Controller, MimoFeedback, MimoObserver, Sample};
 use crate::signal::{Arithmetic, Sum};
 use crate::words::form;
@@ -97,13 +97,17 @@ impl<
             #[inline(always)]
             |i| now.input(TARGETS + i),
         );
-        sums(self.observer.update(
+        let commands = self.observer.update(
             now,
             readings,
             self.feedback.limits,
             #[inline(always)]
             |estimate| self.feedback.commands(targets, estimate),
-        ))
+        );
+        sums(
+            #[inline(always)]
+            |i| Sum::from(commands[i]),
+        )
     }
 
     fn check_parts(&self) -> Result<(), Error> {

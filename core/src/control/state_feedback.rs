@@ -65,6 +65,24 @@ pub(super) fn dot<A: Arithmetic, const LEN: usize>(
     sum
 }
 
+/// As `each`, for sums, which are not `Copy`. `from_fn` would keep the bounds checks of `element`.
+#[inline(always)]
+#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+pub(super) fn sums<A: Arithmetic, const LEN: usize>(
+    mut element: impl FnMut(usize) -> Sum<A>,
+) -> [Sum<A>; LEN] {
+    const { assert!(LEN > 0, "there must be at least one state and one actuator") };
+    let Sum { backend, total } = element(0);
+    let mut totals = [total; LEN];
+    for i in 1..LEN {
+        totals[i] = element(i).total;
+    }
+    totals.map(
+        #[inline(always)]
+        |total| Sum { backend, total },
+    )
+}
+
 /// `matrix`, with zero for each entry that `N` would round to zero.
 pub(super) fn without_faint<N: Number, const ROWS: usize, const COLUMNS: usize>(
     mut matrix: [[f64; COLUMNS]; ROWS],

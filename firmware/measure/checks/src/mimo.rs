@@ -20,12 +20,12 @@ pub fn run<N: Number>(step: f64) -> Result<Digest, Error> {
     let feedback = MimoFeedback::new(gains, [[4.0], [3.0]], [2.0, 6.0]);
     let observer = black_box(observer).without_faint::<N>().designed_for(step);
     let regulator = MimoRegulator::new(observer, black_box(feedback).without_faint::<N>());
-    let range = Range::within(6.0);
-    let prepared = (regulator.with_slots::<65>()).prepare::<N>(step, [range; 3])?;
+    let ranges = [6.0, 2.0, 6.0].map(Range::within);
+    let prepared = (regulator.with_slots::<65>()).prepare::<N>(step, ranges)?;
 
     // Its commands come back as its readings, so that they stay lively and meet their limits.
-    let mut readings = [range.encode("a reading", 0.7)?; 2];
-    let target = range.encode("target", -1.3)?;
+    let mut readings = [ranges[1].encode("a reading", 0.7)?; 2];
+    let target = ranges[0].encode("target", -1.3)?;
     let (mut memory, mut digest) = (Memory::new(), Digest::default());
     for _ in 0..150 {
         let [first, second] = readings;
