@@ -74,10 +74,10 @@ def balancer() -> Case:
     """Two wheels, each with a motor. The states are travel, tilt and heading, then their rates."""
     mass, height, inertia, wheels, radius, half_track, yaw = 1, 0.08, 0.004, 0.15, 0.04, 0.08, 0.003
     lever, turn = mass * height, half_track / radius
-    masses = [[mass + wheels, lever, 0], [lever, inertia + lever * height, 0], [0, 0, yaw]]
+    masses = block_diag([[mass + wheels, lever], [lever, inertia + lever * height]], yaw)
     a, b = np.eye(6, k=3), np.zeros((6, 2))
     a[3:, 1] = np.linalg.solve(masses, [0, 9.81 * lever, 0])
-    b[3:] = np.linalg.solve(masses, [[1 / radius] * 2, [-1, -1], [-turn, turn]])
+    b[3:] = np.linalg.solve(masses, np.array([[1 / radius] * 2, [-1, -1], [-turn, turn]]))
     # The tilt, a gyroscope, and each wheel's angle from the body.
     encoders = [[1 / radius, -1, -turn], [1 / radius, -1, turn]]
     return {
@@ -94,7 +94,7 @@ def balancer() -> Case:
 
 
 def accelerometer() -> Case:
-    """The balancer, with one 5 cm above the axle in place of the tilt. It feels the motors at once."""
+    """The balancer, with one 5 cm above the axle in place of the tilt. It has a D."""
     case = balancer()
     a, b, c, d = case["plant"]
     c[0], d[0] = a[3] + 0.05 * a[4] - 9.81 * np.eye(6)[1], b[3] + 0.05 * b[4]

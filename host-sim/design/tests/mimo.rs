@@ -198,6 +198,21 @@ fn a_plant_at_rest_is_found_from_its_first_readings() {
 }
 
 #[test]
+fn the_first_estimate_explains_the_first_readings() {
+    // With no noise on a state, the filter is sure of it.
+    for case in cases().iter().filter(|it| it.list("wander") != [0.0]) {
+        let (plant, wander, errors) = (case.plant(), case.list("wander"), case.list("errors"));
+        let (start, [_, _, c, _]) = (
+            plant.start_gain(&wander, &errors).unwrap(),
+            plant.matrices(),
+        );
+        let readings = times(&c, &[0.3, -0.2, 0.1][..wander.len().min(3)]);
+        let explained = times(&c, &times(&start, &readings));
+        assert!(gap(&vec![explained], &vec![readings]) < 1e-2, "{wander:?}");
+    }
+}
+
+#[test]
 fn a_models_matrices_can_be_read() {
     // A 2 kg cart, with 0.5 kg hanging 0.25 m below it.
     let pole = Pendulum::point_mass(0.5, 0.25).with_gravity(10.0);
