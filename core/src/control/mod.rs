@@ -40,6 +40,9 @@
 mod blocks;
 mod filters;
 pub(crate) mod memory;
+mod mimo_feedback;
+mod mimo_observer;
+mod mimo_regulator;
 mod observer;
 mod pid;
 mod prepared;
@@ -51,6 +54,9 @@ mod swing_up;
 pub(crate) mod update;
 
 pub use memory::Memory;
+pub use mimo_feedback::MimoFeedback;
+pub use mimo_observer::MimoObserver;
+pub use mimo_regulator::MimoRegulator;
 pub use observer::Observer;
 pub use pid::{Pid, Terms};
 pub use prepared::{Controller, PreparedController};
