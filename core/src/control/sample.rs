@@ -143,7 +143,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
                 if let Some(is_checked) = self.is_checked.get_mut(self.cells_used) {
                     *is_checked = true;
                 }
-                self.store(value);
+                self.put([value]);
                 Signal::new(backend, value)
             },
         )
@@ -184,7 +184,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let filtered = backend.recall_as(self.cell(0), signal.value);
         let lead = backend.masked(backend.difference(signal.value, filtered), self.started);
         let lag = self.lag(lead, time_constant);
-        self.store(backend.approach(signal.value, lag));
+        self.put([backend.approach(signal.value, lag)]);
         Signal::new(backend, lead) * (signal.factor / (time_constant + self.step))
     }
 
@@ -195,7 +195,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let lead = backend.wrap(backend.subtract_angles(angle.value, self.cell(0)));
         let lead = backend.masked(lead, self.started);
         let lag = self.lag(lead, time_constant);
-        self.store(backend.subtract_angles(angle.value, lag));
+        self.put([backend.subtract_angles(angle.value, lag)]);
         Signal::new(backend, lead) / (time_constant + self.step)
     }
 
@@ -217,15 +217,6 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             Some(&value) => value,
             None => self.backend.zero(),
         }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, value: A::Value) {
-        if self.cells_used == MEMORY {
-            let cause = "the controller remembers too many values; raise its MEMORY parameter";
-            self.backend.refuse(cause);
-        }
-        self.put([value]);
     }
 
     /// Fills the next cells. The update refuses too many at its end, when it knows their number.
