@@ -271,7 +271,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
 #[inline(always)]
 fn magnitude((lower, limit): Limits) -> f64 {
     match lower {
-        Some(lower) if -lower > limit => -lower,
+        Some(lower) if lower.abs() > limit => lower.abs(),
         _ => limit,
     }
 }
