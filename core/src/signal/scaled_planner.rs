@@ -5,9 +5,7 @@
 
 use super::backend::{Backend, Governed};
 use super::interval::{Interval, floor_log2};
-use super::pool::{
-    COEFFICIENT, ConstantPool, LONGEST_TIME, LOWER_LIMIT, Part, SLEW, SumId, UPPER_LIMIT,
-};
+use super::pool::{COEFFICIENT, ConstantPool, LONGEST_TIME, Part, SLEW, SumId};
 use super::scaled_functions;
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
@@ -470,16 +468,12 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn bound(self, signal: Value, low: f64, high: f64) -> Value {
         self.pool.check_bounds(low, high);
-        let [low, high] = [(LOWER_LIMIT, low), (UPPER_LIMIT, high)].map(|(name, value)| {
-            let bits = Fixed::from_fraction(value / signal.unit / FULL).to_bits();
-            if bits == 0 && value != 0.0 {
-                let smallest = signal.unit;
-                self.fail(Error::TooSmall {
-                    name,
-                    value,
-                    smallest,
-                });
-            }
+        let [low, high] = [low, high].map(|value| {
+            // A bound under a last place must not become zero, which would stop a slow ramp.
+            let bits = match Fixed::from_fraction(value / signal.unit / FULL).to_bits() {
+                0 if value != 0.0 => value.signum() as i32,
+                bits => bits,
+            };
             self.pool.push(Constant(bits as u32, 0));
             f64::from(bits)
         });
