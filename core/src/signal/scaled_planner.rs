@@ -454,7 +454,16 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn extreme(self, a: Total, b: Total, is_greater: bool) -> Value {
-        let both = self.join(a, b, a.span.hull(b.span));
+        // A lone constant that is never picked may saturate, so it must not cost the other precision.
+        let reached = a.span.extreme(b.span, is_greater);
+        let [first, second] = [a, b].map(|sum| match sum.error < 1.0 {
+            true => Total {
+                finest_unit: 0.0,
+                ..sum.narrowed(reached)
+            },
+            false => sum,
+        });
+        let both = self.join(first, second, first.span.hull(second.span));
         let unit = both.unit_to_fit(FULL / 4.0, 0.0);
         self.settle(both, unit);
         let bits = a.bits(unit).extreme(b.bits(unit), is_greater);
