@@ -109,7 +109,9 @@ pub(crate) fn advance<N: Number, const AXES: usize>(
 ) -> Status {
     for i in 0..system.used().min(AXES) {
         if system.travel(i) == Travel::Still {
-            point.velocity[i] = N::push(point.position[i], N::ZERO, system.saturations());
+            // Its velocity is zero, unless it was given a blow.
+            let (value, blow) = (point.position[i], point.velocity[i]);
+            point.velocity[i] = N::push(value, blow, system.saturations());
         }
     }
     let status = match friction {
