@@ -1,9 +1,8 @@
 //! The PID controller, which with no integral is a PD servo.
 
-use super::{Controller, Memory, PreparedController, Sample};
+use super::{Controller, Sample};
 use crate::Error;
-use crate::number::{Number, Range};
-use crate::signal::{Angle, Arithmetic, Signal, Sum, planned};
+use crate::signal::{Angle, Arithmetic, Signal, Sum};
 use crate::words::form;
 
 /// A PID controller. Its inputs are the target, the measurement and, if asked for, a feed-forward.
@@ -11,7 +10,7 @@ use crate::words::form;
 /// output = kp (weight × target − measured) + ki ∫ error − kd × rate + feed-forward, within a limit.
 /// The rate is of the filtered measurement alone, so a change of target gives no kick. The integral
 /// stands still while a limit holds the output back. To change gains, or to leave manual control,
-/// with no bump, see [`PreparedController::take_over`].
+/// with no bump, see [`take_over`](super::PreparedController::take_over).
 ///
 /// In `Fixed` the target and the measurement need one range, wide enough for the error too, unless
 /// they wrap. A larger error saturates, and is counted.
@@ -108,7 +107,7 @@ impl<
     }
 
     /// Takes the target and the measurement as angles, and goes the short way round. Their ranges
-    /// must be [`Range::ANGLE`].
+    /// must be [`Range::ANGLE`](crate::number::Range::ANGLE).
     pub const fn wrapping(self) -> Pid<true, GRAVITY, FULL, INPUTS, ONE_SIDED> {
         Pid(self.0)
     }
@@ -231,7 +230,7 @@ impl<
 > Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>
 {
     #[inline(always)]
-    fn terms_of_angles<A: Arithmetic, const I: usize, const M: usize>(
+    pub(super) fn terms_of_angles<A: Arithmetic, const I: usize, const M: usize>(
         &self,
         now: &mut Sample<A, I, M>,
         [target, measured]: [Angle<A>; 2],
@@ -248,7 +247,7 @@ impl<
     }
 
     #[inline(always)]
-    fn terms_of_signals<A: Arithmetic, const I: usize, const M: usize>(
+    pub(super) fn terms_of_signals<A: Arithmetic, const I: usize, const M: usize>(
         &self,
         now: &mut Sample<A, I, M>,
         error: Signal<A>,
@@ -296,103 +295,8 @@ impl<
     }
 }
 
-impl<A: Arithmetic, const I: usize, const M: usize> Sample<A, I, M> {
-    /// The output of a `pid` inside this controller, such as one loop of a cascade.
-    ///
-    /// `inputs` are the target, the measurement and any feed-forward, with any ranges. The integral
-    /// stands still at the `pid`'s own limits. It takes one cell, and three more with an integral, a
-    /// weighted target or a slew limit.
-    #[inline(always)]
-    pub fn pid<
-        const WRAPS: bool,
-        const GRAVITY: bool,
-        const FULL: bool,
-        const INPUTS: usize,
-        const ONE_SIDED: bool,
-    >(
-        &mut self,
-        pid: &Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>,
-        inputs: [Signal<A>; INPUTS],
-    ) -> Signal<A> {
-        let backend = self.backend;
-        planned(backend, || pid.check());
-        let outer = (
-            self.increment.take(),
-            self.slew_limit.take(),
-            self.integral_is_idle,
-        );
-        let (target, measured, fed) = (inputs[0], inputs[1], inputs[INPUTS - 1]);
-        let sum = if WRAPS {
-            pid.terms_of_angles(self, [target.radians(), measured.radians()], fed)
-        } else {
-            // With room for it to cross its whole range in a step.
-            let value = backend.make_room(measured.value, 2.0);
-            let measured = Signal { value, ..measured };
-            pid.terms_of_signals(self, (target - measured).signal(), [target, measured, fed])
-        };
-        let limits = (pid.lower_limits().map(|[low]| low), pid.0.limit);
-        let held = [self.cell(0), self.cell(1)];
-        let governed = self.governed(sum.total, limits, held, self.cell(2), None);
-        self.has_failed |= governed.is_none();
-        let (output, [integral, remainder]) = governed.unwrap_or((backend.zero(), held));
-        if FULL {
-            self.put([integral, remainder, output]);
-        }
-        (self.increment, self.slew_limit, self.integral_is_idle) = outer;
-        Signal::new(backend, output)
-    }
-}
-
 // Where each term is noted.
-const PROPORTIONAL: usize = 0;
-const DAMPING: usize = 1;
-const WEIGHT: usize = 2;
-const FED: usize = 3;
-
-/// The parts of a [`Pid`]'s output, before any limit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct Terms<N> {
-    /// kp (weight × target − measured)
-    pub proportional: N,
-    /// The integral, as the update left it.
-    pub integral: N,
-    /// −kd × rate
-    pub derivative: N,
-    /// From gravity and from the third input.
-    pub feed_forward: N,
-    /// What each is a fraction of in `Fixed`. It is the output's limit times a power of two.
-    pub range: Range,
-}
-
-impl<
-    N: Number,
-    const WRAPS: bool,
-    const GRAVITY: bool,
-    const FULL: bool,
-    const INPUTS: usize,
-    const ONE_SIDED: bool,
-> PreparedController<Pid<WRAPS, GRAVITY, FULL, INPUTS, ONE_SIDED>, N, INPUTS, 1, 1>
-{
-    /// As [`Self::update`], and gives each term too.
-    #[inline]
-    pub fn update_with_terms(
-        &self,
-        memory: &mut Memory<N, 1, 1>,
-        inputs: [N; INPUTS],
-    ) -> (N, Terms<N>) {
-        let ([output], readout) = self.advance(memory, inputs, None);
-        let noted = readout
-            .notes
-            .map(|note| note.map_or(N::ZERO, |total| total.sum));
-        let terms = Terms {
-            proportional: noted[PROPORTIONAL],
-            integral: memory.registers.integral[0],
-            derivative: N::subtract_sums(N::ZERO, noted[DAMPING]),
-            feed_forward: N::add_sums(noted[WEIGHT], noted[FED]),
-            range: Range::within(self.output_ranges()[0].limit() * f64::from(readout.gain)),
-        };
-        (output, terms)
-    }
-}
+pub(super) const PROPORTIONAL: usize = 0;
+pub(super) const DAMPING: usize = 1;
+pub(super) const WEIGHT: usize = 2;
+pub(super) const FED: usize = 3;
