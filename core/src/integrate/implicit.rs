@@ -4,7 +4,7 @@ use super::system::{Drift, Point, Scheme, Substep, System};
 use super::{Integrator, Status};
 use crate::each;
 use crate::number::engine::Stride;
-use crate::number::{FULL, LARGEST_ACCELERATION, Number};
+use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
 
 /// Implicit Euler: the rates at the end of the step serve for all of it.
 ///
@@ -116,11 +116,11 @@ fn improve<N: Number, const AXES: usize>(
     let mut noise: [f64; AXES] = each(0.0, |i| N::spacing(N::widen(found[i])));
     #[allow(clippy::needless_range_loop)] // One index serves five arrays.
     for j in 0..system.used().min(AXES) {
-        let strides = system.strides(j);
-        let by_position = slopes(position, j, found, |x| {
+        let (strides, scales) = (system.strides(j), &system.scales()[j]);
+        let by_position = slopes(position, j, scales.position, found, |x| {
             system.acceleration(&x, &velocity, over.end())
         });
-        let by_velocity = slopes(velocity, j, found, |v| {
+        let by_velocity = slopes(velocity, j, scales.velocity, found, |v| {
             system.acceleration(&position, &v, over.end())
         });
         let coarser = |a: N, b: N| N::spacing(N::widen(a).abs().max(N::widen(b).abs()));
@@ -166,6 +166,7 @@ fn improve<N: Number, const AXES: usize>(
 fn slopes<N: Number, const AXES: usize>(
     arguments: [N; AXES],
     along: usize,
+    range: Range,
     results: [N; AXES],
     function: impl FnOnce([N; AXES]) -> [N; AXES],
 ) -> [f64; AXES] {
@@ -175,9 +176,13 @@ fn slopes<N: Number, const AXES: usize>(
     };
     let value = N::widen(*argument);
     let size = value.abs().max(1.0);
-    // Towards zero, so that it neither saturates nor wraps. The root balances rounding and curvature.
+    let middle = match range.stored_ends() {
+        Some([low, high]) if N::SCALED => f64::from(low.midpoint(high)) / FULL,
+        _ => 0.0,
+    };
+    // Inwards, so that it neither saturates nor wraps. The root balances rounding and curvature.
     let nudge = libm::sqrt(N::spacing(size)) * libm::sqrt(size);
-    *argument = N::narrow(value - nudge.copysign(value));
+    *argument = N::narrow(value - nudge.copysign(value - middle));
     let run = N::widen(*argument) - value;
     let moved = function(nudged);
     each(0.0, |i| (N::widen(moved[i]) - N::widen(results[i])) / run)
