@@ -35,10 +35,11 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             )?;
             Ok(high.max(-low))
         });
+        let change = (rate.into_sum(backend) * self.step).signal();
         // No more than this can matter, and a memory of four times the size holds it.
-        let change = (rate.into_sum(backend) * self.step).clamp(-2.0 * size, 2.0 * size);
+        let change = change.clamp(-2.0 * size, 2.0 * size).spoiled_by(change);
         let last = backend.recall(self.cell(0), 4.0 * size);
-        let [sum, remainder] = backend.accumulate([last, self.cell(1)], Sum::from(change).total);
+        let [sum, remainder] = backend.accumulate([last, self.cell(1)], change.total);
         let value = backend.bound(sum, low, high);
         self.put([value, remainder]);
         Signal::new(backend, value)
@@ -49,10 +50,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     pub fn slew(&mut self, signal: impl Operand<A>, rate: f64) -> Signal<A> {
         let backend = self.backend;
         planned(backend, || Error::check_positive("a slew rate", rate));
-        let most = rate * self.step;
         let (last, gap) = self.behind(signal);
-        let change = gap.near(most);
-        self.move_on(last, change.into())
+        self.move_on(last, gap.near(rate * self.step).spoiled_by(gap))
     }
 
     /// A trapezoidal move from rest at zero to `target`: the position, and its velocity.
@@ -67,30 +66,30 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         acceleration: f64,
     ) -> [Signal<A>; 2] {
         let (backend, step) = (self.backend, self.step);
-        planned(backend, || {
-            Error::check_positive("top_speed", top_speed)?;
-            Error::check_positive("acceleration", acceleration)
-        });
         // It plans to brake a little more gently than it can, so that rounding can be made up.
         let (most_change, braking) = (acceleration * step, 0.999 * acceleration);
+        let [gain, root_step] = planned(backend, || {
+            Error::check_positive("top_speed", top_speed)?;
+            Error::check_positive("acceleration", acceleration)?;
+            Ok([2.0 * braking, step].map(libm::sqrt))
+        });
         let (position, gap) = self.behind(target);
 
         // The speed from which it can stop within the gap, or which covers a last short gap in a step.
-        let (distance, brisk) = (gap.abs(), top_speed + most_change);
-        let ahead = backend.bound(distance.value, 0.0, brisk * brisk / braking);
-        let curve = (2.0 * braking * Signal::new(backend, ahead).filled()).sqrt();
-        let landing = distance.clamp(0.0, braking * step * step / 2.0) / step;
-        let speed = (curve - braking * step / 2.0)
-            .max(landing)
+        // Both come from the gap's root, since a Q format holds neither step² nor 1 / step.
+        let brisk = top_speed + most_change;
+        let ahead = backend.bound(gap.abs().value, 0.0, brisk * brisk / braking);
+        let root = Signal::new(backend, ahead).filled().sqrt();
+        let landing = Sum::from(root.clamp(0.0, gain * step / 2.0) / root_step).signal();
+        let speed = (gain * root - braking * step / 2.0)
+            .max(landing * landing)
             .clamp(0.0, top_speed);
 
         let last = backend.recall(self.cell(2), 4.0 * top_speed);
         let last = backend.bound(last, -top_speed, top_speed);
         let change = (gap.sign() * speed - Signal::new(backend, last)).signal();
-        let [velocity, remainder] = backend.accumulate(
-            [last, self.cell(3)],
-            Sum::from(change.near(most_change)).total,
-        );
+        let change = change.near(most_change).spoiled_by(gap);
+        let [velocity, remainder] = backend.accumulate([last, self.cell(3)], change.total);
         let velocity = Signal::new(backend, backend.bound(velocity, -top_speed, top_speed));
         let position = self.move_on(position, (velocity * step).into());
         self.put([velocity.value, remainder]);
@@ -126,5 +125,13 @@ impl<A: Arithmetic> Signal<A> {
     fn near(self, size: f64) -> Self {
         let value = self.backend.bound(self.value, -2.0 * size, 2.0 * size);
         Self { value, ..self }.filled().clamp(-size, size)
+    }
+
+    /// NaN if `witness` is not finite. A clamp would otherwise hide a sensor's infinity.
+    #[inline(always)]
+    fn spoiled_by(self, witness: Self) -> Sum<A> {
+        let Sum { backend, total } = self.into();
+        let total = backend.spoiled_by(total, witness.value);
+        Sum { backend, total }
     }
 }
