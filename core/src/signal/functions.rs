@@ -45,6 +45,9 @@ impl<A: Arithmetic> Convert<A> for Signal<A> {
     }
 }
 
+/// The errors are each function's own in `Fixed`. Its argument is a sum, in which a term is within
+/// 1.5e-8 of its range. In `f32` each is within 1.8e-7 of its value. In a Q format each is within half a
+/// last place and 7e-9: times its value for `exp`, and 4.3e-8 × (1 + tan²) for `tan`.
 impl<A: Arithmetic> Sum<A> {
     #[inline(always)]
     fn function(self, function: Function) -> Signal<A> {
@@ -57,7 +60,8 @@ impl<A: Arithmetic> Sum<A> {
         self.signal().abs()
     }
 
-    /// e to this power. In `Fixed` it is within 1.5e-9 of its largest value.
+    /// e to this power. In `Fixed` it is within 1.5e-9 of its largest value, so the power may reach
+    /// only 16 above zero, or above its least value if that is more.
     #[inline(always)]
     pub fn exp(self) -> Signal<A> {
         self.function(Function::Exp)
@@ -164,10 +168,14 @@ impl<A: Arithmetic> Signal<A> {
         if_positive(then, otherwise) -> Sum;
     }
 
-    /// This to a whole `power`, by repeated squaring. A negative power divides.
+    /// This to a whole `power`, by repeated squaring. A negative power divides first.
+    ///
+    /// In `Fixed` it is within 2e-8 of its largest value, times the power.
     #[inline(always)]
     pub fn powi(self, power: i32) -> Self {
-        let (mut left, mut square, mut product) = (power.unsigned_abs(), self.filled(), None);
+        // Dividing last would leave the largest results with the fewest digits.
+        let base = if power < 0 { 1.0 / self } else { self };
+        let (mut left, mut square, mut product) = (power.unsigned_abs(), base.filled(), None);
         while left != 0 {
             if left % 2 == 1 {
                 product = Some(match product {
@@ -181,7 +189,6 @@ impl<A: Arithmetic> Signal<A> {
             }
         }
         match product {
-            Some(product) if power < 0 => 1.0 / product,
             Some(product) => product,
             None => 1.0.into_signal(self.backend),
         }
@@ -189,7 +196,8 @@ impl<A: Arithmetic> Signal<A> {
 
     /// Straight lines through the points (`inputs[i]`, `outputs[i]`), and level beyond the ends.
     ///
-    /// The inputs must rise. Every line is worked out, so the time grows with their number.
+    /// The inputs must rise. Every line is worked out, so the time grows with their number. In `Fixed`
+    /// it is within 3e-8 of the ranges of its input and its output.
     #[inline(always)]
     pub fn table(self, inputs: &[f64], outputs: &[f64]) -> Self {
         let [low, high] = planned(self.backend, || {
@@ -203,8 +211,13 @@ impl<A: Arithmetic> Signal<A> {
             Ok([f64::min, f64::max].map(|pick| outputs.iter().copied().fold(f64::NAN, pick)))
         });
         let mut sum = Sum::constant(self.backend, outputs.first().copied().unwrap_or(0.0));
+        // Each line takes over from the last. Adding them up would pass a steep one's rounding on.
         for (&[from, to], &[start, end]) in inputs.array_windows().zip(outputs.array_windows()) {
-            sum = sum + (self - from).clamp(0.0, to - from) * ((end - start) / (to - from));
+            let along = (self - from).clamp(0.0, to - from);
+            sum = along.if_positive(start + along * ((end - start) / (to - from)), sum);
+        }
+        if let (Some(&input), Some(&output)) = (inputs.last(), outputs.last()) {
+            sum = (self - input).if_positive(output, sum);
         }
         sum.clamp(low, high)
     }

@@ -10,7 +10,7 @@ use core::f64::consts::{FRAC_PI_2, LN_2, PI};
 const ERROR: f64 = 12.0;
 /// In rad: more than what the rounding of its sine and cosine does to a tangent's argument.
 const TANGENT_ERROR: f64 = 1e-7;
-/// The largest exponent, of one that can be zero, that leaves 1 with two digits.
+/// How far an exponent may reach above zero, or above its least if that is more, and keep two digits there.
 const MOST_EXPONENT: f64 = 16.0;
 
 /// How one function is worked out. `Function::of_fixed` describes the slot.
@@ -40,7 +40,7 @@ pub(super) fn scales(
         Function::Exp => {
             let (argument_unit, fraction_bits) = halvings(LN_2)?;
             let top = libm::ceil(bits(argument_unit).high);
-            if bits(argument_unit).low <= 0.0 && top * argument_unit > MOST_EXPONENT {
+            if (top - bits(argument_unit).low.max(0.0)) * argument_unit > MOST_EXPONENT {
                 return Err("`exp` spans more than fixed point can resolve; clamp its argument");
             }
             let slot = Constant(top as i32 as u32, fraction_bits);
@@ -86,4 +86,53 @@ pub(super) fn scales(
         unit,
         bits: result.scaled(1.0 / unit).widened(ERROR),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::number::Fixed;
+    use crate::number::engine::Signals;
+    use crate::random::Random;
+
+    /// The desktop's bound on an equation's rounding takes these figures too.
+    #[test]
+    fn each_function_adds_no_more_than_its_stated_error() {
+        let mut random = Random(1);
+        for function in Function::ALL {
+            let (mut worst, mut accepted) = (0f64, 0);
+            for _ in 0..4000 {
+                let size = 10f64.powf(random.between(-4.0, 4.0));
+                let mut span = Interval::between(size * random.between(-1.0, 1.0), size);
+                span = match (function, random.word() % 3) {
+                    (Function::Ln, 0) => Interval::between(size * 1e-8, size),
+                    (Function::Tan, 0) => Interval::around_zero(FRAC_PI_2 - size.min(1.0) / 100.0),
+                    (_, 1) => span.scaled(-1.0),
+                    _ => span,
+                };
+                let bits = |unit: f64| span.scaled(1.0 / unit).widened(2.0);
+                let Ok(scales) = scales(function, 4.0 * size.max(span.high) / FULL, &bits) else {
+                    continue;
+                };
+                accepted += 1;
+                let Interval { low, high } = bits(scales.argument_unit);
+                let inside = (0..200).map(|_| random.between(low, high));
+                for sum in inside.chain([low, high]) {
+                    let sum = Fixed::from_bits(sum.clamp(low.ceil(), high.floor()) as i32);
+                    let found = f64::from(Fixed::function(function, scales.slot, sum).to_bits());
+                    assert!((scales.bits.low..=scales.bits.high).contains(&found));
+                    let exact = function.of_f64(f64::from(sum.to_bits()) * scales.argument_unit);
+                    let allowed = match function {
+                        Function::Exp => 1.5 * scales.unit,
+                        Function::Ln => 2e-9 + scales.unit,
+                        Function::Tanh => 3.5 * scales.unit,
+                        Function::Tan => 4.3e-8 * (1.0 + exact * exact) + scales.unit,
+                    };
+                    worst = worst.max((found * scales.unit - exact).abs() / allowed);
+                }
+            }
+            println!("{worst:.3} of the bound, in {accepted} ranges");
+            assert!(worst <= 1.0 && accepted > 1000);
+        }
+    }
 }
