@@ -103,8 +103,10 @@ impl<const AXES: usize, const INPUTS: usize> Problem<AXES, INPUTS> {
         ] {
             ranges.iter().try_for_each(|range| range.check::<N>(name))?;
         }
-        for friction in self.friction.into_iter().flatten() {
+        for (friction, axis) in self.friction.into_iter().flatten().zip(self.axes) {
             Error::check_not_negative("dry_friction", friction)?;
+            let fits = axis != Axis::FirstOrder || friction == 0.0;
+            Error::check(fits, "dry_friction", friction, "zero on a first-order axis")?;
         }
         Ok(self)
     }
