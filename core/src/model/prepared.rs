@@ -242,13 +242,14 @@ where
 impl<M: Model<AXES, INPUTS, SLOTS>, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
     PreparedModel<M, f64, AXES, INPUTS, SLOTS>
 {
-    /// Each acceleration and its exact rate of change, just after leaving `state` at time zero with no
-    /// input. `direction` gives the rate of each position, then each velocity, then each input.
+    /// Each acceleration and its exact rate of change, just after leaving `state` at time zero with
+    /// these `inputs`. `direction` gives the rate of each position, then each velocity, then each input.
     ///
     /// At a corner or a jump, both depend on the direction. A rate that cannot be found is not finite.
     pub fn tangent(
         &self,
         state: &State<f64, AXES>,
+        inputs: [f64; INPUTS],
         direction: impl Fn(usize) -> f64,
     ) -> [[f64; 2]; AXES] {
         let moving = |value, variable| Dual::new(value, direction(variable));
@@ -260,7 +261,7 @@ impl<M: Model<AXES, INPUTS, SLOTS>, const AXES: usize, const INPUTS: usize, cons
                 Axis::FirstOrder => moving(state.position()[i], i),
                 _ => moving(state.velocity()[i], AXES + i),
             }),
-            input: core::array::from_fn(|i| moving(0.0, 2 * AXES + i)),
+            input: core::array::from_fn(|i| moving(inputs[i], 2 * AXES + i)),
             time: Some(Time::START),
         };
         totals(&self.model, &now).map(|total| [total.value, total.slope])

@@ -6,7 +6,7 @@ use crate::refusal::{refused, require};
 use crate::state_space::StateSpace;
 use pendulo_core::Error as Refusal;
 use pendulo_core::integrate::Euler;
-use pendulo_core::model::{Model, PreparedModel, Ranges};
+use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
 use pendulo_message::Error;
 
 /// The plant x′ = A x + B u, whose sensors read y = C x + D u. x is measured from a point of rest.
@@ -33,8 +33,8 @@ impl Continuous {
         self.0.rows()
     }
 
-    /// `model` near rest at `position`, with no input. The states are its positions, then its
-    /// velocities. The slopes are exact, whatever the model's scale.
+    /// `model` near rest at `position`, with no input. The states are its positions and first-order
+    /// values, then the velocities of the axes that have one. The slopes are exact, whatever its scale.
     ///
     /// A model with no slope there is refused: one with dry friction, or one that rests on the corner
     /// of an `abs` or a `clamp`. Leave that part out of it.
@@ -42,12 +42,22 @@ impl Continuous {
         model: impl Model<AXES, INPUTS, SLOTS>,
         position: [f64; AXES],
     ) -> Result<Self, Error> {
-        let slopes = Self::slopes(&prepared(model)?, position)?;
+        Self::held_by(model, position, [0.0; INPUTS])
+    }
+
+    /// As [`Self::of`], for a `model` that needs these `inputs` to rest there, as a warm oven does.
+    /// Its commands are then measured from them.
+    pub fn held_by<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+        model: impl Model<AXES, INPUTS, SLOTS>,
+        position: [f64; AXES],
+        inputs: [f64; INPUTS],
+    ) -> Result<Self, Error> {
+        let slopes = Self::slopes(&prepared(model)?, position, inputs)?;
         Ok(Self(StateSpace::joined(&slopes)))
     }
 
-    /// As [`Self::of`], but by five-point differences, which suit only a model that is smooth over
-    /// 0.002 in SI units. They are for the built-in rigs, whose gains must keep their last bits for
+    /// As [`Self::of`], but by five-point differences, which suit only second-order axes that are
+    /// smooth over 0.002 in SI units. They are for the built-in rigs, whose gains must keep their last bits for
     /// recordings to replay.
     #[doc(hidden)]
     pub fn by_differences<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
@@ -56,7 +66,7 @@ impl Continuous {
     ) -> Result<Self, Error> {
         const NUDGE: f64 = 1.0 / 1024.0;
         let model = prepared(model)?;
-        let mut slopes = Self::slopes(&model, position)?;
+        let mut slopes = Self::slopes(&model, position, [0.0; INPUTS])?;
         // Euler's method adds the acceleration to the velocity, in a step of 1 s.
         let acceleration = |nudged: usize, by: f64| {
             let change = |variable| if variable == nudged { by } else { 0.0 };
@@ -79,20 +89,28 @@ impl Continuous {
     }
 
     /// A, with B on its right.
-    fn slopes<const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
-        model: &PreparedModel<impl Model<AXES, INPUTS, SLOTS>, f64, AXES, INPUTS, SLOTS>,
+    fn slopes<M, const AXES: usize, const INPUTS: usize, const SLOTS: usize>(
+        model: &PreparedModel<M, f64, AXES, INPUTS, SLOTS>,
         position: [f64; AXES],
-    ) -> Result<Matrix, Error> {
+        inputs: [f64; INPUTS],
+    ) -> Result<Matrix, Error>
+    where
+        M: Model<AXES, INPUTS, SLOTS>,
+    {
         let rest = model.state(position, [0.0; AXES]).map_err(refused)?;
-        let pull = model.tangent(&rest, |_| 0.0).map(|[value, _]| value);
+        for input in inputs {
+            Refusal::check_finite("an input", input).map_err(refused)?;
+        }
+        let pull = (model.tangent(&rest, inputs, |_| 0.0)).map(|[value, _]| value);
         let overflows = pull.iter().any(|value| value.is_infinite());
         require(!overflows, "the model's accelerations overflow")?;
 
         let mut slopes = Matrix::zeros(2 * AXES, 2 * AXES + INPUTS);
         (slopes.view_mut((0, AXES), (AXES, AXES))).fill_with_identity();
         for variable in 0..slopes.ncols() {
-            let [up, down] = [1.0, -1.0]
-                .map(|side| model.tangent(&rest, |moved| side * f64::from(moved == variable)));
+            let [up, down] = [1.0, -1.0].map(|side| {
+                model.tangent(&rest, inputs, |moved| side * f64::from(moved == variable))
+            });
             for (axis, ([above, rise], [below, fall])) in up.into_iter().zip(down).enumerate() {
                 // Corners may cancel, as those of max(x, 0) + min(x, 0) do, to within rounding.
                 let agree = |a: f64, b: f64| (a - b).abs() <= 1e-12 * a.abs().min(b.abs());
@@ -102,9 +120,25 @@ impl Continuous {
                 slopes[(AXES + axis, variable)] = rise;
             }
         }
-        let at_rest = (pull.iter()).all(|value| value.abs() <= 1e-9 * slopes.amax());
-        require(at_rest, "the model cannot rest at that position")?;
-        Ok(slopes)
+        let point = [&position[..], &[0.0; AXES], &inputs].concat();
+        let mut no_velocity = Vec::new();
+        for (axis, rate) in pull.into_iter().enumerate() {
+            let mut size = slopes.amax();
+            if M::AXES[axis] == Axis::FirstOrder {
+                // A slow drift must not pass for rounding beside a quick axis.
+                let terms = point.iter().enumerate();
+                size =
+                    (terms.map(|(i, at)| slopes[(AXES + axis, i)].abs() * at.abs().max(1.0))).sum();
+                slopes.swap_rows(axis, AXES + axis);
+                no_velocity.push(AXES + axis);
+            }
+            if rate.is_nan() || rate.abs() > 1e-9 * size {
+                return Err(Error::Input(format!(
+                    "the model cannot rest at that position: its equation gives {rate:.3e} for axis {axis}; `Continuous::held_by` takes the inputs that hold it"
+                )));
+            }
+        }
+        Ok((slopes.remove_rows_at(&no_velocity)).remove_columns_at(&no_velocity))
     }
 
     /// For a plant whose last input is the acceleration of something that a position servo moves,

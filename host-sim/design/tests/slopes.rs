@@ -122,6 +122,17 @@ impl Model<1, 1, 32> for With {
             "drag" => x - v * v.abs() - (v * v + u * u).sqrt() * v,
             "signed square" => x - (2.0 * Sum::from(v).is_positive() - 1.0) * v * v,
             "two halves" => x.clamp(0.0, 1.0) + x.clamp(-1.0, 0.0),
+            "exp" => (1.0 + 2.0 * x).exp() - 1f64.exp(),
+            "ln" => (4.0 + x).ln() - 4f64.ln(),
+            "tanh" => (x + 3f64.ln()).tanh() - 0.8,
+            "tan" => (x + PI / 3.0).tan() - 3f64.sqrt(),
+            "power" => 0.125 - (2.0 + x).powi(-3),
+            "table" => x.table(&[-3.0, -1.0, 1.0], &[0.0, -5.0, 5.0]).into(),
+            "choices" => (x - 1.0).if_positive(x, (2.0 * x).max(-1.0).min(x + 1.0)),
+            "far sign" => (x * (x + 1.0).sign()).into(),
+            "knot" => x.table(&[-1.0, 0.0, 1.0], &[-1.0, 0.0, 2.0]).into(),
+            "greater" => x.max(v).into(),
+            "jump" => x + u.sign(),
             "corner" => x + 0.1 * x.abs(),
             "corner upright" => x + (x.radians() + PI).sin().abs(),
             "one-way spring" => x + x * Sum::from(x).is_positive(),
@@ -147,6 +158,14 @@ fn each_operation_has_its_exact_slope() {
         ("drag", 1.0),
         ("signed square", 1.0),
         ("two halves", 1.0),
+        ("exp", 2.0 * 1f64.exp()),
+        ("ln", 0.25),
+        ("tanh", 0.36),
+        ("tan", 4.0),
+        ("power", 0.1875),
+        ("table", 5.0),
+        ("choices", 2.0),
+        ("far sign", 1.0),
     ] {
         println!("{term}");
         assert_slopes(With(term), 0.0, slope, 1.0);
@@ -164,6 +183,9 @@ fn a_corner_or_a_jump_is_refused_by_its_variable() {
         ("heater", "input 0"),
         ("root of zero", "position 0"),
         ("wrap", "position 0"),
+        ("knot", "position 0"),
+        ("greater", "position 0"),
+        ("jump", "input 0"),
     ] {
         let message = Continuous::of(With(term), [0.0])
             .expect_err(term)
