@@ -17,7 +17,7 @@ impl Discrete {
     pub fn lqr<const STATES: usize>(&self, cost: &Cost) -> Result<[f64; STATES], Error> {
         self.plant.require_states(STATES)?;
         self.plant.require_actuators(1)?;
-        let [gains] = array(&Lqr::new(self, cost, Riccati::doubled)?.gains);
+        let [gains] = array(&Lqr::new(self, cost, Riccati::checked)?.gains);
         Ok(gains)
     }
 
@@ -76,7 +76,7 @@ impl Discrete {
         let cause = "`regulator` needs sensor i to read state i; use `observer` and `feedback`";
         require(is_direct, cause)?;
 
-        let lqr = Lqr::new(self, cost, Riccati::doubled)?;
+        let lqr = Lqr::new(self, cost, Riccati::checked)?;
         let cause = format!("state {tracked} cannot rest at a target");
         let target_gain = (lqr.reaching(&plant.pick(tracked)?)).ok_or(Error::Input(cause))?[0];
         let mut gains = lqr.gains;
@@ -98,7 +98,7 @@ impl Discrete {
         }
         plant.require_states(STATES)?;
         let (transition, drive) = (array(&plant.a), from_fn(|i| plant.b[i]));
-        let gain = array(&Kalman::new(&grown, wander, &noise.sensors, Riccati::doubled)?.gain);
+        let gain = array(&Kalman::new(&grown, wander, &noise.sensors, Riccati::checked)?.gain);
         let observer = Observer::new(transition, drive, gain, limits).designed_for(self.period);
         let feedback = StateFeedback::new(from_fn(|i| gains[i]), limit);
         Ok(Regulator::new(observer, feedback, target_gain))

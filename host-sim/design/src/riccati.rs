@@ -20,7 +20,7 @@ pub(crate) struct Solution {
     pub(crate) gain: Matrix,
 }
 
-/// [`Riccati::refined`] or [`Riccati::doubled`].
+/// [`Riccati::refined`] or [`Riccati::checked`].
 pub(crate) type Solver = fn(&Riccati) -> Option<Solution>;
 
 impl Riccati {
@@ -41,11 +41,22 @@ impl Riccati {
         None
     }
 
+    /// The [doubled](Self::doubled) solution where the [refined](Self::refined) one bears it out, and
+    /// otherwise that. Recordings replay on the last bits of the gains of `lqr` and `regulator`.
+    pub(crate) fn checked(&self) -> Option<Solution> {
+        let refined = self.refined()?;
+        // Each gain has its own unit, so one that is small may matter as much as the largest.
+        let rounding = 1e-12 * refined.gain.amax();
+        let agrees = |doubled: &Solution| {
+            let mut pairs = doubled.gain.iter().zip(&refined.gain);
+            pairs.all(|(found, right)| (found - right).abs() <= 1e-6 * right.abs() + rounding)
+        };
+        Some(self.doubled().filter(agrees).unwrap_or(refined))
+    }
+
     /// By the structure-preserving doubling algorithm, which allows a singular A, as delay gives.
     /// Each pass doubles the horizon, and `a` shrinks as the closed loop does over that horizon.
-    ///
-    /// `lqr` and `regulator` use it alone, since recordings replay on the last bits of their gains.
-    pub(crate) fn doubled(&self) -> Option<Solution> {
+    fn doubled(&self) -> Option<Solution> {
         let mut g = product(&self.b, &solve(self.r.clone(), &self.b.transpose())?);
         let (mut a, mut x) = (self.a.clone(), self.q.clone());
         let unit = identity(a.nrows());
