@@ -1,6 +1,6 @@
 //! `Fixed` takes any step at which the same method in `f64` is accurate.
 
-use crate::{after, assert_near, seeded};
+use crate::{after, assert_near, seeded, spread};
 use pendulo_core::integrate::{Method, Rk4};
 use pendulo_core::model::*;
 use pendulo_core::number::{Fixed, Number};
@@ -126,11 +126,6 @@ fn follows<M, const AXES: usize, const INPUTS: usize>(
         "{count} are accurate in f64. Fixed's median is {median:.1e}, and its worst {worst:.1e}"
     );
     assert!(count > CASES as usize / 4);
-}
-
-/// Spread evenly in its logarithm.
-fn spread(low: f64, high: f64) -> impl Strategy<Value = f64> {
-    (low.ln()..high.ln()).prop_map(f64::exp)
 }
 
 /// `models` gives each with its start, and its natural rate in 1/s. A run lasts about one swing.

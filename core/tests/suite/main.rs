@@ -3,12 +3,17 @@
 //! Trajectories given as numbers are from SciPy's DOP853 at a tolerance of 1e-13.
 
 mod actuators;
+mod blocks;
 mod bodies;
+mod cascades;
+mod chain;
 mod clock;
 mod contact;
 mod coupled;
 mod elastic;
 mod fields;
+mod filters;
+mod first_order;
 mod forces;
 mod functions;
 mod gravitation;
@@ -18,6 +23,7 @@ mod joints_stopped;
 mod long_steps;
 mod mimo;
 mod muscles;
+mod operations;
 mod own_controllers;
 mod own_models;
 mod pendulum;
@@ -28,6 +34,7 @@ mod refusals;
 mod scales;
 mod sensors;
 mod short_steps;
+mod signal_functions;
 mod solvers;
 mod spring;
 mod state_space;
@@ -38,6 +45,7 @@ mod words;
 use pendulo_core::integrate::{Integrator, Method, State};
 use pendulo_core::model::{Model, Pendulum, PreparedModel, Ranges, Viscous};
 use pendulo_core::number::{Format, Layout, Number};
+use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed};
 
 /// θ″ = −39.24 sin θ − 0.1 θ′
@@ -84,6 +92,11 @@ fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Spread evenly in its logarithm.
+fn spread(low: f64, high: f64) -> impl Strategy<Value = f64> {
+    (low.ln()..high.ln()).prop_map(f64::exp)
 }
 
 /// Q16.16, which rounds its step to the format, as the desktop can.

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod commands;
+mod comparisons;
 #[cfg(unix)]
 mod examples;
 #[cfg(unix)]
