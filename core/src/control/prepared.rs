@@ -142,6 +142,8 @@ pub struct PreparedController<
     controller: C,
     /// The cells that change so slowly that rounding can stop them.
     slow: CellSet,
+    /// Whether it has a slow cell, or an input whose range has ends.
+    is_watched: bool,
     number: PhantomData<N>,
 }
 
@@ -197,12 +199,27 @@ where
         drafts: &[Draft],
         slow: CellSet,
     ) -> Self {
+        Self::assembled(controller, Draft::slots(drafts), inputs, step, slow)
+    }
+
+    const fn assembled(
+        controller: C,
+        slots: [Constant; SLOTS],
+        inputs: [Range; INPUTS],
+        step: f64,
+        slow: CellSet,
+    ) -> Self {
+        let (mut is_watched, mut unread) = (slow != 0, inputs.as_slice());
+        while let [range, rest @ ..] = unread {
+            (is_watched, unread) = (is_watched || range.stored_ends().is_some(), rest);
+        }
         Self {
-            slots: Draft::slots(drafts),
+            slots,
             inputs,
             step,
             controller,
             slow,
+            is_watched,
             number: PhantomData,
         }
     }
@@ -244,17 +261,10 @@ where
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) -> ([N; OUTPUTS], Readout<Total<N, 0>>) {
-        // No built-in controller pays for these tests.
-        let inputs = match C::FORM {
-            NO_FORM => Range::hold_all(
-                &self.inputs,
-                inputs,
-                Cell::from_mut(&mut memory.saturations),
-            ),
-            _ => inputs,
-        };
-        if MEMORY > 0 && C::FORM == NO_FORM && self.slow != 0 {
-            self.audit(memory, inputs);
+        let mut inputs = inputs;
+        // No built-in controller pays for the test.
+        if C::FORM == NO_FORM && (N::SCALED || MEMORY > 0) && self.is_watched {
+            inputs = self.watch(memory, inputs);
         }
         let evaluator =
             Evaluator::<N, true, 0>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
@@ -291,10 +301,16 @@ where
         (registers.outputs, readout)
     }
 
-    /// Runs the equation once more, to count an update in which rounding holds a slow cell back.
+    /// Holds the inputs between the ends of their ranges. If there is a slow cell, it runs the equation
+    /// once more, to count an update in which rounding holds that back.
     #[cold]
     #[inline(never)]
-    fn audit(&self, memory: &mut Memory<N, OUTPUTS, MEMORY>, inputs: [N; INPUTS]) {
+    fn watch(&self, memory: &mut Memory<N, OUTPUTS, MEMORY>, inputs: [N; INPUTS]) -> [N; INPUTS] {
+        let saturations = Cell::from_mut(&mut memory.saturations);
+        let inputs = Range::hold_all(&self.inputs, inputs, saturations);
+        if MEMORY == 0 || self.slow == 0 {
+            return inputs;
+        }
         let uncounted = Cell::new(0);
         let evaluator = Evaluator::<N, true, 1>::new(&self.slots, &uncounted);
         let mut sample = Sample::new(
@@ -308,6 +324,7 @@ where
         if sample.swallowed & self.slow != 0 {
             memory.cuts = memory.cuts.saturating_add(1);
         }
+        inputs
     }
 
     /// The ranges that inputs are fractions of in `Fixed`: those asked for.
@@ -360,14 +377,15 @@ where
             Ok(opened) => opened,
             Err(error) => return Err(error),
         };
-        Ok(Self {
-            slots: read_array!(Constant::EMPTY, SLOTS, reader.slot()),
-            inputs: read_array!(Range::UNBOUNDED, INPUTS, reader.range()),
-            step: f64::from_bits(reader.word()),
+        let slots = read_array!(Constant::EMPTY, SLOTS, reader.slot());
+        let inputs = read_array!(Range::UNBOUNDED, INPUTS, reader.range());
+        Ok(Self::assembled(
             controller,
+            slots,
+            inputs,
+            f64::from_bits(reader.word()),
             slow,
-            number: PhantomData,
-        })
+        ))
     }
 }
 

@@ -163,13 +163,16 @@ impl Range {
     /// Keeps a `Fixed` between the ends, if there are any.
     #[inline(always)]
     pub(crate) fn hold<N: Number>(&self, number: N, saturations: &Cell<u32>) -> N {
-        if N::SCALED
-            && let Some(ends) = self.stored_ends()
-        {
-            core::hint::cold_path();
-            return hold(ends, number, saturations);
+        if N::SCALED && self.stored_ends().is_some() {
+            return self.hold_rarely(number, saturations);
         }
         number
+    }
+
+    #[cold]
+    #[inline(never)] // Or its loads would come before the test.
+    fn hold_rarely<N: Number>(&self, number: N, saturations: &Cell<u32>) -> N {
+        (self.stored_ends()).map_or(number, |ends| hold(ends, number, saturations))
     }
 
     /// [`Self::hold`] for each of them.
@@ -276,7 +279,7 @@ impl Range {
 }
 
 /// A `Fixed` between the bits of two `ends`. It counts one that was beyond them.
-#[inline(never)]
+#[inline]
 pub(crate) fn hold<N: Number>([low, high]: [i32; 2], number: N, saturations: &Cell<u32>) -> N {
     let bits = N::to_constant(number).0 as i32;
     let held = bits.max(low).min(high);

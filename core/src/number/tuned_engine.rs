@@ -383,10 +383,10 @@ impl Signals for Fixed {
         scales: Constant,
         [value, remainder]: [Self; 2],
         increment: Self,
-        _: &Cell<u32>,
+        count: &Cell<u32>,
     ) -> [Self; 2] {
         let (carry, remainder) = Self::carry(scales, remainder, increment);
-        [Self::add_sums(value, Self::fill(scales, carry)), remainder]
+        [saturated(value.0.overflowing_add(Self::fill(scales, carry).0), count), remainder]
     }
 
     fn elapsed_constant(step: f64) -> Constant {

@@ -6,11 +6,12 @@
 //! | 1 | Three sizes and the number of instructions, in 16 bits each from the lowest |
 //! | 1 | The step |
 //! | Some | What the model or the controller needs beside its equation |
-//! | 2 each | The instructions. Their registers count the variables first, and then the instructions |
+//! | 3 each | The instructions. Their registers count the variables first, and then the instructions |
 //! | 1 each | The registers of the results |
 //! | 1 | The checksum |
 
-use super::instruction::Instruction;
+use super::instruction::{Instruction, Opcode};
+use super::machine::{Machine, Operation};
 use crate::Error;
 use crate::number::{Number, Range};
 use crate::words::{self, checksummed};
@@ -102,29 +103,39 @@ impl<'a> Loader<'a> {
         Ok(Range::from_word(self.word()?).with_ends_word(self.word()?))
     }
 
-    /// Reads the instructions into `code`, and then each of the `results`, which end the words.
-    /// Gives the number of instructions.
-    pub(super) fn finish<'r>(
+    /// Reads the instructions into a `machine`, and then each of the `results`, which end the words.
+    pub(super) fn finish<'r, N: Number, const OPERATIONS: usize, const REGISTERS: usize>(
         mut self,
         segments: &[Segment],
-        code: &mut [Instruction],
+        machine: &mut Machine<N, OPERATIONS, REGISTERS>,
         results: impl Iterator<Item = &'r mut u16>,
-    ) -> Result<usize, Error> {
+    ) -> Result<(), Error> {
         let variables = (segments.iter()).fold(0usize, |sum, it| sum.saturating_add(it.1));
-        let needed = variables.saturating_add(self.instructions);
-        check_room("registers", (needed, code.len()))?;
-        for (done, place) in code.iter_mut().enumerate().take(self.instructions) {
-            let instruction = Instruction::from_words([self.word()?, self.word()?]);
-            *place = instruction.ok_or(Error::DamagedProgram)?;
-            for operand in &mut place.operands {
+        let registers = variables.saturating_add(self.instructions);
+        check_room("registers", (registers, REGISTERS))?;
+        for (done, result) in (variables..registers).enumerate() {
+            let instruction = Instruction::from_words([self.word()?, self.word()?, self.word()?]);
+            let mut instruction = instruction.ok_or(Error::DamagedProgram)?;
+            for operand in &mut instruction.operands {
                 *operand = register(segments, done, (*operand).into())?;
             }
+            if let (Opcode::Constant, Some(it)) =
+                (instruction.opcode, machine.registers.get_mut(result))
+            {
+                *it = N::from_constant(instruction.slot);
+                continue;
+            }
+            if let Some(operation) = machine.operations.get_mut(machine.length) {
+                *operation = Operation::new(instruction, result as u16);
+            }
+            machine.length = machine.length.saturating_add(1);
         }
+        check_room("operations", (machine.length, OPERATIONS))?;
         for result in results {
             let stored = self.word()?.try_into().unwrap_or(usize::MAX);
             *result = register(segments, self.instructions, stored)?;
         }
-        require(self.words.is_empty()).and(Ok(self.instructions))
+        require(self.words.is_empty())
     }
 }
 

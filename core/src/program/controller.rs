@@ -1,8 +1,7 @@
 //! A controller's program.
 
 use super::code::{Kind, Listing, Loader, check_room, range_words};
-use super::instruction::Instruction;
-use super::machine::{self, Context, register};
+use super::machine::{self, Context, Machine};
 use crate::Error;
 use crate::control::Memory;
 use crate::number::{Number, Range};
@@ -20,11 +19,11 @@ pub struct ControllerProgram<
     const INPUTS: usize,
     const OUTPUTS: usize,
     const MEMORY: usize,
-    const REGISTERS: usize,
+    const OPERATIONS: usize,
+    const REGISTERS: usize = 256,
 > {
     /// The inputs, outputs and cells that it has.
     sizes: [usize; 3],
-    length: usize,
     step: f64,
     input_ranges: [Range; INPUTS],
     output_ranges: [Range; OUTPUTS],
@@ -32,8 +31,7 @@ pub struct ControllerProgram<
     outputs: [u16; OUTPUTS],
     cells: [u16; MEMORY],
     integral: [u16; 2],
-    code: [Instruction; REGISTERS],
-    registers: [N; REGISTERS],
+    machine: Machine<N, OPERATIONS, REGISTERS>,
 }
 
 /// The words of a controller. Its variables are the inputs, the last outputs, the `cells`, the integral,
@@ -58,8 +56,9 @@ impl<
     const INPUTS: usize,
     const OUTPUTS: usize,
     const MEMORY: usize,
+    const OPERATIONS: usize,
     const REGISTERS: usize,
-> ControllerProgram<N, INPUTS, OUTPUTS, MEMORY, REGISTERS>
+> ControllerProgram<N, INPUTS, OUTPUTS, MEMORY, OPERATIONS, REGISTERS>
 {
     /// Checks a program's `words`, and loads it. It uses no floating point.
     pub fn from_words(words: &[u64]) -> Result<Self, Error> {
@@ -76,15 +75,13 @@ impl<
         }
         let mut program = Self {
             sizes: loader.sizes,
-            length: 0,
             step: loader.step,
             input_ranges: [Range::UNBOUNDED; INPUTS],
             output_ranges: [Range::UNBOUNDED; OUTPUTS],
             outputs: [0; OUTPUTS],
             cells: [0; MEMORY],
             integral: [0; 2],
-            code: [Instruction::EMPTY; REGISTERS],
-            registers: [N::ZERO; REGISTERS],
+            machine: Machine::EMPTY,
         };
         let ranges = program.input_ranges.iter_mut().take(inputs);
         for range in ranges.chain(program.output_ranges.iter_mut().take(outputs)) {
@@ -93,7 +90,7 @@ impl<
         let results = (program.outputs.iter_mut().take(outputs))
             .chain(program.cells.iter_mut().take(cells))
             .chain(&mut program.integral);
-        program.length = loader.finish(&segments, &mut program.code, results)?;
+        loader.finish(&segments, &mut program.machine, results)?;
         Ok(program)
     }
 
@@ -128,8 +125,8 @@ impl<
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) {
-        let registers = Cell::from_mut(&mut self.registers).as_array_of_cells();
-        let (kept, mut first) = (&mut memory.registers, 0usize);
+        let (operations, registers) = self.machine.parts();
+        let (kept, mut next) = (&mut memory.registers, 0usize);
         let wanted = [take_over.unwrap_or(N::ZERO)];
         for variables in [
             &inputs[..],
@@ -139,8 +136,8 @@ impl<
             &wanted,
         ] {
             for &variable in variables {
-                register(registers, first).set(variable);
-                first = first.wrapping_add(1);
+                registers.set(next, variable);
+                next = next.wrapping_add(1);
             }
         }
         let update = Update {
@@ -150,14 +147,12 @@ impl<
             failed: Cell::new(false),
             overran: Cell::new(false),
         };
-        let code = self.code.get(..self.length).unwrap_or(&[]);
-        machine::run::<N, _, REGISTERS, true>(code, registers, first, &update);
+        machine::run::<N, REGISTERS, true>(operations, registers, &update);
         if update.failed.get() {
             memory.faults = memory.faults.saturating_add(1);
             return;
         }
-        let ([_, outputs, cells], result) =
-            (self.sizes, |at: u16| register(registers, at.into()).get());
+        let ([_, outputs, cells], result) = (self.sizes, |at: u16| registers.get(at));
         for (output, &at) in kept.outputs.iter_mut().zip(&self.outputs).take(outputs) {
             *output = result(at);
         }
@@ -193,8 +188,6 @@ struct Update<'a> {
 }
 
 impl Context for Update<'_> {
-    const IS_CONTROLLER: bool = true;
-
     fn saturations(&self) -> &Cell<u32> {
         self.saturations
     }

@@ -18,12 +18,16 @@ macro_rules! opcodes {
 opcodes! {
     /// Holds more operands and another slot for the instruction before it, and takes another result.
     More,
-    /// In `Fixed`, the three kinds of term multiply their result by the option.
+    /// Loading works it out, once.
+    Constant,
     Term,
-    /// The second operand, plus a term of the first.
+    /// The third operand, plus a term of the first.
     AddTerm,
     SubtractTerm,
-    Constant,
+    /// A term of the product of the first two operands. In `Fixed`, the option multiplies that product.
+    Product,
+    AddProduct,
+    SubtractProduct,
     Add,
     Subtract,
     /// Its result is then filled, by its slot.
@@ -67,12 +71,13 @@ opcodes! {
 
 /// One operation, on variables and on the results of earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
 pub struct Instruction {
     /// What it does.
     pub opcode: Opcode,
     /// As the opcode says.
     pub option: u8,
+    /// In `Fixed`, it multiplies the result of a term of any kind, a sum or a difference.
+    pub factor: u8,
     /// Their registers. Those that it does not use are zero.
     pub operands: [u16; 3],
     /// As a planner filled it.
@@ -89,31 +94,26 @@ impl Instruction {
     /// It is the controller's first output.
     pub const TAKES_OVER: u8 = 8;
 
-    /// It does nothing.
-    pub const EMPTY: Self = Self {
-        opcode: Opcode::More,
-        option: 0,
-        operands: [0; 3],
-        slot: Constant::EMPTY,
-    };
-
-    pub(super) fn words(self) -> [u64; 2] {
+    pub(super) fn words(self) -> [u64; 3] {
         let [a, b, c] = self.operands.map(u64::from);
-        let head = self.opcode as u64 | u64::from(self.option) << 8;
-        [head | a << 16 | b << 32 | c << 48, self.slot.word()]
+        let head = self.opcode as u64 | u64::from(self.option) << 8 | u64::from(self.factor) << 16;
+        [head, a | b << 16 | c << 32, self.slot.word()]
     }
 
-    /// `None` for an opcode that there is not.
-    pub(super) fn from_words([first, slot]: [u64; 2]) -> Option<Self> {
-        Some(Self {
-            opcode: *OPCODES.get(usize::from(first as u8))?,
-            option: (first >> 8) as u8,
+    /// `None` unless they are an instruction's.
+    pub(super) fn from_words(words: [u64; 3]) -> Option<Self> {
+        let [head, operands, slot] = words;
+        let instruction = Self {
+            opcode: *OPCODES.get(usize::from(head as u8))?,
+            option: (head >> 8) as u8,
+            factor: (head >> 16) as u8,
             operands: [
-                (first >> 16) as u16,
-                (first >> 32) as u16,
-                (first >> 48) as u16,
+                operands as u16,
+                (operands >> 16) as u16,
+                (operands >> 32) as u16,
             ],
             slot: Constant::from_word(slot),
-        })
+        };
+        (instruction.words() == words).then_some(instruction)
     }
 }

@@ -7,12 +7,10 @@ use crate::signal::backend::{Backend, Governed};
 use crate::signal::evaluator::{Evaluator, Total};
 use crate::time::Time;
 use core::cell::Cell;
+use core::slice::Iter;
 
 /// What a few instructions read or report, beside their registers.
 pub(super) trait Context {
-    /// Whether it is a controller, whose arithmetic is symmetric.
-    const IS_CONTROLLER: bool;
-
     fn saturations(&self) -> &Cell<u32>;
 
     fn time(&self) -> Time {
@@ -35,80 +33,203 @@ pub(super) trait Context {
     fn overrun(&self) {}
 }
 
-/// Loading has checked each operand. The remainder only spares a check here.
-#[inline(always)]
-pub(super) fn register<N, const REGISTERS: usize>(
-    registers: &[Cell<N>; REGISTERS],
-    index: usize,
-) -> &Cell<N> {
-    const {
-        let fits = REGISTERS.is_power_of_two() && REGISTERS <= 1 << 16;
-        assert!(fits, "REGISTERS must be a power of two, up to 65,536");
-    }
-    &registers[index % REGISTERS]
+/// The opcodes that the loop itself works out. With no gaps, choosing among them needs no test.
+#[derive(Clone, Copy, Debug)]
+enum Handler {
+    Term,
+    AddTerm,
+    SubtractTerm,
+    Product,
+    AddProduct,
+    SubtractProduct,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Fill,
+    Sine,
+    Cosine,
+    Other,
 }
 
-/// Runs `code`, whose results go to the registers from `first` on.
-#[inline(always)]
-pub(super) fn run<N: Number, C: Context, const REGISTERS: usize, const SYMMETRIC: bool>(
-    code: &[Instruction],
-    registers: &[Cell<N>; REGISTERS],
-    first: usize,
-    context: &C,
+/// An instruction as it is loaded.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operation {
+    handler: Handler,
+    opcode: Opcode,
+    option: u8,
+    factor: u8,
+    result: u16,
+    operands: [u16; 3],
+    slot: Constant,
+}
+
+impl Operation {
+    const EMPTY: Self = Self {
+        handler: Handler::Other,
+        opcode: Opcode::More,
+        option: 0,
+        factor: 0,
+        result: 0,
+        operands: [0; 3],
+        slot: Constant::EMPTY,
+    };
+
+    /// With the register of its `result`.
+    pub(super) fn new(instruction: Instruction, result: u16) -> Self {
+        macro_rules! handler {
+            ($($name:ident)*) => {
+                match instruction.opcode {
+                    $(Opcode::$name => Handler::$name,)*
+                    _ => Handler::Other,
+                }
+            };
+        }
+        Self {
+            handler: handler!(
+                Term AddTerm SubtractTerm Product AddProduct SubtractProduct Add Subtract Multiply
+                Divide Fill Sine Cosine
+            ),
+            opcode: instruction.opcode,
+            option: instruction.option,
+            factor: instruction.factor,
+            result,
+            operands: instruction.operands,
+            slot: instruction.slot,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Machine<N, const OPERATIONS: usize, const REGISTERS: usize> {
+    /// How many of the operations are in use.
+    pub(super) length: usize,
+    pub(super) operations: [Operation; OPERATIONS],
+    pub(super) registers: [N; REGISTERS],
+}
+
+impl<N: Number, const OPERATIONS: usize, const REGISTERS: usize> Machine<N, OPERATIONS, REGISTERS> {
+    pub(super) const EMPTY: Self = Self {
+        length: 0,
+        operations: [Operation::EMPTY; OPERATIONS],
+        registers: [N::ZERO; REGISTERS],
+    };
+
+    #[inline(always)]
+    pub(super) fn parts(&mut self) -> (Iter<'_, Operation>, Registers<'_, N, REGISTERS>) {
+        const {
+            let fits = REGISTERS.is_power_of_two() && REGISTERS <= 1 << 16;
+            assert!(fits, "REGISTERS must be a power of two, up to 65,536");
+        }
+        let operations = self
+            .operations
+            .get(..self.length)
+            .unwrap_or(&self.operations);
+        let registers = Cell::from_mut(&mut self.registers).as_array_of_cells();
+        (operations.iter(), Registers(registers))
+    }
+}
+
+/// Loading has checked each index. Taking its remainder only spares a check here, and for 256 is free.
+#[derive(Clone, Copy)]
+pub(super) struct Registers<'a, N, const REGISTERS: usize>(&'a [Cell<N>; REGISTERS]);
+
+impl<N: Copy, const REGISTERS: usize> Registers<'_, N, REGISTERS> {
+    #[inline(always)]
+    pub(super) fn get(self, index: impl Into<usize>) -> N {
+        self.0[index.into() % REGISTERS].get()
+    }
+
+    #[inline(always)]
+    pub(super) fn set(self, index: impl Into<usize>, value: N) {
+        self.0[index.into() % REGISTERS].set(value);
+    }
+}
+
+/// Works out each of the `operations`. `SYMMETRIC` is for a controller.
+#[inline(never)] // One copy serves every stage of every method.
+pub(super) fn run<N: Number, const REGISTERS: usize, const SYMMETRIC: bool>(
+    mut operations: Iter<'_, Operation>,
+    registers: Registers<'_, N, REGISTERS>,
+    context: &impl Context,
 ) {
-    let results = registers.get(first..).unwrap_or(&[]);
-    for (index, (instruction, result)) in code.iter().zip(results).enumerate() {
-        let operand = |place: usize| register(registers, instruction.operands[place].into()).get();
-        let slot = instruction.slot;
-        let term = || N::term::<SYMMETRIC>(slot, operand(0), 1);
-        let filled = |sum| N::fill(Constant(instruction.option.into(), 0), sum);
-        result.set(match instruction.opcode {
-            Opcode::Term => filled(term()),
-            Opcode::AddTerm => filled(N::add_sums(operand(1), term())),
-            Opcode::SubtractTerm => filled(N::subtract_sums(operand(1), term())),
-            Opcode::Constant => N::from_constant(slot),
-            Opcode::Add => N::add_sums(operand(0), operand(1)),
-            Opcode::Subtract => N::subtract_sums(operand(0), operand(1)),
-            Opcode::Multiply => N::fill(slot, N::multiply::<SYMMETRIC>(operand(0), operand(1))),
-            Opcode::Divide => N::divide::<SYMMETRIC>(slot, operand(0), operand(1)),
-            Opcode::Fill => N::fill(slot, operand(0)),
-            Opcode::Sine => N::sine::<SYMMETRIC>(operand(0)),
-            Opcode::Cosine => N::cosine::<SYMMETRIC>(operand(0)),
-            Opcode::AddAngles => N::add_angles(operand(0), operand(1)),
-            Opcode::SubtractAngles => N::subtract_angles(operand(0), operand(1)),
-            Opcode::More => continue,
-            _ => {
-                let code = code.get(index..).unwrap_or(&[]);
-                let place = first.wrapping_add(index);
-                run_rarer::<N, C, REGISTERS, SYMMETRIC>(code, registers, place, context)
+    while let Some(it) = operations.next() {
+        // Macros, since a closure that is called twice is not reliably inlined.
+        macro_rules! of {
+            ($place:literal) => {
+                registers.get(it.operands[$place])
+            };
+            (term) => {
+                N::term::<SYMMETRIC>(it.slot, of!(0), 1)
+            };
+            (product) => {{
+                let product = N::multiply::<SYMMETRIC>(of!(0), of!(1));
+                let product = N::fill(Constant(it.option.into(), 0), product);
+                N::term::<SYMMETRIC>(it.slot, product, 1)
+            }};
+        }
+        macro_rules! filled {
+            ($sum:expr) => {{
+                let sum = $sum;
+                N::fill(Constant(it.factor.into(), 0), sum)
+            }};
+        }
+        // The sum is fetched last, when there is a register for it.
+        macro_rules! join {
+            ($join:ident, $part:ident) => {{
+                let part = of!($part);
+                filled!(N::$join(of!(2), part))
+            }};
+        }
+        let result = match it.handler {
+            Handler::Term => filled!(of!(term)),
+            Handler::AddTerm => join!(add_sums, term),
+            Handler::SubtractTerm => join!(subtract_sums, term),
+            Handler::Product => filled!(of!(product)),
+            Handler::AddProduct => join!(add_sums, product),
+            Handler::SubtractProduct => join!(subtract_sums, product),
+            Handler::Add => filled!(N::add_sums(of!(0), of!(1))),
+            Handler::Subtract => filled!(N::subtract_sums(of!(0), of!(1))),
+            Handler::Multiply => {
+                let product = N::multiply::<SYMMETRIC>(of!(0), of!(1));
+                N::fill(it.slot, product)
             }
-        });
+            Handler::Divide => N::divide::<SYMMETRIC>(it.slot, of!(0), of!(1)),
+            Handler::Fill => N::fill(it.slot, of!(0)),
+            Handler::Sine => N::sine::<SYMMETRIC>(of!(0)),
+            Handler::Cosine => N::cosine::<SYMMETRIC>(of!(0)),
+            Handler::Other => {
+                let later = operations.clone();
+                other::<N, REGISTERS, SYMMETRIC>(it, later, registers, context)
+            }
+        };
+        registers.set(it.result, result);
     }
 }
 
-/// The result of the first instruction of `code`, whose register is at `place`.
-#[inline(never)] // Its registers would crowd those of the loop.
-fn run_rarer<N: Number, C: Context, const REGISTERS: usize, const SYMMETRIC: bool>(
-    code: &[Instruction],
-    registers: &[Cell<N>; REGISTERS],
-    place: usize,
-    context: &C,
+/// The result of an `operation` that the loop has no handler for.
+#[cold]
+#[inline(never)]
+fn other<N: Number, const REGISTERS: usize, const SYMMETRIC: bool>(
+    operation: &Operation,
+    later: Iter<'_, Operation>,
+    registers: Registers<'_, N, REGISTERS>,
+    context: &impl Context,
 ) -> N {
-    let ahead = |count: usize| code.get(count).unwrap_or(&Instruction::EMPTY);
-    let operands = |count| (ahead(count).operands).map(|it| register(registers, it.into()).get());
-    let set_ahead = |count, value| register(registers, place.wrapping_add(count)).set(value);
-    let &Instruction {
+    let &Operation {
         opcode,
         option,
         slot,
         ..
-    } = ahead(0);
-    let ([a, b, c], saturations) = (operands(0), context.saturations());
-    let [x, y, z] = [a, b, c].map(Total::of);
-    /// Calls an operation of an evaluator that has this many of the slots from here on.
+    } = operation;
+    let more = |index: usize| later.as_slice().get(index).unwrap_or(&Operation::EMPTY);
+    let operands = |of: &Operation| crate::each(N::ZERO, |i| registers.get(of.operands[i]));
+    let ([a, b, c], saturations) = (operands(operation), context.saturations());
+    let [x, y, z] = [Total::of(a), Total::of(b), Total::of(c)];
+    /// Calls an operation of an evaluator that has these slots.
     macro_rules! with_slots {
-        ($count:literal, |$it:ident| $operation:expr) => {{
-            let slots: [_; $count] = crate::each(slot, |count| ahead(count).slot);
+        ($slots:expr, |$it:ident| $operation:expr) => {{
+            let slots = $slots;
             let $it = &Evaluator::<N, SYMMETRIC, 0>::new(&slots, saturations);
             $operation
         }};
@@ -120,24 +241,27 @@ fn run_rarer<N: Number, C: Context, const REGISTERS: usize, const SYMMETRIC: boo
         })
     };
     match opcode {
+        Opcode::More => registers.get(operation.result),
+        Opcode::AddAngles => N::add_angles(a, b),
+        Opcode::SubtractAngles => N::subtract_angles(a, b),
         Opcode::Wrap => N::wrap(a),
         Opcode::Magnitude => N::magnitude(a),
         Opcode::Root => N::root(a),
         Opcode::Arctangent => N::arctangent(a, b),
-        Opcode::Clamp => N::clamp_sum(slot, ahead(1).slot, a),
+        Opcode::Clamp => N::clamp_sum(slot, more(0).slot, a),
         Opcode::Hold if N::SCALED => range::hold([slot.0 as i32, slot.1 as i32], a, saturations),
-        Opcode::Positive => with_slots!(1, |it| it.positive(x)),
-        Opcode::Sign => with_slots!(1, |it| it.sign(x)),
-        Opcode::Extreme => with_slots!(0, |it| it.extreme(x, y, option == 1)),
-        Opcode::Choose => with_slots!(0, |it| it.choose(x, y, z).sum),
+        Opcode::Positive => with_slots!([slot], |it| it.positive(x)),
+        Opcode::Sign => with_slots!([slot], |it| it.sign(x)),
+        Opcode::Extreme => with_slots!([], |it| it.extreme(x, y, option == 1)),
+        Opcode::Choose => with_slots!([], |it| it.choose(x, y, z).sum),
         Opcode::Function => N::function(Function::ALL[usize::from(option) % 4], slot, a),
         // A model has the time, and a controller has the rest.
-        Opcode::Oscillation if !C::IS_CONTROLLER => {
-            with_slots!(1, |it| it.oscillation(0.0, context.time()))
+        Opcode::Oscillation if !SYMMETRIC => {
+            with_slots!([slot], |it| it.oscillation(0.0, context.time()))
         }
-        Opcode::Elapsed if !C::IS_CONTROLLER => N::elapsed(slot, context.time(), saturations),
+        Opcode::Elapsed if !SYMMETRIC => N::elapsed(slot, context.time(), saturations),
         Opcode::Difference => N::difference(a, b, saturations),
-        _ if !C::IS_CONTROLLER => N::ZERO,
+        _ if !SYMMETRIC => N::ZERO,
         Opcode::Limit | Opcode::Keep => {
             let overran = Cell::new(false);
             let limited = N::limit_sum(slot, a, saturations, &overran);
@@ -147,32 +271,35 @@ fn run_rarer<N: Number, C: Context, const REGISTERS: usize, const SYMMETRIC: boo
             finite(limited)
         }
         Opcode::Govern => {
-            let ([integral, remainder, output], has) = (operands(1), |flag| option & flag != 0);
-            let governed = with_slots!(4, |it| it.govern(Governed {
-                sum: x,
-                increment: has(Instruction::HAS_INCREMENT).then_some(y),
-                is_idle: has(Instruction::IS_IDLE),
-                integral: [integral, remainder],
-                last: c,
-                limit: 0.0,
-                bounds: has(Instruction::HAS_BOUNDS).then_some([0.0; 2]),
-                most_change: 0.0,
-                take_over: (has(Instruction::TAKES_OVER) && context.takes_over()).then_some(output),
-            }));
+            let ([integral, remainder, output], has) =
+                (operands(more(0)), |flag| option & flag != 0);
+            let governed = with_slots!([slot, more(0).slot, more(1).slot, more(2).slot], |it| it
+                .govern(Governed {
+                    sum: x,
+                    increment: has(Instruction::HAS_INCREMENT).then_some(y),
+                    is_idle: has(Instruction::IS_IDLE),
+                    integral: [integral, remainder],
+                    last: c,
+                    limit: 0.0,
+                    bounds: has(Instruction::HAS_BOUNDS).then_some([0.0; 2]),
+                    most_change: 0.0,
+                    take_over: (has(Instruction::TAKES_OVER) && context.takes_over())
+                        .then_some(output),
+                }));
             if let Some((_, [integral, remainder])) = governed {
-                set_ahead(1, integral);
-                set_ahead(2, remainder);
+                registers.set(more(0).result, integral);
+                registers.set(more(1).result, remainder);
             }
             finite(governed.map(|(output, _)| output))
         }
         Opcode::SpoiledBy => N::spoiled_by(a, b),
         Opcode::Masked => N::masked(a, context.started() ^ -i32::from(option == 1)),
-        Opcode::Start => with_slots!(0, |it| it.start(a, b, context.started())),
+        Opcode::Start => with_slots!([], |it| it.start(a, b, context.started())),
         Opcode::Decay => N::decay(slot, a),
         Opcode::MakeRoom => N::make_room(slot, a),
         Opcode::Accumulate => {
             let [value, remainder] = N::add_carrying(slot, [a, b], c, saturations);
-            set_ahead(1, remainder);
+            registers.set(more(0).result, remainder);
             value
         }
         _ => N::ZERO,

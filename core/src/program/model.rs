@@ -1,8 +1,7 @@
 //! A model's program.
 
 use super::code::{Kind, Listing, Loader, check_room, range_words, require};
-use super::instruction::Instruction;
-use super::machine::{self, Context, register};
+use super::machine::{self, Context, Machine, Operation, Registers};
 use crate::Error;
 use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
 use crate::integrate::{Adaptive, Integrator, State, Status};
@@ -13,6 +12,7 @@ use crate::number::engine::Constant;
 use crate::number::{Number, Range};
 use crate::time::Time;
 use core::cell::Cell;
+use core::slice::Iter;
 
 // Flags, in the third of the sizes.
 const IS_TIMED: usize = 1;
@@ -23,24 +23,28 @@ const HAS_DRY_FRICTION: usize = 2;
 /// It stands for a [`PreparedModel`](crate::model::PreparedModel), and has its methods.
 #[derive(Clone, Debug)]
 #[repr(C)] // What a step reads comes first, since a Cortex-M0's loads reach only 124 bytes.
-pub struct ModelProgram<N, const AXES: usize, const INPUTS: usize, const REGISTERS: usize> {
-    equation: Equation<AXES, INPUTS, REGISTERS>,
-    registers: [N; REGISTERS],
+pub struct ModelProgram<
+    N,
+    const AXES: usize,
+    const INPUTS: usize,
+    const OPERATIONS: usize,
+    const REGISTERS: usize = 256,
+> {
+    header: Header<AXES, INPUTS>,
+    machine: Machine<N, OPERATIONS, REGISTERS>,
 }
 
 #[derive(Clone, Debug)]
 #[repr(C)]
-struct Equation<const AXES: usize, const INPUTS: usize, const REGISTERS: usize> {
-    /// Whether it has no time, dry friction or first-order axis.
-    is_plain: bool,
+struct Header<const AXES: usize, const INPUTS: usize> {
+    /// How many axes it has, or zero if it has the time, dry friction or a first-order axis.
+    plain_axes: usize,
     axes: [Axis; AXES],
     results: [u16; AXES],
-    used: usize,
-    length: usize,
     plan: Plan<AXES, INPUTS, 0>,
+    used: usize,
     inputs: usize,
     flags: usize,
-    code: [Instruction; REGISTERS],
 }
 
 /// The words of a model with this many `inputs`. Its variables are the positions, the velocities and
@@ -74,12 +78,14 @@ pub fn model_words<N: Number, const AXES: usize, const INPUTS: usize>(
     )
 }
 
-impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
-    ModelProgram<N, AXES, INPUTS, REGISTERS>
+impl<
+    N: Number,
+    const AXES: usize,
+    const INPUTS: usize,
+    const OPERATIONS: usize,
+    const REGISTERS: usize,
+> ModelProgram<N, AXES, INPUTS, OPERATIONS, REGISTERS>
 {
-    /// The registers before the first result.
-    const VARIABLES: usize = 2 * AXES + INPUTS;
-
     /// Checks a program's `words`, and loads it. It uses no floating point.
     pub fn from_words(words: &[u64]) -> Result<Self, Error> {
         let mut loader = Loader::open::<N>(Kind::Model, words)?;
@@ -87,18 +93,20 @@ impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
         check_room("axes", (used, AXES))?;
         check_room("inputs", (inputs, INPUTS))?;
         require(flags <= IS_TIMED | HAS_DRY_FRICTION)?;
-        let mut equation = Equation {
-            is_plain: flags == 0,
-            axes: [Axis::Linear; AXES],
-            results: [0; AXES],
-            used,
-            length: 0,
-            plan: Plan::EMPTY,
-            inputs,
-            flags,
-            code: [Instruction::EMPTY; REGISTERS],
+        let mut program = Self {
+            header: Header {
+                plain_axes: if flags == 0 { used } else { 0 },
+                axes: [Axis::Linear; AXES],
+                results: [0; AXES],
+                plan: Plan::EMPTY,
+                used,
+                inputs,
+                flags,
+            },
+            machine: Machine::EMPTY,
         };
-        let plan = &mut equation.plan;
+        let Self { header, machine } = &mut program;
+        let plan = &mut header.plan;
         // A spare axis reads as zero in `Fixed` too.
         let spare = Range::within(1.0);
         (plan.step, plan.inputs) = (loader.step, [spare; INPUTS]);
@@ -107,13 +115,15 @@ impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
             velocity: spare,
         }; AXES];
         for i in 0..used.min(AXES) {
-            equation.axes[i] = match loader.word()? {
+            header.axes[i] = match loader.word()? {
                 0 => Axis::Linear,
                 1 => Axis::Rotary,
                 2 => Axis::FirstOrder,
                 _ => return Err(Error::DamagedProgram),
             };
-            equation.is_plain &= equation.axes[i] != Axis::FirstOrder;
+            if header.axes[i] == Axis::FirstOrder {
+                header.plain_axes = 0;
+            }
             let [kick, drift, friction] =
                 [loader.word()?, loader.word()?, loader.word()?].map(Constant::from_word);
             plan.strides[i] = Strides::from_slots([kick, drift], N::SCALED);
@@ -127,12 +137,8 @@ impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
             *range = loader.range()?;
         }
         let segments = [(used, AXES), (used, AXES), (inputs, INPUTS)];
-        let results = equation.results.iter_mut().take(used);
-        equation.length = loader.finish(&segments, &mut equation.code, results)?;
-        Ok(Self {
-            equation,
-            registers: [N::ZERO; REGISTERS],
-        })
+        loader.finish(&segments, machine, header.results.iter_mut().take(used))?;
+        Ok(program)
     }
 
     /// Takes one step, with `inputs` held. It changes only its own working registers and the `state`.
@@ -143,31 +149,55 @@ impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
         state: &mut State<N, AXES>,
         inputs: [N; INPUTS],
     ) -> I::Outcome {
-        let registers = Cell::from_mut(&mut self.registers).as_array_of_cells();
-        for (index, input) in (2 * AXES..Self::VARIABLES).zip(inputs) {
-            register(registers, index).set(input);
+        for (index, input) in (const { 2 * AXES }..).zip(inputs) {
+            self.machine.parts().1.set(index, input);
         }
-        if !self.equation.is_plain {
-            return self.equation.step_in_full(method, registers, state).into();
-        }
-        let system = DuringStep {
-            equation: &self.equation,
-            registers,
-            steps: 0,
+        // Loops over a number of axes that is known only at run time cost as much as a small equation.
+        let status = match self.header.plain_axes {
+            1 => self.advance::<1>(method, state),
+            2 if AXES > 1 => self.advance::<2>(method, state),
+            _ => self.advance::<0>(method, state),
+        };
+        status.into()
+    }
+
+    /// For this many `PLAIN_AXES`, or with zero for any model.
+    #[inline(never)]
+    fn advance<const PLAIN_AXES: usize>(
+        &mut self,
+        method: impl Integrator,
+        state: &mut State<N, AXES>,
+    ) -> Status {
+        let (header, (operations, registers)) = (&self.header, self.machine.parts());
+        let now = Instant {
+            time: Cell::new(Time::START),
             saturations: Cell::from_mut(&mut state.saturations),
         };
-        (method.advance(&system, &mut state.point, Substep::WHOLE_STEP)).into()
+        let system = DuringStep::<_, _, _, _, PLAIN_AXES> {
+            header,
+            operations,
+            registers,
+            steps: state.steps,
+            now: &now,
+        };
+        if PLAIN_AXES > 0 {
+            return method.advance(&system, &mut state.point, Substep::WHOLE_STEP);
+        }
+        let friction = (header.flags & HAS_DRY_FRICTION != 0).then_some(&header.plan.dry_friction);
+        let status = step::advance(method, &system, friction, &mut state.point);
+        state.steps = state.steps.wrapping_add((header.flags & IS_TIMED) as u64);
+        status
     }
 
     /// The kind of each axis that it has.
     pub fn axes(&self) -> &[Axis] {
-        let Equation { axes, used, .. } = &self.equation;
+        let Header { axes, used, .. } = &self.header;
         axes.get(..*used).unwrap_or(axes)
     }
 
     /// In s.
     pub const fn step_length(&self) -> f64 {
-        self.equation.plan.step
+        self.header.plan.step
     }
 
     /// A state at time zero, from SI values.
@@ -176,153 +206,134 @@ impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
         position: [f64; AXES],
         velocity: [f64; AXES],
     ) -> Result<State<N, AXES>, Error> {
-        self.equation.plan.state(self.axes(), position, velocity)
+        self.header.plan.state(self.axes(), position, velocity)
     }
 
     /// The positions and first-order values in SI units. Angles include their whole turns.
     pub fn position(&self, state: &State<N, AXES>) -> [f64; AXES] {
-        self.equation.plan.position(state)
+        self.header.plan.position(state)
     }
 
     /// The velocities in SI units.
     pub fn velocity(&self, state: &State<N, AXES>) -> [f64; AXES] {
-        self.equation.plan.velocity(state)
+        self.header.plan.velocity(state)
     }
 
     /// The ranges that stored positions are fractions of in `Fixed`.
     pub fn position_ranges(&self) -> [Range; AXES] {
-        self.equation.plan.scales.map(|axis| axis.position)
+        self.header.plan.scales.map(|axis| axis.position)
     }
 
     /// The ranges that stored velocities are fractions of in `Fixed`.
     pub fn velocity_ranges(&self) -> [Range; AXES] {
-        self.equation.plan.scales.map(|axis| axis.velocity)
+        self.header.plan.scales.map(|axis| axis.velocity)
     }
 
     /// The range of each input that it has.
     pub fn input_ranges(&self) -> &[Range] {
-        let Equation { plan, inputs, .. } = &self.equation;
+        let Header { plan, inputs, .. } = &self.header;
         plan.inputs.get(..*inputs).unwrap_or(&plan.inputs)
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` in each SI value.
     pub fn adaptive(&self, tolerance: f64) -> Result<Adaptive, Error> {
-        let Equation { plan, used, .. } = &self.equation;
+        let Header { plan, used, .. } = &self.header;
         Adaptive::new::<N>(tolerance, plan.scales.get(..*used).unwrap_or(&plan.scales))
     }
 }
 
-impl<const AXES: usize, const INPUTS: usize, const REGISTERS: usize>
-    Equation<AXES, INPUTS, REGISTERS>
-{
-    #[inline(never)]
-    fn step_in_full<N: Number>(
-        &self,
-        method: impl Integrator,
-        registers: &[Cell<N>; REGISTERS],
-        state: &mut State<N, AXES>,
-    ) -> Status {
-        let system = DuringStep {
-            equation: self,
-            registers,
-            steps: state.steps,
-            saturations: Cell::from_mut(&mut state.saturations),
-        };
-        let friction = (self.flags & HAS_DRY_FRICTION != 0).then_some(&self.plan.dry_friction);
-        let status = step::advance(method, &system, friction, &mut state.point);
-        state.steps = state.steps.wrapping_add((self.flags & IS_TIMED) as u64);
-        status
-    }
-}
-
-struct DuringStep<'a, N, const AXES: usize, const INPUTS: usize, const REGISTERS: usize> {
-    equation: &'a Equation<AXES, INPUTS, REGISTERS>,
-    registers: &'a [Cell<N>; REGISTERS],
+struct DuringStep<
+    'a,
+    N,
+    const AXES: usize,
+    const INPUTS: usize,
+    const REGISTERS: usize,
+    const PLAIN_AXES: usize,
+> {
+    header: &'a Header<AXES, INPUTS>,
+    operations: Iter<'a, Operation>,
+    registers: Registers<'a, N, REGISTERS>,
     steps: u64,
-    saturations: &'a Cell<u32>,
+    now: &'a Instant<'a>,
 }
 
 struct Instant<'a> {
-    time: Time,
+    time: Cell<Time>,
     saturations: &'a Cell<u32>,
 }
 
 impl Context for Instant<'_> {
-    const IS_CONTROLLER: bool = false;
-
     fn saturations(&self) -> &Cell<u32> {
         self.saturations
     }
 
     fn time(&self) -> Time {
-        self.time
+        self.time.get()
     }
 }
 
-#[inline(never)] // One copy serves every stage of every method.
-fn run<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize>(
-    equation: &Equation<AXES, INPUTS, REGISTERS>,
-    registers: &[Cell<N>; REGISTERS],
-    now: &Instant<'_>,
-) {
-    let code = equation.code.get(..equation.length).unwrap_or(&[]);
-    machine::run::<N, _, REGISTERS, false>(code, registers, const { 2 * AXES + INPUTS }, now);
-}
-
-impl<N: Number, const AXES: usize, const INPUTS: usize, const REGISTERS: usize> System<N, AXES>
-    for DuringStep<'_, N, AXES, INPUTS, REGISTERS>
+impl<
+    N: Number,
+    const AXES: usize,
+    const INPUTS: usize,
+    const REGISTERS: usize,
+    const PLAIN_AXES: usize,
+> System<N, AXES> for DuringStep<'_, N, AXES, INPUTS, REGISTERS, PLAIN_AXES>
 {
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // One index serves four arrays.
     fn evaluate(&self, at: [&[N; AXES]; 2], fraction: u32, result: &mut [N; AXES]) {
-        let (equation, registers, steps) = (self.equation, self.registers, self.steps);
+        let (header, registers, steps) = (self.header, self.registers, self.steps);
         for i in 0..self.used().min(AXES) {
-            register(registers, i).set(at[0][i]);
-            register(registers, AXES.wrapping_add(i)).set(at[1][i]);
+            registers.set(i, at[0][i]);
+            registers.set(AXES.wrapping_add(i), at[1][i]);
         }
-        let now = Instant {
-            time: Time { steps, fraction },
-            saturations: self.saturations,
-        };
-        run(equation, registers, &now);
+        if PLAIN_AXES == 0 {
+            self.now.time.set(Time { steps, fraction });
+        }
+        machine::run::<N, REGISTERS, false>(self.operations.clone(), registers, self.now);
         for i in 0..self.used().min(AXES) {
-            result[i] = register(registers, equation.results[i].into()).get();
+            result[i] = registers.get(header.results[i]);
         }
         if N::SCALED {
-            *result = gain::apply(&equation.plan.dry_friction, *result, self.saturations);
+            *result = gain::apply(&header.plan.dry_friction, *result, self.saturations());
         }
     }
 
     #[inline(always)]
     fn used(&self) -> usize {
-        self.equation.used
+        match PLAIN_AXES {
+            0 => self.header.used,
+            _ => PLAIN_AXES,
+        }
     }
 
     #[inline(always)]
     fn travel(&self, axis: usize) -> Travel {
-        match self.equation.axes.get(axis) {
-            Some(axis) => axis.travel(),
-            None => Travel::Linear,
+        match self.header.axes.get(axis) {
+            Some(Axis::Rotary) => Travel::Rotary,
+            Some(Axis::FirstOrder) if PLAIN_AXES == 0 => Travel::Still,
+            _ => Travel::Linear,
         }
     }
 
     #[inline(always)]
     fn strides(&self, axis: usize) -> &Strides {
-        (self.equation.plan.strides.get(axis)).unwrap_or(&Strides::EMPTY)
+        (self.header.plan.strides.get(axis)).unwrap_or(&Strides::EMPTY)
     }
 
     #[inline(always)]
     fn scales(&self) -> &[Scales; AXES] {
-        &self.equation.plan.scales
+        &self.header.plan.scales
     }
 
     #[inline(always)]
     fn step(&self) -> f64 {
-        self.equation.plan.step
+        self.header.plan.step
     }
 
     #[inline(always)]
     fn saturations(&self) -> &Cell<u32> {
-        self.saturations
+        self.now.saturations
     }
 }

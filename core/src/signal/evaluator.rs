@@ -431,11 +431,12 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
 
     #[inline(always)]
     fn start(self, cell: N, first: N, started: i32) -> N {
-        if started == 0 {
-            core::hint::cold_path();
-            return first;
+        match N::SCALED {
+            // An unused cell is zero, and this needs no branch.
+            true => N::add_sums(cell, N::masked(first, !started)),
+            false if started == 0 => first,
+            false => cell,
         }
-        cell
     }
 
     #[inline(always)]

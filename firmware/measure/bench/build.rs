@@ -1,5 +1,6 @@
-//! Makes the reference trajectory, and the prepared words of the `loop-fixed` case.
+//! Makes the reference trajectory, the prepared words of the `loop-fixed` case, and the programs.
 
+use pendulo_compiler::Graph;
 use pendulo_core::control::Controller;
 use pendulo_core::model::{Model, Ranges};
 use pendulo_core::number::{Fixed, Range};
@@ -9,7 +10,10 @@ use std::path::PathBuf;
 #[path = "src/problem.rs"]
 #[allow(dead_code)] // The cases use the rest.
 mod problem;
+#[path = "src/recorded.rs"]
+mod recorded;
 use problem::*;
+use recorded::*;
 
 /// The angle after each step, by RK4 at a twentieth of the step, with none of the core's code.
 fn trajectory() -> Vec<f64> {
@@ -56,6 +60,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         out.join("words.rs"),
         format!("[&{:?}, &{:?}]", words[0], words[1]),
     )?;
+
+    let mut programs = String::new();
+    for graph in [
+        Graph::of_model(&PENDULUM, STEP, pendulum_ranges()),
+        Graph::of_model(&CART_POLE, STEP, cart_pole_ranges()),
+        Graph::of_model(&Lorenz, STEP, lorenz_ranges()),
+        Graph::of_controller(&PID, STEP, [Range::ANGLE; 2]),
+    ] {
+        programs += &format!("&{:?},", graph?.program::<Fixed>()?);
+    }
+    std::fs::write(out.join("programs.rs"), format!("[{programs}]"))?;
     println!("cargo::rerun-if-changed=src/problem.rs");
+    println!("cargo::rerun-if-changed=src/recorded.rs");
     Ok(())
 }

@@ -19,6 +19,7 @@ struct Line {
     /// `None` for a variable, or once it has been joined to another.
     opcode: Option<Opcode>,
     option: u8,
+    factor: u8,
     operands: Vec<usize>,
     slot: Constant,
 }
@@ -42,6 +43,7 @@ pub(crate) fn words<N: Number>(
         instructions.extend(line.opcode.map(|opcode| Instruction {
             opcode,
             option: line.option,
+            factor: line.factor,
             operands: std::array::from_fn(operand),
             slot: line.slot,
         }));
@@ -100,6 +102,7 @@ fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, V
     let line = |opcode, operands: &[usize], slot| Line {
         opcode: Some(opcode),
         option: 0,
+        factor: 1,
         operands: operands.to_vec(),
         slot,
     };
@@ -139,13 +142,11 @@ fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, V
             }
             Wrap | SpoiledBy if scaled => None,
             MakeRoom(_) if first.0 == 0 => None,
+            AddAngles if scaled => Some(Opcode::Add),
+            SubtractAngles if scaled => Some(Opcode::Subtract),
             Part(part) => {
                 places.push(operands[0] + 1 + part);
                 continue;
-            }
-            Term(_) => {
-                option = 1;
-                Some(Opcode::Term)
             }
             Multiply => {
                 first = self::Constant(1, 0);
@@ -220,54 +221,57 @@ fn plain_opcode(operation: Operation) -> Opcode {
         };
     }
     same_names!(
-        Add Subtract Choose Limit Keep Positive Sign Arctangent Divide Difference Decay Magnitude Root
+        Term Add Subtract Choose Limit Keep Positive Sign Arctangent Divide Difference Decay Magnitude Root
         Sine Cosine AddAngles SubtractAngles Wrap Oscillation Elapsed Start SpoiledBy MakeRoom
     )
 }
 
-/// Joins a term to the sum that takes it, and a factor to what it multiplies. The interpreter spends
-/// about as long on reaching an instruction as on one of those.
+/// Joins each line to the one that takes its result, where one instruction can do both. The interpreter
+/// spends about as long on reaching an instruction as on a term.
 fn join(lines: &mut [Line], results: &[usize]) {
-    use Opcode::*;
     let mut uses = vec![0; lines.len()];
     for &place in lines.iter().flat_map(|line| &line.operands).chain(results) {
         uses[place] += 1;
     }
     for here in 0..lines.len() {
-        let (opcode, slot) = (lines[here].opcode, lines[here].slot);
         let operands = lines[here].operands.clone();
-        // The earlier line moves down to here, which is after all that it needs.
-        for (place, &from) in operands
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|it| uses[*it.1] == 1)
-        {
-            let mut joined = lines[from].clone();
-            match (opcode, joined.opcode) {
-                (Some(Add), Some(Term)) | (Some(Subtract), Some(Term))
-                    if joined.option == 1 && (place == 1 || opcode == Some(Add)) =>
-                {
-                    joined.opcode = Some(if opcode == Some(Add) {
-                        AddTerm
-                    } else {
-                        SubtractTerm
-                    });
-                    joined.operands.push(operands[1 - place]);
-                }
-                (Some(Fill), Some(Fill | Multiply)) => {
-                    joined.slot.0 = joined.slot.0.wrapping_mul(slot.0)
-                }
-                (Some(Fill), Some(Term | AddTerm | SubtractTerm)) => {
-                    match u8::try_from(u64::from(joined.option) * u64::from(slot.0)) {
-                        Ok(option) => joined.option = option,
-                        Err(_) => continue,
-                    }
-                }
-                _ => continue,
+        for (place, &from) in operands.iter().enumerate().rev() {
+            if let (1, Some(both)) = (uses[from], joined(&lines[from], &lines[here], place)) {
+                (lines[here], lines[from].opcode) = (both, None);
+                break;
             }
-            (lines[here], lines[from].opcode) = (joined, None);
-            break;
         }
     }
+}
+
+/// One line for both, if there is one. The `first` is the operand at `place` of the `second`.
+fn joined(first: &Line, second: &Line, place: usize) -> Option<Line> {
+    use Opcode::*;
+    let mut both = first.clone();
+    match (first.opcode?, second.opcode?) {
+        (Multiply, Term) => {
+            (both.opcode, both.option) = (Some(Product), first.slot.0.try_into().ok()?);
+            both.slot = second.slot;
+        }
+        (part @ (Term | Product), sum @ (Add | Subtract)) if first.factor == 1 => {
+            both.opcode = Some(match (part, sum, place) {
+                (Term, Add, _) => AddTerm,
+                (Product, Add, _) => AddProduct,
+                (Term, _, 1) => SubtractTerm,
+                (Product, _, 1) => SubtractProduct,
+                _ => return None,
+            });
+            both.operands.resize(2, 0);
+            both.operands.push(second.operands[1 - place]);
+        }
+        (Fill | Multiply, Fill) => both.slot.0 = first.slot.0.wrapping_mul(second.slot.0),
+        (
+            Term | AddTerm | SubtractTerm | Product | AddProduct | SubtractProduct | Add | Subtract,
+            Fill,
+        ) => {
+            both.factor = first.factor.checked_mul(second.slot.0.try_into().ok()?)?;
+        }
+        _ => return None,
+    }
+    Some(both)
 }

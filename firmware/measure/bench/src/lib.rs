@@ -5,11 +5,16 @@
 
 #![no_std]
 
+mod blocks;
 mod case;
 mod full_pid;
 mod meter;
+#[path = "../../checks/src/mimo_regulator.rs"]
+mod mimo;
 mod problem;
 mod product;
+mod programs;
+mod recorded;
 mod servo;
 mod sine;
 mod swing;
@@ -27,6 +32,8 @@ fn main() -> ! {
     sine::run(&meter);
     product::run(&meter);
     whole_loop::run(&meter);
+    blocks::run(&meter);
+    programs::run(&meter);
     loop {
         debug::exit(debug::EXIT_SUCCESS);
     }
