@@ -38,7 +38,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         // No more than this can matter, and a memory of four times the size holds it.
         let change = (rate.into_sum(backend) * self.step).clamp(-2.0 * size, 2.0 * size);
         let last = backend.recall(self.cell(0), 4.0 * size);
-        let [sum, remainder] = backend.accumulate([last, self.cell(1)], Sum::from(change).total);
+        let [sum, remainder] =
+            backend.accumulate([last, self.cell(1)], Sum::from(change).total, false);
         let value = backend.bound(sum, low, high);
         self.put([value, remainder]);
         Signal::new(backend, value)
@@ -90,6 +91,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let [velocity, remainder] = backend.accumulate(
             [last, self.cell(3)],
             Sum::from(change.near(most_change)).total,
+            false,
         );
         let velocity = Signal::new(backend, backend.bound(velocity, -top_speed, top_speed));
         let position = self.move_on(position, (velocity * step).into());
@@ -113,7 +115,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     #[inline(always)]
     pub(super) fn move_on(&mut self, last: Signal<A>, change: Sum<A>) -> Signal<A> {
         let backend = self.backend;
-        let [value, remainder] = backend.accumulate([last.value, self.cell(1)], change.total);
+        let [value, remainder] =
+            backend.accumulate([last.value, self.cell(1)], change.total, false);
         self.put([value, remainder]);
         let value = backend.recall_as(value, last.value);
         Signal { value, ..last }

@@ -5,17 +5,20 @@
 
 use super::Sample;
 use crate::Error;
+use crate::signal::interval::floor_log2;
 use crate::signal::{Angle, Arithmetic, Operand, Signal, Sum, planned};
 use core::f64::consts::PI;
 
 /// A second-order section, as changes in a step:
 ///
 /// - gap = input − level
-/// - level gains frequency × band
-/// - band gains frequency × gap − damping × band
+/// - level gains share × band
+/// - band gains stiffness × gap − damping × band
 #[derive(Default)]
 struct Section {
-    frequency: f64,
+    /// A power of two near the frequency, so that the band is about as large as the input.
+    share: f64,
+    stiffness: f64,
     damping: f64,
     /// What the input, the band and the gap add to the output.
     weights: [f64; 3],
@@ -34,28 +37,33 @@ impl Section {
             let cause = "a biquad must be stable, with both poles inside the unit circle";
             return Err(Error::Equation { cause });
         }
-        let (frequency, at_rest) = (libm::sqrt(square), (b0 + b1 + b2) / square);
+        let share = libm::ldexp(1.0, floor_log2(2.0 * libm::sqrt(square)).min(0));
+        let (stiffness, at_rest) = (square / share, (b0 + b1 + b2) / square);
 
         // Each bounds the sum of the magnitudes of an impulse response, one pole at a time.
         let discriminant = a1 * a1 / 4.0 - a2;
         let spread = libm::sqrt(discriminant.abs());
-        let peaks = if discriminant < 0.0 {
+        let [band, level] = if discriminant < 0.0 {
             let decay = 1.0 - libm::sqrt(a2);
-            let ringing = square / (spread * decay);
-            let band = frequency * (1.0 + frequency / decay) / decay;
-            [band.min(ringing), (square / (decay * decay)).min(ringing)]
+            let (frequency, ringing) = (libm::sqrt(square), 1.0 / (spread * decay));
+            let band = (1.0 + frequency / decay) / decay;
+            [
+                band.min(frequency * ringing),
+                ringing.min(1.0 / (decay * decay)),
+            ]
         } else {
             let (slow, fast) = (spread - a1 / 2.0, -spread - a1 / 2.0);
             let [slow_decay, fast_decay] = [slow, fast].map(|pole| 1.0 - pole.abs());
-            let band = frequency * (1.0 + (1.0 - slow) / slow_decay) / fast_decay;
-            [band, square / (slow_decay * fast_decay)]
+            let band = (1.0 + (1.0 - slow) / slow_decay) / fast_decay;
+            [band, 1.0 / (slow_decay * fast_decay)]
         };
-        let weights = [at_rest, (b1 - b0 * a1) / frequency, b0 - at_rest];
+        let weights = [at_rest, (b1 - b0 * a1) / share, b0 - at_rest];
         let largest = weights
             .iter()
             .fold(0.0, |most, weight| weight.abs().max(most));
         Ok(Self {
-            frequency,
+            share,
+            stiffness,
             damping: 2.0 + a1,
             // What is left of a zero after rounding would be refused by a Q format.
             weights: weights.map(|weight| {
@@ -66,7 +74,7 @@ impl Section {
                 }
             }),
             // The margin is for rounding.
-            peaks: peaks.map(|peak| 1.02 * peak),
+            peaks: [stiffness * band, square * level].map(|peak| 1.02 * peak),
         })
     }
 }
@@ -149,7 +157,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             backend.start(self.cell(0), angle.value, self.started),
         );
         let change = share * ((angle - last).signal() + time_constant * Signal { value, ..rate });
-        let [sum, remainder] = backend.accumulate([last.value, self.cell(1)], change.total);
+        let [sum, remainder] = backend.accumulate([last.value, self.cell(1)], change.total, true);
         let value = backend.wrap(backend.add_angles(sum, backend.zero()));
         self.put([value, remainder]);
         Angle::new(backend, value)
@@ -163,14 +171,14 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             self.following(signal, level_peak.max(band_peak), Some(level_peak));
         let band = Signal::new(backend, backend.claim(self.cell(2), input.value, band_peak));
 
-        let _ = self.move_on(level, (section.frequency * band).into());
-        let _ = self.move_on(band, section.frequency * gap - section.damping * band);
+        self.put(backend.drift([level.value, self.cell(1)], section.share, band.value));
+        let _ = self.move_on(band, section.stiffness * gap - section.damping * band);
         let [of_input, of_band, of_gap] = section.weights;
         (of_band * band + of_gap * gap + of_input * input) * signal.factor
     }
 
     /// On one scale, and without its factor: `signal`, the value in the next cell, and how far that is
-    /// behind. The scale holds `room` times the signal, and the signal again. The value reaches `peak`
+    /// behind. The scale holds a swing from end to end of `room` times the signal. The value reaches `peak`
     /// times the signal, or with `None` stays in its range.
     #[inline(always)]
     fn following(
@@ -180,7 +188,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         peak: Option<f64>,
     ) -> (Signal<A>, Signal<A>, Signal<A>) {
         let backend = self.backend;
-        let input = backend.make_room(signal.value, 1.0 + room);
+        let input = backend.make_room(signal.value, 2.0 * room);
         let mut last = backend.start(self.cell(0), input, self.started);
         if let Some(peak) = peak {
             last = backend.claim(last, input, peak);

@@ -266,8 +266,9 @@ where
         if C::FORM == NO_FORM && (N::SCALED || MEMORY > 0) && self.is_watched {
             inputs = self.watch(memory, inputs);
         }
-        let evaluator =
+        let mut evaluator =
             Evaluator::<N, true, 0>::new(&self.slots, Cell::from_mut(&mut memory.saturations));
+        evaluator.is_long |= MEMORY >= 4;
         let registers = &mut memory.registers;
         let update = Update {
             backend: &evaluator,

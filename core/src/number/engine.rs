@@ -152,8 +152,8 @@ pub(crate) trait Stepping: Copy {
 ///
 /// With `SYMMETRIC`, negating the operand negates the result exactly.
 pub(crate) trait Signals: Copy {
-    /// `slots` is how many the equation has. It affects only the speed.
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self;
+    /// Whether the equation `is_long` affects only the speed.
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, is_long: bool) -> Self;
     fn add_sums(a: Self, b: Self) -> Self;
     fn subtract_sums(a: Self, b: Self) -> Self;
     fn sum_to_signal(sum: Self) -> Self;
@@ -199,9 +199,10 @@ pub(crate) trait Signals: Copy {
     fn make_room(shift: Constant, signal: Self) -> Self;
     /// Adds to a value and its remainder, which is what the value is too coarse to hold.
     fn add_carrying(
-        scales: Constant,
+        finer: Constant,
         held: [Self; 2],
         increment: Self,
+        wraps: bool,
         saturations: &Cell<u32>,
     ) -> [Self; 2];
 

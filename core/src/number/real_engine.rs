@@ -113,7 +113,7 @@ impl<T: Real> Stepping for T {
 
 impl<T: Real> Signals for T {
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: T, _: usize) -> T {
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: T, _: bool) -> T {
         T::from_constant(coefficient) * signal
     }
 
@@ -268,7 +268,13 @@ impl<T: Real> Signals for T {
 
     /// Kahan's summation. A Q format's sum is exact, so its remainder stays zero.
     #[inline(always)]
-    fn add_carrying(_: Constant, [value, remainder]: [T; 2], more: T, count: &Cell<u32>) -> [T; 2] {
+    fn add_carrying(
+        _: Constant,
+        [value, remainder]: [T; 2],
+        more: T,
+        _: bool,
+        count: &Cell<u32>,
+    ) -> [T; 2] {
         let more = more + remainder;
         let (sum, saturated) = T::take_mark(value + more);
         if saturated {

@@ -199,6 +199,16 @@ pub(crate) fn divisor_constant(scale: u32, quick: Option<[u32; 2]>) -> Constant 
     }
 }
 
+/// The slot for adding an increment that is this many bits `finer` than its value, from −22 to 30.
+///
+/// It holds the mask of the remainder, and the shift. Above that, from bit 8, is what a coarser
+/// increment must first be multiplied by.
+pub(crate) fn carry_constant(finer: i32) -> Constant {
+    let (shift, coarser) = (finer.max(0) as u32, finer.min(0).unsigned_abs());
+    let mask = !u32::MAX.wrapping_shl(shift);
+    Constant(mask, shift | (1u32 << 8).wrapping_shl(coarser))
+}
+
 #[inline(never)]
 fn truncated_quotient(a: i32, b: i32, scale: u32) -> i32 {
     let quotient = kernel::quotient(a.unsigned_abs(), b.unsigned_abs(), scale % 64, false);
@@ -208,10 +218,10 @@ fn truncated_quotient(a: i32, b: i32, scale: u32) -> i32 {
 impl Signals for Fixed {
     /// `signal × coefficient / 2³²`
     #[inline(always)]
-    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, slots: usize) -> Self {
+    fn term<const SYMMETRIC: bool>(coefficient: Constant, signal: Self, is_long: bool) -> Self {
         let coefficient = Self::weight(coefficient);
         Self(match SYMMETRIC {
-            true => coefficient.times_symmetric(signal.0, slots > 16),
+            true => coefficient.times_symmetric(signal.0, is_long),
             false => coefficient.times(signal.0),
         })
     }
@@ -347,7 +357,7 @@ impl Signals for Fixed {
     /// It rounds towards zero, so a decaying value reaches exactly zero.
     #[inline(always)]
     fn decay(factor: Constant, signal: Self) -> Self {
-        Self::sum_to_signal(Self::term::<true>(factor, signal, 1))
+        Self::sum_to_signal(Self::term::<true>(factor, signal, false))
     }
 
     #[inline(always)]
@@ -377,16 +387,23 @@ impl Signals for Fixed {
         Self(with_sign_of(magnitude as i32, signal.0))
     }
 
-    /// The slot's words are how many times coarser the increment is than the value, and as for `carry`.
+    /// With a slot from [`carry_constant`]. The carry rounds towards zero.
     #[inline(always)]
     fn add_carrying(
-        scales: Constant,
+        Constant(mask, shift): Constant,
         [value, remainder]: [Self; 2],
         increment: Self,
-        count: &Cell<u32>,
+        wraps: bool,
+        saturations: &Cell<u32>,
     ) -> [Self; 2] {
-        let (carry, remainder) = Self::carry(scales, remainder, increment);
-        [saturated(value.0.overflowing_add(Self::fill(scales, carry).0), count), remainder]
+        let total = remainder.0.wrapping_add(increment.0);
+        let carry = (total.wrapping_add(total >> 31 & mask as i32)).wrapping_shr(shift);
+        let remainder = Self(total.wrapping_sub(carry.wrapping_shl(shift)));
+        let (sum, overflowed) = value.0.overflowing_add(carry);
+        [
+            saturated((sum, overflowed && !wraps), saturations),
+            remainder,
+        ]
     }
 
     fn elapsed_constant(step: f64) -> Constant {

@@ -66,6 +66,7 @@ opcodes! {
     Difference,
     Decay,
     MakeRoom,
+    /// The value wraps if the option is 1.
     Accumulate,
 }
 

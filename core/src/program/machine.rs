@@ -160,12 +160,12 @@ pub(super) fn run<N: Number, const REGISTERS: usize, const SYMMETRIC: bool>(
                 registers.get(it.operands[$place])
             };
             (term) => {
-                N::term::<SYMMETRIC>(it.slot, of!(0), 1)
+                N::term::<SYMMETRIC>(it.slot, of!(0), false)
             };
             (product) => {{
                 let product = N::multiply::<SYMMETRIC>(of!(0), of!(1));
                 let product = N::fill(Constant(it.option.into(), 0), product);
-                N::term::<SYMMETRIC>(it.slot, product, 1)
+                N::term::<SYMMETRIC>(it.slot, product, false)
             }};
         }
         macro_rules! filled {
@@ -298,7 +298,8 @@ fn other<N: Number, const REGISTERS: usize, const SYMMETRIC: bool>(
         Opcode::Decay => N::decay(slot, a),
         Opcode::MakeRoom => N::make_room(slot, a),
         Opcode::Accumulate => {
-            let [value, remainder] = N::add_carrying(slot, [a, b], c, saturations);
+            let [value, remainder] =
+                with_slots!([slot], |it| it.accumulate([a, b], z, option == 1));
             registers.set(more(0).result, remainder);
             value
         }

@@ -137,9 +137,17 @@ pub trait Backend: Copy {
 
     /// `first` for a `started` mask of 0, and `cell`, which has its scale and range, for one of −1.
     fn start(self, cell: Self::Value, first: Self::Value, started: i32) -> Self::Value;
-    /// Adds to a value and its remainder, so that no part of an increment is lost. The caller must know
-    /// that the result fits, or that it is an angle. One slot.
-    fn accumulate(self, held: [Self::Value; 2], increment: Self::Total) -> [Self::Value; 2];
+    /// Adds to a value and its remainder, so that no part of an increment is lost. Unless the value
+    /// `wraps` as an angle does, its scale must hold the increment, and it saturates. One slot.
+    fn accumulate(
+        self,
+        held: [Self::Value; 2],
+        increment: Self::Total,
+        wraps: bool,
+    ) -> [Self::Value; 2];
+    /// As `accumulate`, for `factor × signal`, with no multiply in `Fixed`. The factor is a power of two
+    /// up to 1, and the signal fills at most half of a word on the value's scale. One slot.
+    fn drift(self, held: [Self::Value; 2], factor: f64, signal: Self::Value) -> [Self::Value; 2];
 
     /// Names `factor × signal`.
     #[inline(always)]

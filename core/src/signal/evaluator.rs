@@ -16,6 +16,8 @@ use core::marker::PhantomData;
 /// `AUDITS` is as for [`Total`].
 pub(crate) struct Evaluator<'a, N, const SYMMETRIC: bool, const AUDITS: usize> {
     slots: &'a [Constant],
+    /// As for `Signals::term`.
+    pub(crate) is_long: bool,
     cursor: Cell<usize>,
     last_limit: Cell<Constant>,
     overran: Cell<bool>,
@@ -53,6 +55,7 @@ impl<'a, N, const SYMMETRIC: bool, const AUDITS: usize> Evaluator<'a, N, SYMMETR
     pub(crate) fn new(slots: &'a [Constant], saturations: &'a Cell<u32>) -> Self {
         Self {
             slots,
+            is_long: slots.len() > 16,
             cursor: Cell::new(0),
             last_limit: Cell::new(Constant::EMPTY),
             overran: Cell::new(false),
@@ -96,7 +99,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
     #[inline(always)]
     fn term(self, _: f64, signal: N) -> Self::Total {
         let coefficient = self.next_slot();
-        let sum = N::term::<SYMMETRIC>(coefficient, signal, self.slots.len());
+        let sum = N::term::<SYMMETRIC>(coefficient, signal, self.is_long);
         Total::new(
             sum,
             #[inline(always)]
@@ -440,7 +443,19 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
     }
 
     #[inline(always)]
-    fn accumulate(self, held: [N; 2], Total { sum, .. }: Self::Total) -> [N; 2] {
-        N::add_carrying(self.next_slot(), held, sum, self.saturations)
+    fn accumulate(self, held: [N; 2], Total { sum, .. }: Self::Total, wraps: bool) -> [N; 2] {
+        let slot = self.next_slot();
+        let increment = N::fill(Constant(slot.1 >> 8, 0), sum);
+        N::add_carrying(slot, held, increment, wraps, self.saturations)
+    }
+
+    #[inline(always)]
+    fn drift(self, held: [N; 2], _: f64, signal: N) -> [N; 2] {
+        let slot = self.next_slot();
+        let increment = match N::SCALED {
+            true => signal,
+            false => N::term::<SYMMETRIC>(slot, signal, false),
+        };
+        N::add_carrying(slot, held, increment, false, self.saturations)
     }
 }

@@ -219,9 +219,14 @@ impl Backend for &PlainPlanner<'_, '_> {
 
     fn start(self, (): (), (): (), _: i32) {}
 
-    fn accumulate(self, held: [(); 2], increment: SumId) -> [(); 2] {
+    fn accumulate(self, held: [(); 2], increment: SumId, _: bool) -> [(); 2] {
         self.settle(increment);
         self.pool.push(Constant::EMPTY);
+        held
+    }
+
+    fn drift(self, held: [(); 2], factor: f64, (): ()) -> [(); 2] {
+        self.settle(self.term(factor, ()));
         held
     }
 }

@@ -12,7 +12,7 @@ use super::scaled_functions;
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
 use crate::number::engine::{Constant, Function, Signals};
-use crate::number::{FULL, Fixed, Range, coefficient_constant, divisor_constant};
+use crate::number::{FULL, Fixed, Range, carry_constant, coefficient_constant, divisor_constant};
 use crate::time::Time;
 use core::cell::Cell;
 
@@ -516,17 +516,26 @@ impl Backend for &ScaledPlanner<'_, '_> {
         self.recall_as(cell, first)
     }
 
-    fn accumulate(self, [value, remainder]: [Value; 2], increment: Total) -> [Value; 2] {
+    fn accumulate(self, [value, remainder]: [Value; 2], increment: Total, _: bool) -> [Value; 2] {
         let finer = floor_log2(value.unit / increment.unit_to_fit(FULL / 2.0, 0.0)).min(30);
         if finer < -MOST_LOST_BITS {
             self.refuse("a rate is too large for fixed point beside what it adds to");
         }
         let finer = finer.max(-MOST_LOST_BITS);
         self.settle(increment, libm::ldexp(value.unit, -finer));
-        let coarser = 1u32.wrapping_shl((-finer).max(0) as u32);
-        self.pool.push(Constant(coarser, finer.max(0) as u32));
+        self.pool.push(carry_constant(finer));
         let change = increment.bits(libm::ldexp(value.unit, -finer));
         let change = change.scaled(libm::ldexp(1.0, -finer)).widened(1.0);
+        [self.value(value.unit, value.bits.plus(change)), remainder]
+    }
+
+    fn drift(self, [value, remainder]: [Value; 2], factor: f64, signal: Value) -> [Value; 2] {
+        let finer = -floor_log2(factor);
+        if finer > 30 {
+            self.refuse("a filter's frequency is too low for fixed point at this step");
+        }
+        self.pool.push(carry_constant(finer.clamp(0, 30)));
+        let change = signal.bits.scaled(factor).widened(1.0);
         [self.value(value.unit, value.bits.plus(change)), remainder]
     }
 }

@@ -224,8 +224,12 @@ impl Backend for Tangent {
         cell
     }
 
-    fn accumulate(self, [value, remainder]: [Dual; 2], increment: Dual) -> [Dual; 2] {
+    fn accumulate(self, [value, remainder]: [Dual; 2], increment: Dual, _: bool) -> [Dual; 2] {
         [self.add(value, increment), remainder]
+    }
+
+    fn drift(self, held: [Dual; 2], factor: f64, signal: Dual) -> [Dual; 2] {
+        self.accumulate(held, self.term(factor, signal), false)
     }
 
     fn limit(self, _: Dual, _: &'static str, _: f64) -> Option<Dual> {

@@ -135,7 +135,15 @@ impl Backend for &Tracer {
     }
 
     #[inline(always)]
-    fn accumulate(self, [value, remainder]: [u32; 2], increment: u32) -> [u32; 2] {
-        [self.numbered(33, value, increment), remainder]
+    fn accumulate(self, [value, remainder]: [u32; 2], increment: u32, wraps: bool) -> [u32; 2] {
+        [
+            mix(self.numbered(33, value, increment), wraps.into()),
+            remainder,
+        ]
+    }
+
+    #[inline(always)]
+    fn drift(self, [value, remainder]: [u32; 2], _: f64, signal: u32) -> [u32; 2] {
+        [self.numbered(37, value, signal), remainder]
     }
 }

@@ -156,7 +156,12 @@ fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, V
                 more.push(line(Opcode::More, &[], slot(1)));
                 Some(Opcode::Clamp)
             }
-            Accumulate => {
+            Accumulate(_) | Drift(_) => {
+                if matches!(node.operation, Drift(_)) && !scaled {
+                    lines.push(line(Opcode::Term, &operands[2..], first));
+                    operands[2] = lines.len() - 1;
+                }
+                option = (node.operation == Accumulate(true)).into();
                 more.push(line(Opcode::More, &[], self::Constant::EMPTY));
                 Some(Opcode::Accumulate)
             }

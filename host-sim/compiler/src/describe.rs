@@ -119,7 +119,7 @@ fn product(equation: &Equation, id: Id, depth: usize) -> (f64, String, bool) {
         Cosine => call("cos", 1),
         Oscillation(frequency) => (frequency, "t".into(), false),
         Elapsed(_) => plain("t".into()),
-        Keep(_) | Accumulate | Part(_) | Start => plain("a remembered value".into()),
+        Keep(_) | Accumulate(_) | Drift(_) | Part(_) | Start => plain("a remembered value".into()),
         ToSignal | ToAngle | Wrap | Recall(_) | RecallAs | Claim(_) | Masked(_) | SpoiledBy
         | Fill | MakeRoom(_) => same(0),
     }

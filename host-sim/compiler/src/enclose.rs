@@ -39,7 +39,8 @@ pub(crate) fn enclose(node: &Node, ranges: &[Interval], whole: &[Interval]) -> I
         Term(factor) | Scale(factor) | Decay(factor) => operand(0).scaled(factor),
         Add | AddAngles => operand(0).plus(operand(1)),
         Subtract | SubtractAngles | Approach => operand(0).minus(operand(1)),
-        Accumulate => operand(0).plus(operand(2)),
+        Accumulate(_) => operand(0).plus(operand(2)),
+        Drift(factor) => operand(0).plus(operand(2).scaled(factor)),
         Difference => {
             // It saturates at the end of its word, which is no nearer than its operands reach.
             let word = Interval::around_zero(whole[node.operands[0]].largest_magnitude());

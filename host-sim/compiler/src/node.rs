@@ -31,7 +31,8 @@ pub(crate) enum Operation {
     Keep(f64),
     /// Of the sum, the last output, the integral and its remainder, and then any increment.
     Govern(Governor),
-    Accumulate,
+    Accumulate(bool),
+    Drift(f64),
     /// A further result of its operand, counted from zero.
     Part(usize),
     Positive,
@@ -101,9 +102,9 @@ impl Operation {
                 bounds: Some(_), ..
             }) => 4,
             Govern(_) | Clamp(..) | Bound(..) => 2,
-            Term(_) | Constant(_) | ToAngle | Limit(..) | Keep(_) | Accumulate | Positive
-            | Sign | Function(_) | Divide | Decay(_) | Oscillation(_) | Elapsed(_) | Fill
-            | MakeRoom(_) => 1,
+            Term(_) | Constant(_) | ToAngle | Limit(..) | Keep(_) | Accumulate(_) | Drift(_)
+            | Positive | Sign | Function(_) | Divide | Decay(_) | Oscillation(_) | Elapsed(_)
+            | Fill | MakeRoom(_) => 1,
             _ => 0,
         }
     }

@@ -219,8 +219,13 @@ impl Backend for &Recorder {
         ))
     }
 
-    fn accumulate(self, [value, remainder]: [Id; 2], increment: Id) -> [Id; 2] {
-        let sum = self.push(Operation::Accumulate, &[value, remainder, increment]);
+    fn accumulate(self, [value, remainder]: [Id; 2], increment: Id, wraps: bool) -> [Id; 2] {
+        let sum = self.push(Operation::Accumulate(wraps), &[value, remainder, increment]);
+        [sum, self.push(Operation::Part(0), &[sum])]
+    }
+
+    fn drift(self, [value, remainder]: [Id; 2], factor: f64, signal: Id) -> [Id; 2] {
+        let sum = self.push(Operation::Drift(factor), &[value, remainder, signal]);
         [sum, self.push(Operation::Part(0), &[sum])]
     }
 

@@ -83,9 +83,13 @@ impl<B: Backend> Replay<B> {
                     (output, parts) = governed.unwrap_or((it.zero(), parts));
                     output
                 }
-                Accumulate => {
-                    let [total, remainder] = it.accumulate([value(0), value(1)], sum(2));
-                    parts[0] = remainder;
+                Accumulate(_) | Drift(_) => {
+                    let held = [value(0), value(1)];
+                    let total;
+                    [total, parts[0]] = match node.operation {
+                        Drift(factor) => it.drift(held, factor, value(2)),
+                        other => it.accumulate(held, sum(2), other == Accumulate(true)),
+                    };
                     total
                 }
                 Part(part) => parts[part],

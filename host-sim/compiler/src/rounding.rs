@@ -19,7 +19,7 @@ pub(crate) fn added(
     use Operation::*;
     match operation {
         // An input that is at the very end of its range is a whole last place out.
-        Variable | Bound(..) | Magnitude | MakeRoom(_) | Accumulate | Root => unit,
+        Variable | Bound(..) | Magnitude | MakeRoom(_) | Accumulate(_) | Drift(_) | Root => unit,
         Clamp(..) | Limit(..) | Keep(_) => sum_unit.max(unit),
         Govern(_) => 3.0 * sum_unit,
         Multiply if is_controller => 3.5 * unit,
@@ -53,7 +53,8 @@ pub(crate) fn passed_on(node: &Node, own: Interval, ranges: &[Interval], errors:
     match node.operation {
         Term(factor) | Scale(factor) | Decay(factor) => factor.abs() * error(0),
         Add | Subtract | AddAngles | SubtractAngles | Difference | Approach => error(0) + error(1),
-        Accumulate => error(0) + error(2),
+        Accumulate(_) => error(0) + error(2),
+        Drift(factor) => error(0) + factor * error(2),
         Govern(_) => error(0) + error(4),
         Choose => error(1).max(error(2)),
         Extreme(_) | Start => error(0).max(error(1)),
