@@ -20,9 +20,9 @@ def stimulus(turn: float) -> Any:
     return 0.2 + 0.3 * np.sin(turn * k) + 0.4 * square + (k * k % 101 - 50) / 500
 
 
-def from_rest(b: Any, a: Any, x: Any) -> Any:
+def from_rest(system: Any, x: Any) -> Any:
     """As if the first input had always been there. A direct form needs the extra digits."""
-    b, a = np.array(b, np.longdouble), np.array(a, np.longdouble)
+    b, a = (np.array(part, np.longdouble) for part in system)
     return signal.lfilter(b, a, x - x[0]) + x[0] * b.sum() / a.sum()
 
 
@@ -46,20 +46,20 @@ def responses(random: Any, step: float, share: float) -> list[tuple[str, list[fl
     b, a = sections[random.integers(len(sections))]
     kp, ki, kd = spread(0.1, 1), w * spread(0.01, 0.1), spread(0.1, 1) / w
     smoothing = min(spread(0.1, 1) / w, 9000 * step)
-    rate = from_rest([1, -1], [smoothing + step, -smoothing], x)
+    rate = from_rest(([1, -1], [smoothing + step, -smoothing]), x)
     gain, summed = 3 / (len(x) * step), signal.lfilter([step], [1, -1], x)
     # The second input is half of the first, negated, and as a rate it is that times w.
     turned = signal.lfilter([-lag * turn / 2], [1, -lag], np.r_[0, x[1:]])
     return [
-        ("low_pass", [w], from_rest([1 - kept], [1, -kept], x)),
+        ("low_pass", [w], from_rest(([1 - kept], [1, -kept]), x)),
         (
             "lead_lag",
             [zero, w],
-            from_rest(*signal.bilinear([1 / zero, 1], [1 / w, 1], 1 / step), x),
+            from_rest(signal.bilinear([1 / zero, 1], [1 / w, 1], 1 / step), x),
         ),
-        ("notch", [w, q], from_rest(*signal.iirnotch(2 * share, q), x)),
-        ("biquad", [*b, *a], from_rest(b, a, x)),
-        ("complementary", [1 / w, w], from_rest([1 - lag], [1, -lag], x) + turned),
+        ("notch", [w, q], from_rest(signal.iirnotch(2 * share, q), x)),
+        ("biquad", [*b, *a], from_rest((b, a), x)),
+        ("complementary", [1 / w, w], from_rest(([1 - lag], [1, -lag]), x) + turned),
         ("integral", [gain, -4, 4], gain * summed),
         ("pid", [kp, ki, kd, smoothing, -20, 20], 1.5 * (kp * x + ki * summed) + kd * rate / 2),
     ]

@@ -39,7 +39,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         // No more than this can matter, and a memory of four times the size holds it.
         let change = change.clamp(-2.0 * size, 2.0 * size).spoiled_by(change);
         let last = backend.recall(self.cell(0), 4.0 * size);
-        let [sum, remainder] = backend.accumulate([last, self.cell(1)], change.total);
+        let [sum, remainder] = backend.accumulate([last, self.cell(1)], change.total, false);
         let value = backend.bound(sum, low, high);
         self.put([value, remainder]);
         Signal::new(backend, value)
@@ -89,7 +89,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let last = backend.bound(last, -top_speed, top_speed);
         let change = (gap.sign() * speed - Signal::new(backend, last)).signal();
         let change = change.near(most_change).spoiled_by(gap);
-        let [velocity, remainder] = backend.accumulate([last, self.cell(3)], change.total);
+        let [velocity, remainder] = backend.accumulate([last, self.cell(3)], change.total, false);
         let velocity = Signal::new(backend, backend.bound(velocity, -top_speed, top_speed));
         let position = self.move_on(position, (velocity * step).into());
         self.put([velocity.value, remainder]);
@@ -112,7 +112,8 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     #[inline(always)]
     pub(super) fn move_on(&mut self, last: Signal<A>, change: Sum<A>) -> Signal<A> {
         let backend = self.backend;
-        let [value, remainder] = backend.accumulate([last.value, self.cell(1)], change.total);
+        let [value, remainder] =
+            backend.accumulate([last.value, self.cell(1)], change.total, false);
         self.put([value, remainder]);
         let value = backend.recall_as(value, last.value);
         Signal { value, ..last }
