@@ -57,7 +57,7 @@ impl Section {
             let band = (1.0 + (1.0 - slow) / slow_decay) / fast_decay;
             [band, 1.0 / (slow_decay * fast_decay)]
         };
-        let weights = [at_rest, (b1 - b0 * a1) / share, b0 - at_rest];
+        let weights = [at_rest, (b1 - b0 * a1) / stiffness, b0 - at_rest];
         let largest = weights
             .iter()
             .fold(0.0, |most, weight| weight.abs().max(most));
