@@ -87,7 +87,9 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
 
         let last = backend.recall(self.cell(2), 4.0 * top_speed);
         let last = backend.bound(last, -top_speed, top_speed);
-        let change = (gap.sign() * speed - Signal::new(backend, last)).signal();
+        // Filled, it leaves the sum fine enough to see any velocity that can move the position.
+        let wanted = (gap.sign() * speed).filled();
+        let change = (wanted - Signal::new(backend, last)).signal();
         let change = change.near(most_change).spoiled_by(gap);
         let [velocity, remainder] = backend.accumulate([last, self.cell(3)], change.total, false);
         let velocity = Signal::new(backend, backend.bound(velocity, -top_speed, top_speed));

@@ -199,6 +199,7 @@ fn lands(
     bench.chain.limits[1] = 2.0 * speed;
     let inputs = moves(targets, 1.3 * least(2.0 * range) + 200.0);
     let (run, length, mut from) = (bench.cleanly(runner, &inputs), inputs.len() / 2, 0.0);
+    assert!(run.still > length / 10, "it hunts");
     assert!(largest(run.second.clone()) <= speed + speed_grain);
     let hardest = largest(run.second.windows(2).map(|pair| pair[1] - pair[0]));
     assert!(
@@ -223,10 +224,8 @@ fn lands(
             arrival <= 1.001 * least + 3.0,
             "{arrival} steps for {least}"
         );
-        // It does not hunt.
-        let (still, end) = (length - length / 10, positions[length - 1]);
-        assert!(positions[still..].iter().all(|&it| it == end), "it hunts");
-        assert_near(largest(velocities[still..].to_vec()), 0.0, speed_grain);
+        let end = positions[length - 1];
+        assert_near(velocities[length - 1], 0.0, speed_grain);
         assert_near(end, target, grain);
         from = target;
     }
@@ -238,6 +237,22 @@ fn a_slew_may_be_slower_than_a_last_place_in_a_step() {
     let bench = Bench::new(&[("slew", &[1.0 / 3600.0])], 1e-3, 1e3, 1e3);
     let run = bench.cleanly(Bench::run::<Fixed>, &alone(vec![900.0; 360_000]));
     assert_near(run.first[359_999], 0.1, 3e-5);
+}
+
+#[test]
+fn a_profile_keeps_no_last_place_of_its_velocity() {
+    // It takes about four steps to reach its top speed, which leaves that the fewest bits.
+    for k in (0..300).map(f64::from) {
+        let (limits, targets) = ([1.0, 230.0 + 0.2 * k], [1e-4 * (k + 1.0), -0.01]);
+        lands(
+            Bench::run::<Fixed>,
+            1e-3,
+            0.1,
+            limits,
+            targets,
+            [3e-9, 3e-8],
+        );
+    }
 }
 
 #[test]

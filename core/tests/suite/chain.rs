@@ -108,6 +108,8 @@ pub struct Run {
     pub second: Vec<f64>,
     pub saturations: u32,
     pub faults: u32,
+    /// How many updates in a row, at the end, left the memory as it was.
+    pub still: usize,
 }
 
 pub type Runner = fn(&Bench, &[[f64; 2]]) -> Result<Run, Error>;
@@ -144,7 +146,9 @@ impl Bench {
         let [first, second] = prepared.output_ranges();
         for input in inputs {
             let stored = [0, 1].map(|i| self.ranges[i].encode_saturating::<N>(input[i]));
+            let before = memory;
             let outputs = prepared.update(&mut memory, stored);
+            run.still = if memory == before { run.still + 1 } else { 0 };
             (run.inputs).push([0, 1].map(|i| self.ranges[i].decode(stored[i])));
             run.first.push(first.decode(outputs[0]));
             run.second.push(second.decode(outputs[1]));

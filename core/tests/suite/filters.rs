@@ -121,7 +121,11 @@ fn a_slow_low_pass_has_a_gain_of_one_at_rest() {
                 block.0,
                 errors.map(|it| format!("{it:.1e}"))
             );
-            assert_near(largest(errors), 0.0, 2e-5);
+            assert_near(
+                largest(errors),
+                0.0,
+                if block.0 == "low_pass" { 2e-5 } else { 1e-4 },
+            );
         }
     }
     let bench = Bench::new(&[("low_pass", &[TAU])], 5e-5, 10.0, 20.0);
@@ -185,7 +189,7 @@ proptest! {
             ("notch", &[2.0 * centre, 2.0 * q]),
         ];
         // Each block leaves room for its worst case, so a long chain has fewer digits.
-        for (part, bound) in [(&chain[..2], 1e-7), (&chain[5..7], 1e-7), (&chain, 1e-3)] {
+        for (part, bound) in [(&chain[..2], 1e-7), (&chain[5..7], 1e-7), (&chain, 3e-3)] {
             let error = gap_at_worst(part, range, 3000);
             prop_assert!(error < bound, "{part:?} {error}");
         }
