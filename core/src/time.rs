@@ -1,7 +1,7 @@
 //! The time that integrators keep and equations read.
 
 /// A time as a count of steps, so that it is as exact after a year as after a second.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Time {
     pub(crate) steps: u64,
     /// How far into the next step, in units of 2^-[`Self::FRACTION_BITS`] step.

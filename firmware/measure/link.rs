@@ -1,6 +1,6 @@
 //! Names the linker script. As a flag, it would stop the examples sharing any dependency built.
 
-fn main() {
+pub fn main() {
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none") {
         println!("cargo::rustc-link-arg-bins=-Tlink.x");
     }

@@ -110,7 +110,7 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
         velocity: [f64; AXES],
     ) -> Result<State<N, AXES>, Error> {
         let mut state = State::at_rest([N::ZERO; AXES]);
-        for (i, &axis) in axes.iter().enumerate().take(AXES) {
+        for i in 0..axes.len().min(AXES) {
             let scales = &self.scales[i];
             let encode_speed = |name, value| {
                 if N::SCALED {
@@ -118,7 +118,7 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
                 }
                 scales.velocity.encode(name, value)
             };
-            if axis == Axis::FirstOrder {
+            if axes[i] == Axis::FirstOrder {
                 let allowed = "zero for a first-order state";
                 Error::check(velocity[i] == 0.0, "velocity", velocity[i], allowed)?;
                 // The end of its range is a last place too far.

@@ -46,7 +46,7 @@ impl Leeway {
 
 /// All that planning needs of a model beside its equation, which is only a function here. So one copy
 /// of the planning serves every model of a size.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Problem<const AXES: usize, const INPUTS: usize> {
     /// Their kinds.
     pub axes: [Axis; AXES],

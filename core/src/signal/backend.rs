@@ -7,6 +7,9 @@ use crate::Error;
 use crate::number::engine::Function;
 use crate::time::Time;
 
+/// What a remembered value's limit is called in errors.
+pub(super) const MEMORY_LIMIT: &str = "a memory's limit";
+
 /// A handle to a planner or to an evaluator.
 #[allow(missing_docs)] // It is hidden, and some names say it all.
 pub trait Backend: Copy {
@@ -58,7 +61,7 @@ pub trait Backend: Copy {
     /// [`Self::kept_all`] says so.
     #[inline(always)]
     fn keep(self, sum: Self::Total, limit: f64) -> Self::Value {
-        (self.limit(sum, "a memory's limit", limit)).unwrap_or_else(|| self.zero())
+        (self.limit(sum, MEMORY_LIMIT, limit)).unwrap_or_else(|| self.zero())
     }
     #[inline(always)]
     fn kept_all(self) -> bool {

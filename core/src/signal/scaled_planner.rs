@@ -3,7 +3,7 @@
 //! A value's *unit* is the SI worth of its lowest bit. Products and quotients only combine units,
 //! at no cost. The terms of a sum must share one, which their coefficients bring about.
 
-use super::backend::{Backend, Governed};
+use super::backend::{Backend, Governed, MEMORY_LIMIT};
 use super::interval::{Interval, floor_log2};
 use super::pool::{
     COEFFICIENT, ConstantPool, LONGEST_TIME, LOWER_LIMIT, Part, SLEW, SumId, UPPER_LIMIT,
@@ -93,6 +93,12 @@ impl Total {
     }
 }
 
+/// The least n that makes `unit × 2ⁿ` at least `needed`. `None` if that loses too many bits.
+fn shift_to_reach(unit: f64, needed: f64) -> Option<u32> {
+    let shift = (-floor_log2(unit / needed)).max(0);
+    (shift <= MOST_LOST_BITS).then_some(shift as u32)
+}
+
 /// The backend that prepares for `Fixed`.
 pub struct ScaledPlanner<'a, 'b> {
     pool: &'a ConstantPool<'b>,
@@ -102,6 +108,9 @@ pub struct ScaledPlanner<'a, 'b> {
     pub(crate) has_products: Cell<bool>,
     /// The units of the last two sums to be settled, with the newer last.
     pub settled: Cell<[f64; 2]>,
+    /// Whether a plain output's sum may be any whole number of times coarser than the output, which
+    /// saves up to a bit. Otherwise that is a power of two, as released controllers have it.
+    pub has_fine_outputs: bool,
 }
 
 impl<'a, 'b> ScaledPlanner<'a, 'b> {
@@ -113,6 +122,7 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
             values: Cell::new(0),
             has_products: Cell::new(false),
             settled: Cell::new([0.0; 2]),
+            has_fine_outputs: false,
         }
     }
 
@@ -149,29 +159,26 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
         self.settled.set([self.settled.get()[1], unit]);
     }
 
-    /// Settles a sum on `unit × 2ⁿ`, for the least n that makes that at least `needed`.
-    fn settle_for_shift(&self, sum: Total, unit: f64, needed: f64) -> Option<u32> {
-        let shift = (-floor_log2(unit / needed)).max(0);
-        self.settle(sum, libm::ldexp(unit, shift.min(MOST_LOST_BITS)));
-        (shift <= MOST_LOST_BITS).then_some(shift as u32)
-    }
-
     /// Settles a sum that is to be limited, pushes the limit's slot, and returns the sum's unit.
-    fn settle_for_limit(&self, sum: Total, name: &'static str, limit: f64) -> f64 {
+    fn settle_for_limit(&self, sum: Total, name: &'static str, limit: f64, is_fine: bool) -> f64 {
         self.pool.accept(Range::within(limit).check::<Fixed>(name));
-        let needed = sum.unit_to_fit(FULL, 0.0);
-        let shift = self.settle_for_shift(sum, limit / FULL, needed);
-        if shift.is_none() {
+        let (finest, needed) = (limit / FULL, sum.unit_to_fit(FULL, 0.0));
+        let shift = shift_to_reach(finest, needed).unwrap_or_else(|| {
             self.pool.fail(Error::TooSmall {
                 name,
                 value: limit,
                 smallest: libm::ldexp(needed * FULL, -MOST_LOST_BITS),
             });
+            0
+        });
+        let mut factor = 1u32.wrapping_shl(shift);
+        if is_fine {
+            factor = factor.min(((needed / finest) as u32).saturating_add(1));
         }
-        let shift = shift.unwrap_or(0);
-        self.pool
-            .push(Constant(i32::MAX as u32 >> shift, 1 << shift));
-        libm::ldexp(limit / FULL, shift as i32)
+        let largest = (i32::MAX as u32).checked_div(factor).unwrap_or(0);
+        self.settle(sum, finest * f64::from(factor));
+        self.pool.push(Constant(largest, factor));
+        finest * f64::from(factor)
     }
 
     fn join(&self, a: Total, b: Total, span: Interval) -> Total {
@@ -241,11 +248,12 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     /// The sum itself may overflow, since that drops only whole turns.
     fn to_angle(self, sum: Total) -> Value {
-        let shift = self.settle_for_shift(sum, PHASE_UNIT, sum.finest_unit);
-        if shift.is_none() {
+        let shift = shift_to_reach(PHASE_UNIT, sum.finest_unit).unwrap_or_else(|| {
             self.refuse("an angle spans too many turns for fixed point; narrow the ranges");
-        }
-        self.pool.push(Constant(shift.unwrap_or(0), 0));
+            0
+        });
+        self.settle(sum, libm::ldexp(PHASE_UNIT, shift as i32));
+        self.pool.push(Constant(shift, 0));
         self.angle()
     }
 
@@ -265,8 +273,13 @@ impl Backend for &ScaledPlanner<'_, '_> {
     }
 
     fn limit(self, sum: Total, name: &'static str, limit: f64) -> Option<Value> {
-        self.settle_for_limit(sum, name, limit);
+        self.settle_for_limit(sum, name, limit, self.has_fine_outputs);
         Some(self.stored(Range::within(limit), 1.0))
+    }
+
+    fn keep(self, sum: Total, limit: f64) -> Value {
+        self.settle_for_limit(sum, MEMORY_LIMIT, limit, false);
+        self.stored(Range::within(limit), 1.0)
     }
 
     /// The second slot holds the most change, and how many bits finer the increment is than the sum.
@@ -279,7 +292,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
             sum.error = 2.0 * (sum.error + increment.error + 1.0);
             sum.finest_unit = sum.finest_unit.max(increment.unit_to_fit(FULL / 2.0, 0.0));
         }
-        let unit = self.settle_for_limit(sum, Error::OUTPUT_LIMIT, limit);
+        let unit = self.settle_for_limit(sum, Error::OUTPUT_LIMIT, limit, false);
         // A large derivative term makes the sum's unit coarse, and small increments would be lost.
         let finer = output.increment.map_or(0, |increment| {
             let finer = floor_log2(unit / increment.unit_to_fit(FULL / 2.0, 0.0)).clamp(0, 30);
@@ -317,7 +330,7 @@ impl Backend for &ScaledPlanner<'_, '_> {
 
     fn recall(self, _: Value, limit: f64) -> Value {
         let range = Range::within(limit);
-        self.pool.accept(range.check::<Fixed>("a memory's limit"));
+        self.pool.accept(range.check::<Fixed>(MEMORY_LIMIT));
         self.stored(range, 1.0)
     }
 

@@ -85,15 +85,22 @@ fn product(equation: &Equation, id: Id, depth: usize) -> (f64, String, bool) {
     match node.operation {
         Variable => plain(variable(equation, id).unwrap_or("a remembered value".into())),
         Zero => plain("0".into()),
-        Constant(value) => plain(significant(value, 4)),
+        Constant(value) => (value.signum(), significant(value.abs(), 4), false),
         Term(by) | Scale(by) | Decay(by) => {
             let (factor, text) = bracketed(same(0));
             (by * factor, text, false)
         }
-        Add | AddAngles => (1.0, format!("{} + {}", text(0), text(1)), true),
-        Subtract | SubtractAngles | Difference | Approach => {
+        Add | AddAngles | Subtract | SubtractAngles | Difference | Approach => {
             let (factor, right) = bracketed(deeper(1));
-            (1.0, format!("{} - {}", text(0), times(factor, right)), true)
+            let sign = match matches!(node.operation, Add | AddAngles) == (factor >= 0.0) {
+                true => '+',
+                false => '-',
+            };
+            (
+                1.0,
+                format!("{} {sign} {}", text(0), times(factor.abs(), right)),
+                true,
+            )
         }
         Multiply => {
             let [(a, left), (b, right)] = [0, 1].map(deeper).map(bracketed);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// The most axes that a model may have, and the most inputs.
 pub(crate) const CAPACITY: usize = 32;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Equation {
     pub(crate) nodes: Vec<Node>,
     /// In a program's order.
@@ -18,13 +18,13 @@ pub(crate) struct Equation {
 }
 
 /// What the user calls `factor` times a node.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Name {
     pub(crate) text: String,
     pub(crate) factor: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Shape {
     Model {
         problem: Box<Problem<CAPACITY, CAPACITY>>,

@@ -9,6 +9,7 @@ use pendulo_core::internal::Plan;
 use pendulo_core::model::{Model, PreparedModel, Ranges};
 use pendulo_core::number::{Fixed, Number, Range};
 use pendulo_message::Error;
+use std::array::from_fn;
 
 /// The operations of a model or a controller, with its parameters, its step and its ranges.
 ///
@@ -100,25 +101,17 @@ impl Graph {
     where
         M: Model<AXES, INPUTS, SLOTS>,
     {
-        let Shape::Model { problem, inputs } = &self.equation.shape else {
+        let Shape::Model { problem, .. } = &self.equation.shape else {
             return Err(another());
         };
-        let again = record::model(&model, problem.step, Ranges::new());
-        let planned = self.plan_for(again, SLOTS)?;
-        let has_ends = |plan: &Plan<_, _, 0>| plan.ranges().any(|it| it.stored_ends().is_some());
-        let stated =
-            PreparedModel::<M, Fixed, _, _, _>::problem(&model, problem.step, Ranges::new());
-        let stated = stated.map_err(refused)?;
-        let is_same = problem.axes[..problem.used] == stated.axes
-            && *inputs == INPUTS
-            && problem.friction.as_ref().map(|it| &it[..AXES])
-                == stated.friction.as_ref().map(|it| &it[..]);
-        match planned.plan {
-            Some(plan) if is_same && !(M::FORM != 0 && has_ends(&plan)) => Ok(
-                PreparedModel::from_parts(model, Plan::from_parts(&plan, &planned.drafts)),
-            ),
-            _ => Err(another()),
-        }
+        let ranges = Ranges {
+            position: from_fn(|i| problem.ranges.position[i]),
+            velocity: from_fn(|i| problem.ranges.velocity[i]),
+            input: from_fn(|i| problem.ranges.input[i]),
+        };
+        let planned = self.plan_for(record::model(&model, problem.step, ranges), SLOTS)?;
+        let plan = Plan::from_parts(&*planned.plan.ok_or_else(another)?, &planned.drafts);
+        Ok(PreparedModel::from_parts(model, plan))
     }
 
     /// As [`Self::prepare_model`], for a `controller`.
@@ -158,8 +151,7 @@ impl Graph {
         again: Result<Equation, pendulo_core::Error>,
         slots: usize,
     ) -> Result<Planned<'_>, Error> {
-        let again = again.map_err(refused)?;
-        if (&again.nodes, &again.results) != (&self.equation.nodes, &self.equation.results) {
+        if again.map_err(refused)? != self.equation {
             return Err(another());
         }
         let planned = plan::<Fixed>(&self.equation, self.analyse)?;

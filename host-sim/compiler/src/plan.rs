@@ -3,13 +3,14 @@
 use crate::analysis::Analysis;
 use crate::describe;
 use crate::equation::{CAPACITY, Equation, Shape};
-use crate::node::Id;
+use crate::node::{Id, Operation};
 use crate::replay::Replay;
 use pendulo_core::internal::{
     Backend, ConstantPool, Draft, PlainPlanner, Plan, ScaledPlanner, Total, Value, is_scaled,
 };
 use pendulo_core::number::{Number, Range};
 use pendulo_message::Error;
+use pendulo_message::text::quoted;
 use std::cell::RefCell;
 
 /// How much of the analysis is done while planning for `Fixed`.
@@ -72,7 +73,8 @@ pub(crate) fn plan<N: Number>(equation: &Equation, analyse: Analyse) -> Result<P
                     pass.borrow_mut().slow = plain(equation, &PlainPlanner::new::<N>(pool)).slow;
                     return;
                 }
-                let planner = ScaledPlanner::new(pool, true);
+                let mut planner = ScaledPlanner::new(pool, true);
+                planner.has_fine_outputs = analyse == Analyse::Tighten;
                 let ranges = inputs.iter().chain(std::iter::repeat(&Range::ANGLE));
                 let variables = ranges.map(|&range| planner.stored(range, 1.0));
                 let variables = Vec::from_iter(variables.take(equation.variables()));
@@ -87,7 +89,18 @@ pub(crate) fn plan<N: Number>(equation: &Equation, analyse: Analyse) -> Result<P
     };
     let mut pass = pass.into_inner();
     let plan = plan.map_err(|refusal| match pass.failed_at {
-        Some(id) => Error::Input(format!("{refusal}, in {}", describe::node(equation, id))),
+        Some(id) => {
+            let node = &equation.nodes[id];
+            let id = if node.operation == Operation::Divide {
+                node.operands[1]
+            } else {
+                id
+            };
+            Error::Input(format!(
+                "{refusal}: {}",
+                quoted(&describe::node(equation, id))
+            ))
+        }
         None => Error::Input(refusal.to_string()),
     })?;
     if let (Some(plan), Some(analysis)) = (&plan, &mut pass.analysis) {

@@ -12,6 +12,8 @@ const MOST_RISE: f64 = 1.05;
 /// The pendulum, Verlet and the PD, prepared beforehand, and the check of their words, on a Cortex-M0.
 const WHOLE_LOOP: [(&str, &str); 2] = [("loop-fixed", "m0"), ("words-check", "m0")];
 const WHOLE_LOOP_FLASH: u64 = 4096;
+/// How the names of cases begin that must link no floating point, unless they say `f32`.
+const IN_INTEGERS: [&str; 3] = ["block-", "function-", "program-"];
 
 /// Mean instructions, by case, core and optimisation level.
 pub(super) type Counts = BTreeMap<String, f64>;
@@ -92,6 +94,13 @@ fn faults(baseline: &Counts, rows: &[Row], costs: &[Cost]) -> Vec<String> {
                 "{} is over {WHOLE_LOOP_FLASH} bytes, or links soft-float",
                 row.case
             ));
+        }
+    }
+    for row in rows {
+        let is_in_integers =
+            IN_INTEGERS.iter().any(|it| row.case.starts_with(it)) && !row.case.contains("f32");
+        if is_in_integers && (row.fast.links_soft_float || row.small.links_soft_float) {
+            faults.push(format!("{} links soft-float on the {}", row.case, row.core));
         }
     }
     faults

@@ -22,6 +22,12 @@ const TABLES: &[(&str, &[&str])] = &[
         &["euler", "verlet", "rk4"],
     ),
     ("One controller update (error in N·m)", &["pd", "pid"]),
+    (
+        "A controller that is one block, on inputs within ±1",
+        &["block"],
+    ),
+    ("Likewise, one function", &["function"]),
+    ("One step or update of a recorded program", &["program"]),
     ("One sine", &["sine"]),
     ("One Q16.16 multiply", &["multiply"]),
     (

@@ -58,19 +58,32 @@ fn interpreted<M: Model<AXES, INPUTS> + Copy, const AXES: usize, const INPUTS: u
     let start = from_fn(|i| work.1.get(i).copied().unwrap_or(0.0));
     let mut state = program.state(start, [0.0; 4]).unwrap();
     beside(name, work, method, |_, [_, expected]| {
-        let (count, ()) = meter.count(step, |step| step(&mut program, &mut state, Fixed::default()));
+        let (count, ()) = meter.count(step, |step| {
+            step(&mut program, &mut state, Fixed::default())
+        });
         assert!(state.position()[..AXES] == expected.position());
         count
     });
 }
 
-fn compiled_lorenz(name: &str, step: fn(&PreparedModel<Lorenz, Fixed, 3>, &mut State<Fixed, 3>), meter: &Meter, work: Work<Lorenz, 3, 0>) {
+fn compiled_lorenz(
+    name: &str,
+    step: fn(&PreparedModel<Lorenz, Fixed, 3>, &mut State<Fixed, 3>),
+    meter: &Meter,
+    work: Work<Lorenz, 3, 0>,
+) {
     beside(name, work, Method::Rk4, |model, [mut state, _]| {
-        meter.count(step, |step| step(black_box(model), &mut state)).0
+        meter
+            .count(step, |step| step(black_box(model), &mut state))
+            .0
     });
 }
 
-fn controller(name: &str, update: fn(&mut Law, &mut Memory<Fixed, 2, 8>, &[Fixed; 4]) -> Fixed, meter: &Meter) {
+fn controller(
+    name: &str,
+    update: fn(&mut Law, &mut Memory<Fixed, 2, 8>, &[Fixed; 4]) -> Fixed,
+    meter: &Meter,
+) {
     let mut program = Law::from_words(black_box(WORDS[3])).unwrap();
     let compiled = PID.prepare::<Fixed>(STEP, [Range::ANGLE; 2]).unwrap();
     let exact = PID.prepare::<f64>(STEP, [Range::ANGLE; 2]).unwrap();
@@ -79,7 +92,9 @@ fn controller(name: &str, update: fn(&mut Law, &mut Memory<Fixed, 2, 8>, &[Fixed
     for call in 0..STEPS {
         let inputs: [f64; 2] = crate::servo::inputs(call).into();
         let stored = from_fn(|i| Fixed::from_radians(inputs[i % 2]));
-        let (count, output) = meter.count(update, |update| update(&mut program, &mut memories.0, &stored));
+        let (count, output) = meter.count(update, |update| {
+            update(&mut program, &mut memories.0, &stored)
+        });
         assert!([output] == compiled.update(&mut memories.1, [stored[0], stored[1]]));
         let [expected] = exact.update(&mut memories.2, inputs);
         tally.add(count, program.output_ranges()[0].decode(output) - expected);

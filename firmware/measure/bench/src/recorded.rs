@@ -13,7 +13,10 @@ pub fn pendulum_ranges() -> Ranges {
 }
 
 pub fn cart_pole_ranges() -> Ranges<2, 1> {
-    (Ranges::new().with_position([2.0; 2]).with_velocity([4.0, 12.0])).with_input([2.0])
+    (Ranges::new()
+        .with_position([2.0; 2])
+        .with_velocity([4.0, 12.0]))
+    .with_input([2.0])
 }
 
 /// With its usual parameters, and a drift in time.
@@ -27,7 +30,11 @@ impl Model<3> for Lorenz {
     #[inline]
     fn acceleration<A: Arithmetic>(&self, now: &Motion<A, 3>) -> [Sum<A>; 3] {
         let (x, y, z) = (now.value(0), now.value(1), now.value(2));
-        [10.0 * (y - x), 28.0 * x - x * z - y, x * y - 8.0 / 3.0 * z + now.time(10.0)]
+        [
+            10.0 * (y - x),
+            28.0 * x - x * z - y,
+            x * y - 8.0 / 3.0 * z + now.time(10.0),
+        ]
     }
 }
 

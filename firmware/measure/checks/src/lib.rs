@@ -4,13 +4,17 @@
 
 #![no_std]
 
+mod equations;
 mod every_operation;
 mod lagging;
 mod mimo;
+mod mimo_regulator;
+mod programs;
 mod rigs;
 mod runs;
 
 use core::hint::black_box;
+use equations::STEP;
 use every_operation::EveryOperation;
 use pendulo_core::control::{Pid, SwingUp};
 use pendulo_core::integrate::{Integrator, Method};
@@ -37,27 +41,27 @@ impl core::fmt::Display for Outcome {
     }
 }
 
-/// Coarse, so that even Q8.8 moves. It is not a power of two, so that it has to be rounded.
-const STEP: f64 = 0.01;
-
 /// Runs every case.
 pub fn run(report: &mut dyn FnMut(Outcome)) -> Result<(), Error> {
     macro_rules! numbers {
-        ($($name:literal: $($run:ident::<$number:ty>($tiny:expr))+;)*) => {$($(
-            $run::<$number>($tiny, &mut |case, method, digest| {
+        ($($name:literal: $number:ty, $tiny:literal, $words:ident $(, $in_real:ident)?;)*) => {$({
+            let mut report = |case, method: Method, digest| {
                 report(Outcome { case, number: $name, method: method.name(), digest })
-            })?;
-        )+)*};
+            };
+            run_in::<$number>($tiny, &mut report)?;
+            $($in_real::<$number>($tiny, &mut report)?;)?
+            programs::run_in::<$number>(&programs::$words, &mut report)?;
+        })*};
     }
-    // The argument is a start so small that a float's run is subnormal.
+    // After the type come a start so small that a float's run is subnormal, and its programs.
     numbers! {
-        "f64": run_in::<f64>(1e-307) run_in_real::<f64>(1e-307);
-        "f32": run_in::<f32>(1e-37) run_in_real::<f32>(1e-37);
-        "f32-micromath": run_in::<MicroF32>(1e-37) run_in_real::<MicroF32>(1e-37);
-        "fixed": run_in::<Fixed>(1e-7);
-        "q16.16": run_in::<Q16_16>(1e-3) run_in_real::<Q16_16>(1e-3);
-        "q8.24": run_in::<Q8_24>(1e-5) run_in_real::<Q8_24>(1e-5);
-        "q8.8": run_in::<Q8_8>(0.1) run_in_real::<Q8_8>(0.1);
+        "f64": f64, 1e-307, F64, run_in_real;
+        "f32": f32, 1e-37, F32, run_in_real;
+        "f32-micromath": MicroF32, 1e-37, MICRO_F32, run_in_real;
+        "fixed": Fixed, 1e-7, FIXED;
+        "q16.16": Q16_16, 1e-3, Q16_16, run_in_real;
+        "q8.24": Q8_24, 1e-5, Q8_24, run_in_real;
+        "q8.8": Q8_8, 0.1, Q8_8, run_in_real;
     }
     let mut clock = Clock::new(black_box(1000), black_box(8), black_box(0))?;
     black_box(clock.steps_due(black_box(u32::MAX)));

@@ -13,7 +13,7 @@ use pendulo_core::integrate::{
 use pendulo_core::model::{Model, PreparedModel};
 use pendulo_core::number::{Number, Range, Real};
 
-const STEPS: u32 = 150;
+pub const STEPS: u32 = 150;
 
 pub type Report<'a> = &'a mut dyn FnMut(&'static str, Method, Digest);
 
@@ -29,7 +29,7 @@ pub struct Digest {
 }
 
 impl Digest {
-    fn add<N: Number, const AXES: usize>(&mut self, state: &State<N, AXES>, status: Status) {
+    pub fn add<N: Number, const AXES: usize>(&mut self, state: &State<N, AXES>, status: Status) {
         state.hash(&mut self.hasher);
         self.hasher.write_u8((status == Status::Converged).into());
         self.saturated = state.saturations() > 0;
@@ -47,7 +47,7 @@ impl Digest {
     }
 
     /// Preparing must give the same bits everywhere too.
-    fn of_words(words: impl Iterator<Item = u64>) -> Self {
+    pub fn of_words(words: impl Iterator<Item = u64>) -> Self {
         let mut digest = Self::default();
         for word in words {
             digest.hasher.write(&word.to_le_bytes());
@@ -65,7 +65,7 @@ impl fmt::Display for Digest {
 }
 
 /// All seven. `adaptive` makes the last, with the finest tolerance that the number type takes.
-fn methods(
+pub fn methods(
     adaptive: impl Fn(f64) -> Result<Adaptive, Error>,
 ) -> Result<impl Iterator<Item = Method>, Error> {
     let adaptive = (adaptive(1e-10).or_else(|_| adaptive(1e-6)))
