@@ -183,6 +183,7 @@ impl<N: Number, const SYMMETRIC: bool, const AUDITS: usize> Backend
             ..
         } = governed;
         let (limit, slew) = (self.next_slot(), self.next_slot());
+        #[allow(clippy::manual_map)] // A closure is not reliably inlined.
         let bounds = match governed.bounds {
             Some(_) => Some([self.next_slot(), self.next_slot()]),
             None => None,

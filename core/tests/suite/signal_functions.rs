@@ -72,7 +72,7 @@ fn a_q_format_counts_a_result_that_it_cannot_hold() {
         ("exp", 3e4, 32768.0),
         ("ln", 0.0, -32768.0),
         ("ln", -1.0, -32768.0),
-        ("tan", 1.570_8, 32768.0),
+        ("tan", std::f64::consts::FRAC_PI_2, 32768.0),
     ] {
         let run = bench(name, &[], [-1.0, 1.0], 1.0)
             .run::<Q16_16>(&alone([x]))
