@@ -152,7 +152,7 @@ pub fn run(meter: &Meter) {
         "function-clamp-between": Fixed, 2, 0, 16, |now, x| x.clamp_between(-0.5, now.input(1));
         "function-if-positive": Fixed, 2, 0, 16, |now, x| x.if_positive(now.input(1), 0.5);
         "function-cube": Fixed, 1, 0, 16, |now, x| x.powi(3);
-        "function-table-of-4": Fixed, 1, 0, 24,
+        "function-table-of-4": Fixed, 1, 0, 32,
             |now, x| x.table(&[-0.8, -0.1, 0.2, 0.9], &[-1.0, -0.5, 1.0, 0.7]);
     }
     case!(
