@@ -236,27 +236,27 @@ impl<A: Arithmetic> Signal<A> {
     }
 }
 
-/// No type has this, so a comparison is an error, with this message. Without the parameter, the
-/// compiler would give its own for two signals.
+/// No type has this, so a comparison is an error, with this message. It is asked of a tuple, since
+/// the compiler gives its own message if that type is also the one on the left.
 #[diagnostic::on_unimplemented(
     message = "a signal cannot be compared, since an equation cannot branch on one",
     label = "its value is not known when the equation is prepared",
     note = "for `if x > y {{ a }} else {{ b }}`, write `(x - y).if_positive(a, b)`",
     note = "or use `max`, `min`, `clamp`, `sign` or `is_positive`"
 )]
-pub trait ComparedWithSignal<A> {}
+pub trait ComparedWithSignal {}
 
 macro_rules! refuse_comparisons {
     ($($kind:ident)*) => {$(
         #[doc(hidden)]
-        impl<A: Arithmetic, T: ComparedWithSignal<A>> PartialEq<T> for $kind<A> {
+        impl<A: Arithmetic, T> PartialEq<T> for $kind<A> where (T,): ComparedWithSignal {
             fn eq(&self, _: &T) -> bool {
                 false
             }
         }
 
         #[doc(hidden)]
-        impl<A: Arithmetic, T: ComparedWithSignal<A>> PartialOrd<T> for $kind<A> {
+        impl<A: Arithmetic, T> PartialOrd<T> for $kind<A> where (T,): ComparedWithSignal {
             fn partial_cmp(&self, _: &T) -> Option<core::cmp::Ordering> {
                 None
             }
