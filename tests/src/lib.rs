@@ -32,3 +32,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/particles.md")]
 struct Particles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/programs.md")]
+struct Programs;
