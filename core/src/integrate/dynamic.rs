@@ -1,7 +1,8 @@
 //! A system with its type hidden, so that one copy of the integrators serves every equation that
 //! has the same number type and size.
 
-use super::system::{Scales, Strides, System, Travel};
+use super::Status;
+use super::system::{Point, Scales, Scheme, Strides, Substep, System, Travel};
 use crate::number::Number;
 use core::cell::Cell;
 
@@ -78,4 +79,33 @@ impl<N: Number, const AXES: usize> System<N, AXES> for Dynamic<'_, N, AXES> {
     fn saturations(&self) -> &Cell<u32> {
         self.saturations
     }
+}
+
+/// A method that has one copy of its code, however many places call it.
+#[derive(Clone, Copy)]
+pub(crate) struct Shared<S>(pub(crate) S);
+
+impl<S: Scheme> Scheme for Shared<S> {
+    #[inline(always)]
+    fn advance<N: Number, const AXES: usize>(
+        self,
+        system: &impl System<N, AXES>,
+        point: &mut Point<N, AXES>,
+        over: Substep,
+    ) -> Status {
+        match S::IS_SHARED {
+            true => self.0.advance(system, point, over),
+            false => advance(self.0, &Dynamic::of(system), point, over),
+        }
+    }
+}
+
+#[inline(never)]
+fn advance<N: Number, const AXES: usize>(
+    scheme: impl Scheme,
+    system: &Dynamic<'_, N, AXES>,
+    point: &mut Point<N, AXES>,
+    over: Substep,
+) -> Status {
+    scheme.advance(system, point, over)
 }

@@ -67,6 +67,8 @@ impl Integrator for Method {
 }
 
 impl Scheme for Method {
+    const IS_SHARED: bool = true;
+
     fn shortcut(self) -> Option<Shortcut> {
         dispatch!(self, shortcut())
     }

@@ -40,6 +40,7 @@ pub(crate) mod system;
 mod timing;
 
 pub use adaptive::Adaptive;
+pub(crate) use dynamic::Shared;
 pub use equation::{FirstOrder, SecondOrder};
 pub use explicit::{Euler, Midpoint, Rk4, SemiImplicitEuler, Verlet};
 pub use implicit::ImplicitEuler;

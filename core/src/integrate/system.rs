@@ -314,6 +314,9 @@ pub(crate) enum Shortcut {
 
 /// The working half of an integrator.
 pub(crate) trait Scheme: Copy {
+    /// Whether one copy of its code already serves every equation.
+    const IS_SHARED: bool = false;
+
     /// For an equation that has a quicker way to take one of these steps.
     #[inline(always)]
     fn shortcut(self) -> Option<Shortcut> {

@@ -2,7 +2,7 @@
 
 use super::{Axis, Model, Motion, PreparedModel, gain};
 use crate::each;
-use crate::integrate::system::{Point, Scales, Strides, Substep, System, Travel};
+use crate::integrate::system::{Point, Scales, Scheme, Strides, Substep, System, Travel};
 use crate::integrate::{Integrator, State, Status, dry_friction};
 use crate::number::engine::Constant;
 use crate::number::{Number, Range};
@@ -102,7 +102,7 @@ where
 #[inline(always)]
 #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
 pub(crate) fn advance<N: Number, const AXES: usize>(
-    method: impl Integrator,
+    method: impl Scheme,
     system: &impl System<N, AXES>,
     friction: Option<&[Constant; AXES]>,
     point: &mut Point<N, AXES>,

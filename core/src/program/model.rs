@@ -4,7 +4,7 @@ use super::code::{Kind, Listing, Loader, check_room, range_words, require};
 use super::machine::{self, Context, Machine, Operation, Registers};
 use crate::Error;
 use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
-use crate::integrate::{Adaptive, Integrator, State, Status};
+use crate::integrate::{Adaptive, Integrator, Shared, State, Status};
 use crate::model::plan::Plan;
 use crate::model::problem::Problem;
 use crate::model::{Axis, gain, step};
@@ -184,7 +184,7 @@ impl<
             return method.advance(&system, &mut state.point, Substep::WHOLE_STEP);
         }
         let friction = (header.flags & HAS_DRY_FRICTION != 0).then_some(&header.plan.dry_friction);
-        let status = step::advance(method, &system, friction, &mut state.point);
+        let status = step::advance(Shared(method), &system, friction, &mut state.point);
         state.steps = state.steps.wrapping_add((header.flags & IS_TIMED) as u64);
         status
     }
