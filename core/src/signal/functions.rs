@@ -236,8 +236,7 @@ impl<A: Arithmetic> Signal<A> {
     }
 }
 
-/// No type has this, so a comparison is an error, with this message. It is asked of a tuple, since
-/// the compiler gives its own message if that type is also the one on the left.
+/// No type has this, so a comparison is an error, with this message.
 #[diagnostic::on_unimplemented(
     message = "a signal cannot be compared, since an equation cannot branch on one",
     label = "its value is not known when the equation is prepared",
@@ -246,17 +245,22 @@ impl<A: Arithmetic> Signal<A> {
 )]
 pub trait ComparedWithSignal {}
 
+/// The compiler would give its own message if the type that lacks a trait were also the one on the left.
+pub trait Comparable {}
+
+impl<T> Comparable for T where (T,): ComparedWithSignal {}
+
 macro_rules! refuse_comparisons {
     ($($kind:ident)*) => {$(
         #[doc(hidden)]
-        impl<A: Arithmetic, T> PartialEq<T> for $kind<A> where (T,): ComparedWithSignal {
+        impl<A: Arithmetic, T: Comparable> PartialEq<T> for $kind<A> {
             fn eq(&self, _: &T) -> bool {
                 false
             }
         }
 
         #[doc(hidden)]
-        impl<A: Arithmetic, T> PartialOrd<T> for $kind<A> where (T,): ComparedWithSignal {
+        impl<A: Arithmetic, T: Comparable> PartialOrd<T> for $kind<A> {
             fn partial_cmp(&self, _: &T) -> Option<core::cmp::Ordering> {
                 None
             }
