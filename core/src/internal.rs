@@ -1,6 +1,7 @@
 //! For `pendulo-compiler`, which records equations and plans them. None of it is kept between releases.
 
 pub use crate::control::memory::Registers;
+pub use crate::control::prepared::run;
 pub use crate::control::update::Update;
 pub use crate::model::plan::Plan;
 pub use crate::model::prepared::totals;

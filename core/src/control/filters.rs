@@ -195,8 +195,10 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         }
         let gap = backend.approach(input, last);
         let gap = backend.claim(gap, input, 1.0 + peak.unwrap_or(1.0));
-        [input, last, gap]
-            .map(|value| Signal::new(backend, value))
-            .into()
+        (
+            Signal::new(backend, input),
+            Signal::new(backend, last),
+            Signal::new(backend, gap),
+        )
     }
 }

@@ -46,7 +46,7 @@ mod mimo_regulator;
 mod nested_pid;
 mod observer;
 mod pid;
-mod prepared;
+pub(crate) mod prepared;
 mod profile;
 mod regulator;
 mod sample;

@@ -78,6 +78,21 @@ const fn body_length(inputs: usize, slots: usize) -> usize {
     slots + inputs + 1
 }
 
+/// One `update` of a `controller`.
+#[inline(always)]
+pub fn run<A: Arithmetic, const I: usize, const O: usize, const M: usize, const S: usize>(
+    controller: &impl Controller<I, O, M, S>,
+    update: Update<A, I>,
+    registers: &mut Registers<A::Value, O, M>,
+) -> Option<Readout<A::Total>> {
+    update.run(
+        #[inline(always)]
+        |now| controller.outputs(now),
+        (controller.lower_limits(), controller.limits()),
+        registers,
+    )
+}
+
 /// Runs a planner, and gives the slow cells.
 fn plan<A: Arithmetic, const I: usize, const O: usize, const M: usize, const S: usize>(
     controller: &impl Controller<I, O, M, S>,
@@ -94,11 +109,7 @@ fn plan<A: Arithmetic, const I: usize, const O: usize, const M: usize, const S: 
         take_over: None,
         can_fail: true,
     };
-    Some(
-        update
-            .run(controller, &mut Registers::new(backend.zero()))?
-            .slow,
-    )
+    Some(run(controller, update, &mut Registers::new(backend.zero()))?.slow)
 }
 
 /// Stands for the equation's operations, and the order of its slots.
@@ -278,7 +289,7 @@ where
             take_over,
             can_fail: !N::SCALED,
         };
-        let Some(readout) = update.run(&self.controller, registers) else {
+        let Some(readout) = run(&self.controller, update, registers) else {
             core::hint::cold_path();
             memory.faults = memory.faults.saturating_add(1);
             return (

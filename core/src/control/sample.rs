@@ -25,6 +25,8 @@ pub struct Sample<A: Arithmetic, const INPUTS: usize, const MEMORY: usize = 0> {
     pub(super) step: f64,
     pub(super) cells: [A::Value; MEMORY],
     pub(super) cells_used: usize,
+    /// Whether any of those is a block's.
+    has_blocks: bool,
     /// 0 at the first update, so that a filter starts on its input; −1 after it.
     pub(super) started: i32,
     /// Whether `keep` has checked each cell to be finite.
@@ -60,6 +62,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             step,
             cells: registers.cells,
             cells_used: 0,
+            has_blocks: false,
             started: registers.started,
             is_checked: [false; MEMORY],
             slow: 0,
@@ -143,7 +146,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
                 if let Some(is_checked) = self.is_checked.get_mut(self.cells_used) {
                     *is_checked = true;
                 }
-                self.put([value]);
+                self.store(value);
                 Signal::new(backend, value)
             },
         )
@@ -184,7 +187,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let filtered = backend.recall_as(self.cell(0), signal.value);
         let lead = backend.masked(backend.difference(signal.value, filtered), self.started);
         let lag = self.lag(lead, time_constant);
-        self.put([backend.approach(signal.value, lag)]);
+        self.store(backend.approach(signal.value, lag));
         Signal::new(backend, lead) * (signal.factor / (time_constant + self.step))
     }
 
@@ -195,7 +198,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let lead = backend.wrap(backend.subtract_angles(angle.value, self.cell(0)));
         let lead = backend.masked(lead, self.started);
         let lag = self.lag(lead, time_constant);
-        self.put([backend.subtract_angles(angle.value, lag)]);
+        self.store(backend.subtract_angles(angle.value, lag));
         Signal::new(backend, lead) / (time_constant + self.step)
     }
 
@@ -219,15 +222,40 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         }
     }
 
-    /// Fills the next cells. The update refuses too many at its end, when it knows their number.
+    /// Fills the next cell.
     #[inline(always)]
-    #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
+    fn store(&mut self, value: A::Value) {
+        if let Some(cell) = self.cells.get_mut(self.cells_used) {
+            *cell = value;
+        }
+        self.cells_used = self.cells_used.saturating_add(1);
+    }
+
+    /// Fills the next cells for a block. There is no loop, since optimising for size would keep it.
+    #[inline(always)]
     pub(super) fn put<const LEN: usize>(&mut self, values: [A::Value; LEN]) {
-        for i in 0..LEN {
-            if let Some(cell) = self.cells.get_mut(self.cells_used) {
-                *cell = values[i];
-            }
-            self.cells_used = self.cells_used.saturating_add(1);
+        const { assert!(LEN <= 3) };
+        macro_rules! store {
+            ($($index:literal)*) => {$(
+                if let Some(&value) = values.get($index) {
+                    self.store(value);
+                }
+            )*};
+        }
+        store!(0 1 2);
+        self.has_blocks = true;
+    }
+
+    /// Refuses too few cells, once their number is known. With no block, the error stays as it was released.
+    #[inline(always)]
+    pub(super) fn check_room(&self) {
+        let (capacity, needed) = (MEMORY, self.cells_used);
+        let cause = "the controller remembers too many values; raise its MEMORY parameter";
+        if needed > capacity {
+            self.backend.fail(match self.has_blocks {
+                true => Error::MemoryFull { capacity, needed },
+                false => Error::Equation { cause },
+            });
         }
     }
 

@@ -1,11 +1,10 @@
 //! One update of a controller, on any backend.
 
+use super::Sample;
 use super::memory::Registers;
 use super::sample::{CellSet, Notes};
-use super::{Controller, Sample};
-use crate::Error;
 use crate::number::Range;
-use crate::signal::Arithmetic;
+use crate::signal::{Arithmetic, Sum};
 
 /// What an update leaves beside its registers.
 pub struct Readout<T> {
@@ -34,33 +33,32 @@ pub struct Update<A: Arithmetic, const INPUTS: usize> {
 }
 
 impl<A: Arithmetic, const INPUTS: usize> Update<A, INPUTS> {
-    /// It changes nothing, and gives `None`, if a value to be kept is not finite.
+    /// Runs an `equation`, and limits its outputs. It changes nothing, and gives `None`, if a value to be
+    /// kept is not finite.
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // One index serves four arrays.
-    pub fn run<const OUTPUTS: usize, const MEMORY: usize, const SLOTS: usize>(
+    pub(super) fn run<const OUTPUTS: usize, const MEMORY: usize>(
         self,
-        controller: &impl Controller<INPUTS, OUTPUTS, MEMORY, SLOTS>,
+        equation: impl FnOnce(&mut Sample<A, INPUTS, MEMORY>) -> [Sum<A>; OUTPUTS],
+        (lower_limits, limits): (Option<[f64; OUTPUTS]>, [f64; OUTPUTS]),
         registers: &mut Registers<A::Value, OUTPUTS, MEMORY>,
     ) -> Option<Readout<A::Total>> {
         let backend = self.backend;
         let mut sample = Sample::new(backend, self.inputs, self.ranges, self.step, registers);
-        let sums = controller.outputs(&mut sample);
-        if sample.cells_used > MEMORY {
-            let (capacity, needed) = (MEMORY, sample.cells_used);
-            backend.fail(Error::MemoryFull { capacity, needed });
-        }
+        let sums = equation(&mut sample);
+        sample.check_room();
         if !self.can_fail {
             // Storing now frees registers.
             (registers.cells, registers.started) = (sample.cells, -1);
         }
 
-        let (limits, lower_limits) = (controller.limits(), controller.lower_limits());
         let (mut outputs, mut integral, mut gain) = (registers.outputs, registers.integral, 1);
         for i in 0..OUTPUTS {
             let mut sum = sums[i].total;
             let limits = (lower_limits.map(|lower| lower[i]), limits[i]);
             if i == 0 {
-                for (cell, is_checked) in sample.cells.into_iter().zip(sample.is_checked) {
+                for cell in 0..if self.can_fail { MEMORY } else { 0 } {
+                    let (cell, is_checked) = (sample.cells[cell], sample.is_checked[cell]);
                     // Adding zero still turns −0 into +0, as a cell would.
                     sum = backend.spoiled_by(sum, if is_checked { backend.zero() } else { cell });
                 }

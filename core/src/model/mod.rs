@@ -50,6 +50,7 @@
 
 mod cart_pole;
 mod double_pendulum;
+pub(crate) mod first_order;
 mod friction;
 mod furuta;
 pub(crate) mod gain;
@@ -60,7 +61,7 @@ pub(crate) mod prepared;
 pub(crate) mod problem;
 mod ranges;
 mod spring;
-pub(crate) mod step;
+mod step;
 
 pub use cart_pole::CartPole;
 pub use double_pendulum::DoublePendulum;

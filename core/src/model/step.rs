@@ -1,10 +1,9 @@
 //! One step of a prepared model, and how an integrator sees it meanwhile.
 
-use super::{Axis, Model, Motion, PreparedModel, gain};
+use super::{Axis, Model, Motion, PreparedModel, first_order, gain};
 use crate::each;
-use crate::integrate::system::{Point, Scales, Scheme, Strides, Substep, System, Travel};
-use crate::integrate::{Integrator, State, Status, dry_friction};
-use crate::number::engine::Constant;
+use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
+use crate::integrate::{Integrator, State, dry_friction};
 use crate::number::{Number, Range};
 use crate::signal::evaluator::Evaluator;
 use crate::time::Time;
@@ -31,8 +30,20 @@ where
             steps: state.steps,
             saturations: Cell::from_mut(&mut state.saturations),
         };
-        let friction = (self.model.dry_friction()).map(|_| &self.plan.dry_friction);
-        let status = advance(method, &system, friction, &mut state.point);
+        // Even where these do nothing, they would cost a pendulum's step a register.
+        let has_first_order = const { first_order::is_among(&M::AXES) };
+        if has_first_order {
+            first_order::to_velocities(&system, &mut state.point);
+        }
+        let status = if self.model.dry_friction().is_some() {
+            let friction = each(N::ZERO, |i| N::from_constant(self.plan.dry_friction[i]));
+            dry_friction::advance(method, &system, friction, &mut state.point)
+        } else {
+            method.advance(&system, &mut state.point, Substep::WHOLE_STEP)
+        };
+        if has_first_order {
+            first_order::to_positions(&system, &mut state.point);
+        }
         if M::TIMED {
             state.steps = state.steps.wrapping_add(1);
         }
@@ -96,37 +107,6 @@ where
         }
         sums
     }
-}
-
-/// One step, with any dry `friction`. A first-order value is a velocity meanwhile, as integrators expect.
-#[inline(always)]
-#[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
-pub(crate) fn advance<N: Number, const AXES: usize>(
-    method: impl Scheme,
-    system: &impl System<N, AXES>,
-    friction: Option<&[Constant; AXES]>,
-    point: &mut Point<N, AXES>,
-) -> Status {
-    for i in 0..system.used().min(AXES) {
-        if system.travel(i) == Travel::Still {
-            // Its velocity is zero, unless it was given a blow.
-            let (value, blow) = (point.position[i], point.velocity[i]);
-            point.velocity[i] = N::push(value, blow, system.saturations());
-        }
-    }
-    let status = match friction {
-        Some(slots) => {
-            let friction = each(N::ZERO, |i| N::from_constant(slots[i]));
-            dry_friction::advance(method, system, friction, point)
-        }
-        None => method.advance(system, point, Substep::WHOLE_STEP),
-    };
-    for i in 0..system.used().min(AXES) {
-        if system.travel(i) == Travel::Still {
-            (point.position[i], point.velocity[i]) = (point.velocity[i], N::ZERO);
-        }
-    }
-    status
 }
 
 struct DuringStep<'a, M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize> {

@@ -3,11 +3,11 @@
 use super::code::{Kind, Listing, Loader, check_room, range_words, require};
 use super::machine::{self, Context, Machine, Operation, Registers};
 use crate::Error;
-use crate::integrate::system::{Scales, Strides, Substep, System, Travel};
-use crate::integrate::{Adaptive, Integrator, Shared, State, Status};
+use crate::integrate::system::{Scales, Scheme, Strides, Substep, System, Travel};
+use crate::integrate::{Adaptive, Integrator, Shared, State, Status, dry_friction};
 use crate::model::plan::Plan;
 use crate::model::problem::Problem;
-use crate::model::{Axis, gain, step};
+use crate::model::{Axis, first_order, gain};
 use crate::number::engine::Constant;
 use crate::number::{Number, Range};
 use crate::time::Time;
@@ -121,9 +121,6 @@ impl<
                 2 => Axis::FirstOrder,
                 _ => return Err(Error::DamagedProgram),
             };
-            if header.axes[i] == Axis::FirstOrder {
-                header.plain_axes = 0;
-            }
             let [kick, drift, friction] =
                 [loader.word()?, loader.word()?, loader.word()?].map(Constant::from_word);
             plan.strides[i] = Strides::from_slots([kick, drift], N::SCALED);
@@ -132,6 +129,9 @@ impl<
                 position: loader.range()?,
                 velocity: loader.range()?,
             };
+        }
+        if first_order::is_among(&header.axes) {
+            header.plain_axes = 0;
         }
         for range in plan.inputs.iter_mut().take(inputs) {
             *range = loader.range()?;
@@ -183,8 +183,14 @@ impl<
         if PLAIN_AXES > 0 {
             return method.advance(&system, &mut state.point, Substep::WHOLE_STEP);
         }
-        let friction = (header.flags & HAS_DRY_FRICTION != 0).then_some(&header.plan.dry_friction);
-        let status = step::advance(Shared(method), &system, friction, &mut state.point);
+        first_order::to_velocities(&system, &mut state.point);
+        let status = if header.flags & HAS_DRY_FRICTION != 0 {
+            let friction = header.plan.dry_friction.map(N::from_constant);
+            dry_friction::advance(Shared(method), &system, friction, &mut state.point)
+        } else {
+            Shared(method).advance(&system, &mut state.point, Substep::WHOLE_STEP)
+        };
+        first_order::to_positions(&system, &mut state.point);
         state.steps = state.steps.wrapping_add((header.flags & IS_TIMED) as u64);
         status
     }

@@ -73,8 +73,12 @@ fn needed<T>(prepared: Result<T, Error>) -> usize {
 fn counts(operations: &[(&'static str, &[f64])]) -> [usize; 2] {
     let Chain { operations, limits } = Bench::new(operations, 1e-3, 1.0, 8.0).chain;
     let ranges = [Range::between(0.5, 1.0); 2];
+    // A block has the refusal give the number, and this one takes no cell.
+    let counted = Bench::new(&[("delay", &[0.0])], 1e-3, 1.0, 8.0)
+        .chain
+        .operations;
     let no_cells = Chain::<0> {
-        operations: operations.clone(),
+        operations: [&operations[..], &counted].concat(),
         limits,
     };
     let no_slots = Chain::<24, 0> { operations, limits };

@@ -5,7 +5,7 @@ use crate::node::{Governor, Id, Node, Operation};
 use pendulo_core::Error;
 use pendulo_core::control::{Controller, PreparedController};
 use pendulo_core::internal::{
-    Backend, Function, Governed, Problem, Registers, Time, Update, totals,
+    Backend, Function, Governed, Problem, Registers, Time, Update, run, totals,
 };
 use pendulo_core::model::{Axis, Model, Motion, PreparedModel, Ranges};
 use pendulo_core::number::Range;
@@ -118,7 +118,7 @@ where
         take_over: Some(take_over),
         can_fail: true,
     };
-    update.run(controller, &mut registers);
+    run(controller, update, &mut registers);
     let results = [
         &registers.outputs[..],
         &registers.cells,

@@ -1,6 +1,9 @@
 //! One update of a controller that is only a block or a function, with its output's limit. Its inputs
 //! are within ±1, and the error is against the core in `f64`.
 
+#[path = "../../checks/src/mimo_regulator.rs"]
+mod mimo_regulator;
+
 use crate::case::case;
 use crate::meter::{Meter, Tally};
 use crate::problem::*;
@@ -166,6 +169,6 @@ pub fn run(meter: &Meter) {
         },
         measure,
         meter,
-        crate::mimo::regulator::<Fixed>(STEP)
+        mimo_regulator::regulator::<Fixed>(STEP)
     );
 }

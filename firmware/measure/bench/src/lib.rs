@@ -9,8 +9,6 @@ mod blocks;
 mod case;
 mod full_pid;
 mod meter;
-#[path = "../../checks/src/mimo_regulator.rs"]
-mod mimo;
 mod problem;
 mod product;
 mod programs;
