@@ -154,6 +154,11 @@ impl<'a> Reader<'a> {
         Ok((Self { body, ends }, (label >> 48) as u16))
     }
 
+    /// Whether any range has ends. Ask before reading one.
+    pub(crate) const fn has_ends(&self) -> bool {
+        !self.ends.is_empty()
+    }
+
     pub(crate) const fn word(&mut self) -> u64 {
         take(&mut self.body)
     }

@@ -210,27 +210,13 @@ where
         drafts: &[Draft],
         slow: CellSet,
     ) -> Self {
-        Self::assembled(controller, Draft::slots(drafts), inputs, step, slow)
-    }
-
-    const fn assembled(
-        controller: C,
-        slots: [Constant; SLOTS],
-        inputs: [Range; INPUTS],
-        step: f64,
-        slow: CellSet,
-    ) -> Self {
-        let (mut is_watched, mut unread) = (slow != 0, inputs.as_slice());
-        while let [range, rest @ ..] = unread {
-            (is_watched, unread) = (is_watched || range.stored_ends().is_some(), rest);
-        }
         Self {
-            slots,
+            slots: Draft::slots(drafts),
             inputs,
             step,
             controller,
             slow,
-            is_watched,
+            is_watched: slow != 0 || inputs.iter().any(|range| range.stored_ends().is_some()),
             number: PhantomData,
         }
     }
@@ -389,15 +375,15 @@ where
             Ok(opened) => opened,
             Err(error) => return Err(error),
         };
-        let slots = read_array!(Constant::EMPTY, SLOTS, reader.slot());
-        let inputs = read_array!(Range::UNBOUNDED, INPUTS, reader.range());
-        Ok(Self::assembled(
+        Ok(Self {
+            is_watched: slow != 0 || reader.has_ends(),
+            slots: read_array!(Constant::EMPTY, SLOTS, reader.slot()),
+            inputs: read_array!(Range::UNBOUNDED, INPUTS, reader.range()),
+            step: f64::from_bits(reader.word()),
             controller,
-            slots,
-            inputs,
-            f64::from_bits(reader.word()),
             slow,
-        ))
+            number: PhantomData,
+        })
     }
 }
 

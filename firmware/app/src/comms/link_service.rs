@@ -5,6 +5,7 @@ use super::workload::Workload;
 use crate::config::{self, Plant, SLOT_BYTES};
 use crate::control::output::Output;
 use crate::demos::{Large, Play};
+use crate::stack::apart;
 use crate::{Setup, Supervisor, TICK_MICROS};
 use heapless::String;
 use pendulo_core::number::Fixed;
@@ -37,7 +38,7 @@ pub fn boot<'a, P: Play>(
     supervisor: &mut Supervisor,
 ) -> LinkService<'a, P> {
     let suits = |setup: &Setup<'_>| board.runs_rigs || !matches!(setup.plant, Plant::Sensed(_));
-    let setup = Setup::read(slot).ok().filter(suits);
+    let setup = apart(|| Setup::read(slot).ok().filter(suits));
     let setup = setup.filter(|setup| supervisor.load(setup).is_ok());
     let harmless = |fault| fault == Fault::Watchdog && supervisor.sensor().is_none();
     if let Some(fault) = last_fault.filter(|&fault| !harmless(fault)) {

@@ -7,6 +7,7 @@ use crate::control::control_loop::ControlLoop;
 use crate::control::output::Output;
 use crate::control::plant::PlantState;
 use crate::control::telemetry::Telemetry;
+use crate::stack::apart;
 use crate::{Picture, TICK_MICROS, log};
 use pendulo_link::{Drive, Fault, Mode, Status};
 
@@ -75,7 +76,7 @@ impl Supervisor {
         self.output = output.map_err(|_| Fault::BadScenario)?;
         self.control_loop.load(setup)?;
         self.period_ticks = setup.period_ticks;
-        self.plant = PlantState::new(setup.plant)?;
+        apart(|| PlantState::new(setup.plant).map(|plant| self.plant = plant))?;
         self.clear();
         Ok(())
     }
