@@ -103,10 +103,15 @@ impl<'e> Analysis<'e> {
             Operation::MakeRoom(_) => FILTER_MARGIN * unit,
             _ => added,
         };
-        let range = match is_free(node.operation) {
-            true => planned.widened(slack),
-            false => enclose(node, &self.ranges, &self.ranges).widened(slack),
+        let unrounded = match is_free(node.operation) {
+            true => planned,
+            false => enclose(node, &self.ranges, &self.ranges),
         };
+        let mut range = unrounded.widened(slack);
+        if let Operation::Clamp(..) = node.operation {
+            // The planner knows which way each bound was rounded, which may keep it from zero.
+            range = range.kept_within(unrounded.hull(planned));
+        }
         self.ranges.push(range);
         self.slack.push(slack);
         self.units.push(unit);
@@ -114,7 +119,8 @@ impl<'e> Analysis<'e> {
 
         let range = self.ranges[id];
         let passed_on = rounding::passed_on(node, range, &self.ranges, &self.errors);
-        self.errors.push(passed_on + added);
+        // Zero times an infinite bound is NaN, which a later `max` would drop.
+        self.errors.push((passed_on + added).min(f64::INFINITY));
         // An angle in `Fixed` may be any number of turns from its range here.
         if self.is_tight && !node.operation.is_angle() {
             match &mut planning.items[id] {

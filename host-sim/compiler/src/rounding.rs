@@ -69,7 +69,7 @@ pub(crate) fn passed_on(node: &Node, own: Interval, ranges: &[Interval], errors:
             (libm::hypot(error(0), error(1)) / nearest).min(TAU)
         }
         Function(self::Function::Exp) => size * error(0),
-        Function(self::Function::Ln) => error(0) / range(0).low,
+        Function(self::Function::Ln) => error(0) / range(0).least_magnitude(),
         Function(self::Function::Tan) => (1.0 + size * size) * error(0),
         _ => error(0),
     }

@@ -204,3 +204,13 @@ fn a_plan_is_not_given_to_another_equation() {
         );
     }
 }
+
+#[test]
+fn a_clamp_near_zero_leaves_a_logarithm_a_true_bound() {
+    // The lower bound is about half a last place of x.
+    let law = formula!(20.0, |x| x.clamp(1e-6, 1.0).ln());
+    let graph = graph_of(&law, [[-1000.0, 1000.0]]);
+    let error = (interpreted(&graph)([0.0]) - 1e-6f64.ln()).abs();
+    let report = graph.rounding().unwrap();
+    assert!((error..10.0).contains(&report.outputs[0].error), "{report}");
+}
