@@ -2,6 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::describe;
+use crate::enclose::{enclose, is_free};
 use crate::equation::Equation;
 use crate::node::{Id, Operation};
 use pendulo_message::text::{printable, significant};
@@ -50,7 +51,7 @@ pub(crate) fn report(equation: &Equation, analysis: &Analysis<'_>, slow: &[Id]) 
             error: analysis.errors[id] * factor.abs(),
         }
     };
-    let (mut signals, mut warnings) = (Vec::new(), Vec::new());
+    let (mut signals, mut warnings, mut unrounded) = (Vec::new(), Vec::new(), Vec::new());
     for (id, node) in equation.nodes.iter().enumerate() {
         let (name, unit) = (equation.names.get(&id), analysis.units[id]);
         let is_listed = match node.operation {
@@ -64,7 +65,13 @@ pub(crate) fn report(equation: &Equation, analysis: &Analysis<'_>, slow: &[Id]) 
             signals.push(quantity(id, describe::quantity(equation, id), factor));
         }
         let size = analysis.ranges[id].largest_magnitude();
-        let is_there = matches!(node.operation, Term(value) | Constant(value) if value != 0.0);
+        unrounded.push(match is_free(node.operation) {
+            true => analysis.ranges[id],
+            false => enclose(node, &unrounded, &analysis.ranges),
+        });
+        // A term may be zero throughout, as a table's line beyond its input's range is.
+        let is_there = matches!(node.operation, Term(_) | Constant(_))
+            && unrounded[id].largest_magnitude() > 0.0;
         if is_there && unit.is_finite() && size < FEWEST_PLACES * unit {
             let [size, unit] = [size, unit].map(|value| significant(value, 2));
             warnings.push(format!(

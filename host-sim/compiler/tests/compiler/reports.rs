@@ -214,3 +214,12 @@ fn a_clamp_near_zero_leaves_a_logarithm_a_true_bound() {
     let report = graph.rounding().unwrap();
     assert!((error..10.0).contains(&report.outputs[0].error), "{report}");
 }
+
+#[test]
+fn a_term_that_is_zero_over_the_whole_range_is_not_swallowed() {
+    let law = formula!(10.0, |x| {
+        x.table(&[0.0, 1.0, 2.0, 3.0], &[0.0, 2.0, 3.0, 3.5]) - 50.0 * (x - 4.0).max(0.0)
+    });
+    let report = graph_of(&law, [[0.0, 1.5]]).rounding().unwrap();
+    assert_eq!(report.warnings, [""; 0]);
+}
