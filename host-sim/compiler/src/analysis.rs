@@ -29,6 +29,9 @@ pub(crate) struct Analysis<'e> {
     pub(crate) errors: Vec<f64>,
     /// The worth of a last place. For a sum, it is zero until that is settled.
     pub(crate) units: Vec<f64>,
+    /// For a sum that only goes into a larger one, the rounding of its terms in last places. Its range
+    /// and its error leave that out, since the larger one counts it.
+    pub(crate) uncounted: Vec<f64>,
     /// What a node's own rounding adds to its range.
     slack: Vec<f64>,
     /// Whether a range may be wider than what follows from its operands' tight ones.
@@ -72,6 +75,7 @@ impl<'e> Analysis<'e> {
             ranges: ranges
                 .map(|(it, &error)| it.span().widened(error))
                 .collect(),
+            uncounted: vec![0.0; units.len()],
             slack: vec![0.0; units.len()],
             is_loose: vec![false; units.len()],
             errors,
@@ -115,6 +119,10 @@ impl<'e> Analysis<'e> {
         self.ranges.push(range);
         self.slack.push(slack);
         self.units.push(unit);
+        self.uncounted.push(match self.roles[id].is_partial {
+            true => planning.sum(id).error(),
+            false => 0.0,
+        });
         self.tighten(id);
 
         let range = self.ranges[id];

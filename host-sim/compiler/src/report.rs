@@ -43,12 +43,15 @@ pub struct Quantity {
 pub(crate) fn report(equation: &Equation, analysis: &Analysis<'_>, slow: &[Id]) -> Report {
     use Operation::*;
     let quantity = |id: Id, name: String, factor: f64| {
-        let range = analysis.ranges[id].scaled(factor);
+        // A sum that is multiplied by zero has no scale, and is not worked out.
+        let own = Some(analysis.uncounted[id] * analysis.units[id]).filter(|it| it.is_finite());
+        let own = own.unwrap_or(0.0);
+        let range = analysis.ranges[id].widened(own).scaled(factor);
         Quantity {
             name,
             range: [range.low, range.high],
             resolution: analysis.units[id] * factor.abs(),
-            error: analysis.errors[id] * factor.abs(),
+            error: (analysis.errors[id] + own) * factor.abs(),
         }
     };
     let (mut signals, mut warnings, mut unrounded) = (Vec::new(), Vec::new(), Vec::new());

@@ -223,3 +223,17 @@ fn a_term_that_is_zero_over_the_whole_range_is_not_swallowed() {
     let report = graph_of(&law, [[0.0, 1.5]]).rounding().unwrap();
     assert_eq!(report.warnings, [""; 0]);
 }
+
+#[test]
+fn a_named_part_of_a_sum_is_charged_for_its_terms() {
+    // Doubling is exact, so the output shows the part. Its last place is far coarser than its input's.
+    let law = formula!(1.0, |x, y| 2.0 * (0.3 * x + 0.1).named("part") + 1000.0 * y);
+    let graph = graph_of(&law, [[-1.0, 1.0]; 2]);
+    let report = graph.rounding().unwrap();
+    let part = report.signals.iter().find(|it| it.name == "part").unwrap();
+    let mut run = interpreted(&graph);
+    for x in (-50..50).map(|i| f64::from(i) / 50.0) {
+        let error = (run([x, 0.0]) / 2.0 - (0.3 * x + 0.1)).abs();
+        assert!(error <= part.error, "{error} at {x} in\n{report}");
+    }
+}
