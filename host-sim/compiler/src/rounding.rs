@@ -21,6 +21,10 @@ pub(crate) fn added(
         // An input that is at the very end of its range is a whole last place out.
         Variable | Bound(..) | Magnitude | MakeRoom(_) | Accumulate(_) | Drift(_) | Root => unit,
         Clamp(..) | Limit(..) | Keep(_) => sum_unit.max(unit),
+        // A slew limit of over the output's limit in a step is not applied, though a swing can be twice that.
+        Govern(it) if it.most_change / it.limit > 1.0 - 1e-9 => {
+            3.0 * sum_unit + (2.0 * it.limit - it.most_change).max(0.0)
+        }
         Govern(_) => 3.0 * sum_unit,
         Multiply if is_controller => 3.5 * unit,
         Multiply | Oscillation(_) | Elapsed(_) => 2.0 * unit,

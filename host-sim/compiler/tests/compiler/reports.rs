@@ -237,3 +237,15 @@ fn a_named_part_of_a_sum_is_charged_for_its_terms() {
         assert!(error <= part.error, "{error} at {x} in\n{report}");
     }
 }
+
+#[test]
+fn the_bound_covers_a_slew_limit_that_fixed_cannot_hold() {
+    // The output may change by 1.5 in a step, so from 1 it falls only to −0.5.
+    let pid = Pid::new(1.0, 0.0).with_slew_limit(1500.0).with_limit(1.0);
+    let graph = graph_of(&pid, [[-4.0, 4.0]; 2]);
+    let (law, mut memory) = (graph.prepare_controller(pid).unwrap(), Memory::new());
+    let [_, [output]] =
+        [0.5, -0.5].map(|target| law.update(&mut memory, [target, 0.0].map(Fixed::from_fraction)));
+    let error = (Range::within(1.0).decode(output) + 0.5).abs();
+    assert!(error <= graph.rounding().unwrap().outputs[0].error);
+}
