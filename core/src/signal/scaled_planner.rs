@@ -286,7 +286,9 @@ impl Backend for &ScaledPlanner<'_, '_> {
         if let Some(increment) = output.increment {
             // The integral never passes the limit by more than the other terms can take back.
             let swing = sum.span.plus(increment.span).largest_magnitude();
-            sum.span = Interval::around_zero(2.0 * swing + limit);
+            // That is more than twice the swing if the terms and the increment lie on opposite sides.
+            let width = sum.span.high - sum.span.low + increment.span.largest_magnitude();
+            sum.span = Interval::around_zero(width.max(2.0 * swing) + limit);
             sum.error = 2.0 * (sum.error + increment.error + 1.0);
             sum.finest_unit = sum.finest_unit.max(increment.unit_to_fit(FULL / 2.0, 0.0));
         }

@@ -104,3 +104,31 @@ fn rescaling_wins_back_what_a_loose_top_speed_costs() {
     println!("{plain:.1e} {rescaled:.1e}");
     assert!(rescaled < plain / 4.0, "{plain} {rescaled}");
 }
+
+/// Its integral only rises, and its other term only falls.
+struct Lopsided;
+
+impl Controller<1> for Lopsided {
+    fn limits(&self) -> [f64; 1] {
+        [1.0]
+    }
+
+    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, 1>) -> [Sum<A>; 1] {
+        let x = now.input(0);
+        now.integrate(0.0 * x + 6.4);
+        // One large term would leave room by itself.
+        [(1..8).fold(Sum::from(-1.5 * x), |sum, _| sum - 1.5 * x)]
+    }
+}
+
+#[test]
+fn an_integral_that_opposes_a_one_sided_term_does_not_wrap() {
+    let range = Range::between(0.0, 1.0);
+    let (law, mut memory) = (Lopsided.prepare(1.0, [range]).unwrap(), Memory::new());
+    // The sums are −12 + 6.4, −12 + 12.8 and 0 + 19.2.
+    for (input, expected) in [(1.0, -1.0), (1.0, 0.8), (0.0, 1.0)] {
+        let [output] = law.update(&mut memory, [Fixed::from_fraction(input)]);
+        let output = Range::within(1.0).decode(output);
+        assert!((output - expected).abs() < 1e-6, "{output} for {expected}");
+    }
+}
