@@ -78,10 +78,19 @@ impl Sensor {
         let allowed = "fewer samples than the DELAY parameter";
         Error::check(self.delay < DELAY, "delay", self.delay as f64, allowed)?;
         let bits = |value: f64| i64::from(Fixed::from_fraction(value / limit).to_bits());
+        let (ends, origin, span) = match self.range.stored_ends() {
+            Some(ends @ [low, high]) => (ends, low, u64::from(high.abs_diff(low))),
+            None => ([-i32::MAX, i32::MAX], 0, 1 << 32),
+        };
+        // As many bits as fit, so that a wide range with few counts rounds as well as any.
+        let (counts, shift) = (u64::from(counts), counts.leading_zeros().wrapping_add(30));
         Ok(PreparedSensor {
             range: self.range,
-            counts: counts.into(),
-            count_size: (1u64 << 62).checked_div(counts.into()).unwrap_or(0) as i64,
+            ends,
+            origin: origin.into(),
+            density: counts.wrapping_shl(shift).checked_div(span).unwrap_or(0) as i64,
+            shift,
+            count_size: (span << 30).checked_div(counts).unwrap_or(0) as i64,
             offset: bits(self.offset),
             noise: bits(self.noise),
             random: Random(self.seed),
@@ -95,7 +104,12 @@ impl Sensor {
 #[derive(Clone, Debug)]
 pub struct PreparedSensor<const DELAY: usize = 1> {
     range: Range,
-    counts: i64,
+    // In the bits of a `Fixed`. Counts start from the origin.
+    ends: [i32; 2],
+    origin: i64,
+    /// The counts in one of those bits, with `shift` bits below the point. Zero means no rounding.
+    density: i64,
+    shift: u32,
     /// In the bits of a `Fixed`, with 30 more below them.
     count_size: i64,
     // In the bits of a `Fixed`.
@@ -114,9 +128,16 @@ impl<const DELAY: usize> PreparedSensor<DELAY> {
             bits = bits.wrapping_add(self.noise.wrapping_mul(self.gaussian()) >> 16);
         }
         let mut bits = self.held(bits);
-        if self.counts != 0 {
-            let count = self.counts.wrapping_mul(bits.into()).wrapping_add(1 << 31) >> 32;
-            bits = self.held(count.wrapping_mul(self.count_size).wrapping_add(1 << 29) >> 30);
+        if self.density != 0 {
+            let along = self
+                .density
+                .wrapping_mul(i64::from(bits).wrapping_sub(self.origin));
+            let count = along
+                .wrapping_shr(self.shift.wrapping_sub(1))
+                .wrapping_add(1)
+                >> 1;
+            let along = count.wrapping_mul(self.count_size).wrapping_add(1 << 29) >> 30;
+            bits = self.held(along.wrapping_add(self.origin));
         }
         // Preparing bounds the delay, so there is room.
         let _ = self.waiting.push_back(bits);
@@ -130,7 +151,7 @@ impl<const DELAY: usize> PreparedSensor<DELAY> {
     fn held(&self, bits: i64) -> i32 {
         match self.range.wraps() {
             true => bits as i32,
-            false => bits.clamp((-i32::MAX).into(), i32::MAX.into()) as i32,
+            false => bits.max(self.ends[0].into()).min(self.ends[1].into()) as i32,
         }
     }
 

@@ -129,3 +129,21 @@ fn a_steady_velocity_is_found_through_the_wrap_with_the_lag_of_the_filter() {
     }
     for_numbers!(check: f64 => (1e-10), f32 => (1e-4), Fixed => (1e-4), Q16_16 => (3e-3));
 }
+
+#[test]
+fn a_range_with_ends_holds_the_readings_and_spans_the_counts() {
+    // Eight counts of 0.5 each.
+    for side in [1.0f64, -1.0] {
+        let ends = [1.2 * side, 5.2 * side];
+        let sensor = Sensor::new(Range::between(ends[0].min(ends[1]), ends[0].max(ends[1])));
+        let truths = [-3.0, 1.44, 1.46, 3.3, 5.1, 9.0].map(|truth| truth * side);
+        let expected = [1.2, 1.2, 1.7, 3.2, 5.2, 5.2];
+        for (found, expected) in readings(sensor.with_counts(8), truths)
+            .into_iter()
+            .zip(expected)
+        {
+            assert_near(found, expected * side, 1e-8);
+        }
+        assert_near(readings(sensor, [0.0])[0], ends[0], 1e-8);
+    }
+}
