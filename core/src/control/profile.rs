@@ -113,6 +113,9 @@ impl<N: Number> Profile<N> {
             }
             checks = rest;
         }
+        if let Err(error) = range.check_order("range") {
+            return Err(error);
+        }
         let cruise = top_speed * step / range.limit() * FULL_SCALE as f64;
         if cruise > FULL_SCALE as f64 {
             let workable = 0.5 * range.limit() / top_speed;
@@ -227,8 +230,9 @@ impl<N: Number> Profile<N> {
         let mut position = self.wrapped(progress.position.wrapping_add(moved));
         // A `Fixed` cannot hold 1.
         let end = FULL_SCALE - i64::from(N::SCALED);
-        if !(-FULL_SCALE..=end).contains(&position) {
-            (position, moved) = (position.clamp(-FULL_SCALE, end), 0);
+        let held = self.held(position.clamp(-FULL_SCALE, end));
+        if held != position {
+            (position, moved) = (held, 0);
         }
         *progress = Progress {
             position,
@@ -264,10 +268,20 @@ impl<N: Number> Profile<N> {
     #[inline(always)]
     fn counts(&self, position: N) -> Option<i64> {
         if N::SCALED {
-            return Some(i64::from(N::to_constant(position).0 as i32) << 16);
+            return Some(self.held(i64::from(N::to_constant(position).0 as i32) << 16));
         }
         let share = self.range.split(N::widen(position)).0 / self.range.limit();
-        N::finite(position).then_some((share.clamp(-1.0, 1.0) * FULL_SCALE as f64) as i64)
+        N::finite(position)
+            .then_some(self.held((share.clamp(-1.0, 1.0) * FULL_SCALE as f64) as i64))
+    }
+
+    /// Between the ends of the range, if it has any. They are good to nine digits of its limit.
+    #[inline(always)]
+    fn held(&self, counts: i64) -> i64 {
+        match self.range.stored_ends() {
+            Some([low, high]) => counts.max(i64::from(low) << 16).min(i64::from(high) << 16),
+            None => counts,
+        }
     }
 
     #[inline(always)]

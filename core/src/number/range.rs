@@ -231,8 +231,7 @@ impl Range {
         if self.wraps() {
             check_holds_angles::<N>()
         } else if self.shape == Shape::Backwards {
-            let allowed = "a range whose high end is above its low end";
-            Error::check(false, name, self.limit, allowed)
+            self.check_order(name)
         } else if self.limit != f64::INFINITY {
             Error::check_positive(name, self.limit)
         } else if N::SCALED {
@@ -240,6 +239,13 @@ impl Range {
         } else {
             Ok(())
         }
+    }
+
+    /// Refuses ends that were given in the wrong order. Its limit must be finite.
+    pub(crate) const fn check_order(self, name: &'static str) -> Result<(), Error> {
+        let allowed = "a range whose high end is above its low end";
+        let is_backwards = matches!(self.shape, Shape::Backwards);
+        Error::check(!is_backwards, name, self.limit, allowed)
     }
 
     /// The limit's bits, with the sign marking an angle.

@@ -215,3 +215,24 @@ proptest! {
         prop_assert!((position - end).abs() < 1e-13 && velocity == 0.0);
     }
 }
+
+#[test]
+fn a_target_beyond_either_end_of_a_one_sided_range_is_taken_as_that_end() {
+    fn check<N: Number>(tolerance: f64) {
+        for (low, high) in [(1.0, 5.0), (-5.0, 0.0)] {
+            let range = Range::between(low, high);
+            let profile = Profile::<N>::new(2.0, 4.0, 0.01, range).unwrap();
+            let mut progress = profile.start(range.encode_saturating(low + 2.0));
+            for (target, expected) in [(-9.0, low), (9.0, high)] {
+                let target = range.encode_saturating(target);
+                let points = (0..500).map(|_| profile.update(&mut progress, target));
+                let last = points.fold(N::ZERO, |_, point| point.position);
+                assert_near(range.decode(last), expected, tolerance);
+            }
+        }
+        assert!(Profile::<N>::new(2.0, 4.0, 0.01, Range::between(5.0, 1.0)).is_err());
+    }
+    check::<Fixed>(1e-8);
+    check::<f64>(1e-8);
+    check::<Q16_16>(1e-4);
+}
