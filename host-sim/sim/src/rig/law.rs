@@ -190,8 +190,10 @@ impl Law {
         (self.commands, self.tally) = self.engine.update(inputs);
         let count = self.tally.saturations.saturating_sub(before);
         if count > 0 {
-            let mut clipped = (self.program.inputs.iter().zip(inputs))
-                .filter(|(input, value)| !input.range.wraps() && value.abs() > input.range.limit());
+            let mut clipped = (self.program.inputs.iter().zip(inputs)).filter(|(input, value)| {
+                let [low, high] = input.range.ends();
+                !input.range.wraps() && (**value < low || **value > high)
+            });
             self.news.saturations += count;
             self.news.clipped += count.min(clipped.clone().count() as u32);
             self.news.saturated = clipped.next().map_or("the controller", |it| it.0.name);
@@ -269,6 +271,11 @@ where
 pub fn fitted<N: Number>(range: Range, value: f64, clipped: &mut u32) -> N {
     range.encode("an input", value).unwrap_or_else(|_| {
         *clipped = clipped.saturating_add(1);
-        range.encode_saturating(value)
+        // Or the controller would count one beyond the near end again.
+        let [low, high] = range.ends();
+        range.encode_saturating(match range.stored_ends().is_some() && value.is_finite() {
+            true => value.max(low).min(high),
+            false => value,
+        })
     })
 }
