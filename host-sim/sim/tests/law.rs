@@ -45,3 +45,19 @@ fn an_input_beyond_its_near_end_is_named_and_counted_once() {
         (1, 1, "supply")
     );
 }
+
+#[test]
+fn an_output_is_at_its_limit_in_either_direction() {
+    for (limits, expected) in [
+        ([-2.0, 0.25], [true, false, true]),
+        ([-0.25, 2.0], [true, false, true]),
+        ([0.0, 2.0], [false, false, true]),
+    ] {
+        let mut law = law(limits);
+        let found = [2.0, 5.1, 8.0].map(|input| {
+            law.update(&[input]);
+            law.at_limit()
+        });
+        assert_eq!(found, expected, "{limits:?}");
+    }
+}

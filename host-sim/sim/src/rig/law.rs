@@ -217,8 +217,19 @@ impl Law {
 
     /// Whether any of the last commands was its limit.
     pub fn at_limit(&self) -> bool {
-        let mut commands = self.commands.iter().zip(&self.program.largest_outputs);
-        commands.any(|(command, &largest)| command.abs() >= largest)
+        let Program {
+            outputs,
+            largest_outputs,
+            ..
+        } = &self.program;
+        let mut commands = self.commands.iter().zip(largest_outputs).zip(outputs);
+        commands.any(|((&command, &largest), output)| {
+            // An actuator that works only one way is at rest at its near end.
+            let [low, high] = output.range.ends();
+            let near = if -low < high { low } else { high };
+            let has_two = low < 0.0 && high > 0.0 && -low != high;
+            command.abs() >= largest || (has_two && command / near >= NEAR_LIMIT)
+        })
     }
 
     pub fn tally(&self) -> Tally {
