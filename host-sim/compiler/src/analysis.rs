@@ -29,6 +29,9 @@ pub(crate) struct Analysis<'e> {
     pub(crate) errors: Vec<f64>,
     /// The worth of a last place. For a sum, it is zero until that is settled.
     pub(crate) units: Vec<f64>,
+    /// For a sum that only goes into a larger one, the rounding of its terms in last places. Its range
+    /// and its error leave that out, since the larger one counts it.
+    pub(crate) uncounted: Vec<f64>,
     /// What a node's own rounding adds to its range.
     slack: Vec<f64>,
     /// Whether a range may be wider than what follows from its operands' tight ones.
@@ -72,6 +75,7 @@ impl<'e> Analysis<'e> {
             ranges: ranges
                 .map(|(it, &error)| it.span().widened(error))
                 .collect(),
+            uncounted: vec![0.0; units.len()],
             slack: vec![0.0; units.len()],
             is_loose: vec![false; units.len()],
             errors,
@@ -103,18 +107,28 @@ impl<'e> Analysis<'e> {
             Operation::MakeRoom(_) => FILTER_MARGIN * unit,
             _ => added,
         };
-        let range = match is_free(node.operation) {
-            true => planned.widened(slack),
-            false => enclose(node, &self.ranges, &self.ranges).widened(slack),
+        let unrounded = match is_free(node.operation) {
+            true => planned,
+            false => enclose(node, &self.ranges, &self.ranges),
         };
+        let mut range = unrounded.widened(slack);
+        if let Operation::Clamp(..) = node.operation {
+            // The planner knows which way each bound was rounded, which may keep it from zero.
+            range = range.kept_within(unrounded.hull(planned));
+        }
         self.ranges.push(range);
         self.slack.push(slack);
         self.units.push(unit);
+        self.uncounted.push(match self.roles[id].is_partial {
+            true => planning.sum(id).error(),
+            false => 0.0,
+        });
         self.tighten(id);
 
         let range = self.ranges[id];
         let passed_on = rounding::passed_on(node, range, &self.ranges, &self.errors);
-        self.errors.push(passed_on + added);
+        // Zero times an infinite bound is NaN, which a later `max` would drop.
+        self.errors.push((passed_on + added).min(f64::INFINITY));
         // An angle in `Fixed` may be any number of turns from its range here.
         if self.is_tight && !node.operation.is_angle() {
             match &mut planning.items[id] {

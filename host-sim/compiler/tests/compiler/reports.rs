@@ -204,3 +204,48 @@ fn a_plan_is_not_given_to_another_equation() {
         );
     }
 }
+
+#[test]
+fn a_clamp_near_zero_leaves_a_logarithm_a_true_bound() {
+    // The lower bound is about half a last place of x.
+    let law = formula!(20.0, |x| x.clamp(1e-6, 1.0).ln());
+    let graph = graph_of(&law, [[-1000.0, 1000.0]]);
+    let error = (interpreted(&graph)([0.0]) - 1e-6f64.ln()).abs();
+    let report = graph.rounding().unwrap();
+    assert!((error..10.0).contains(&report.outputs[0].error), "{report}");
+}
+
+#[test]
+fn a_term_that_is_zero_over_the_whole_range_is_not_swallowed() {
+    let law = formula!(10.0, |x| {
+        x.table(&[0.0, 1.0, 2.0, 3.0], &[0.0, 2.0, 3.0, 3.5]) - 50.0 * (x - 4.0).max(0.0)
+    });
+    let report = graph_of(&law, [[0.0, 1.5]]).rounding().unwrap();
+    assert_eq!(report.warnings, [""; 0]);
+}
+
+#[test]
+fn a_named_part_of_a_sum_is_charged_for_its_terms() {
+    // Doubling is exact, so the output shows the part. Its last place is far coarser than its input's.
+    let law = formula!(1.0, |x, y| 2.0 * (0.3 * x + 0.1).named("part") + 1000.0 * y);
+    let graph = graph_of(&law, [[-1.0, 1.0]; 2]);
+    let report = graph.rounding().unwrap();
+    let part = report.signals.iter().find(|it| it.name == "part").unwrap();
+    let mut run = interpreted(&graph);
+    for x in (-50..50).map(|i| f64::from(i) / 50.0) {
+        let error = (run([x, 0.0]) / 2.0 - (0.3 * x + 0.1)).abs();
+        assert!(error <= part.error, "{error} at {x} in\n{report}");
+    }
+}
+
+#[test]
+fn the_bound_covers_a_slew_limit_that_fixed_cannot_hold() {
+    // The output may change by 1.5 in a step, so from 1 it falls only to −0.5.
+    let pid = Pid::new(1.0, 0.0).with_slew_limit(1500.0).with_limit(1.0);
+    let graph = graph_of(&pid, [[-4.0, 4.0]; 2]);
+    let (law, mut memory) = (graph.prepare_controller(pid).unwrap(), Memory::new());
+    let [_, [output]] =
+        [0.5, -0.5].map(|target| law.update(&mut memory, [target, 0.0].map(Fixed::from_fraction)));
+    let error = (Range::within(1.0).decode(output) + 0.5).abs();
+    assert!(error <= graph.rounding().unwrap().outputs[0].error);
+}
