@@ -15,7 +15,8 @@ pub use crate::signal::backend::{Backend, Governed};
 pub use crate::signal::interval::Interval;
 pub use crate::signal::plain_planner::PlainPlanner;
 pub use crate::signal::pool::{ConstantPool, Draft};
-pub use crate::signal::scaled_planner::{FILTER_MARGIN, ScaledPlanner, Total, Value};
+pub use crate::signal::scaled_planner::{FILTER_MARGIN, ScaledPlanner};
+pub use crate::signal::scaled_value::{Total, Value};
 pub use crate::time::Time;
 pub use crate::words::checksummed;
 

@@ -8,7 +8,8 @@ use crate::number::{FULL, LARGEST_ACCELERATION, Number, Range};
 use crate::signal::interval::floor_log2;
 use crate::signal::plain_planner::PlainPlanner;
 use crate::signal::pool::{ConstantPool, Draft, SumId};
-use crate::signal::scaled_planner::{ScaledPlanner, Total};
+use crate::signal::scaled_planner::ScaledPlanner;
+use crate::signal::scaled_value::Total;
 use crate::time::Time;
 use crate::{Error, each};
 

@@ -35,6 +35,7 @@ mod root_f32;
 mod sine_f32;
 mod tuned;
 mod tuned_engine;
+mod tuned_signals;
 mod weights;
 
 use core::fmt::Debug;
@@ -46,9 +47,8 @@ pub use q::{Q, Q8_8, Q8_24, Q16_16};
 pub use range::Range;
 pub(crate) use tuned::FULL;
 pub use tuned::Fixed;
-pub(crate) use tuned_engine::{
-    LARGEST_ACCELERATION, carry_constant, coefficient_constant, divisor_constant,
-};
+pub(crate) use tuned_engine::LARGEST_ACCELERATION;
+pub(crate) use tuned_signals::{carry_constant, coefficient_constant, divisor_constant};
 
 /// A type that models, controllers and integrators run in. It is sealed.
 #[expect(private_bounds)] // A private supertrait seals it, and users cannot call its items.

@@ -54,7 +54,9 @@ mod operators;
 pub(crate) mod plain_planner;
 pub(crate) mod pool;
 mod scaled_functions;
+mod scaled_outputs;
 pub(crate) mod scaled_planner;
+pub(crate) mod scaled_value;
 pub(crate) mod tangent;
 pub(crate) mod tracer;
 

@@ -1,12 +1,10 @@
 //! Prepares an equation for `Fixed`: follows each value's range, and picks each sum's scale.
-//!
-//! A value's *unit* is the SI worth of its lowest bit. Products and quotients only combine units,
-//! at no cost. The terms of a sum must share one, which their coefficients bring about.
 
 use super::backend::{Backend, Governed, MEMORY_LIMIT};
 use super::interval::{Interval, floor_log2};
-use super::pool::{COEFFICIENT, ConstantPool, LONGEST_TIME, Part, SLEW, SumId};
+use super::pool::{COEFFICIENT, ConstantPool, LONGEST_TIME, Part};
 use super::scaled_functions;
+use super::scaled_value::{Total, Value};
 use crate::Error;
 use crate::kernel::{CHORD_GAIN, PHASE_UNIT, SINE_ONE};
 use crate::number::engine::{Constant, Function, Signals};
@@ -17,7 +15,7 @@ use core::cell::Cell;
 /// In bits: 1.5 from a product's truncation, and the rest from rounding its coefficient.
 const TERM_ERROR: f64 = 2.0;
 /// The most low bits that an angle or an output may lose to the size of its terms.
-const MOST_LOST_BITS: i32 = 22;
+pub(super) const MOST_LOST_BITS: i32 = 22;
 /// The most low bits that a model's quotient may lose to being quick.
 const MOST_LOST_QUOTIENT_BITS: i32 = 6;
 /// In bits: 1e-7 of a word, and 2 before those bits are made up.
@@ -27,79 +25,15 @@ pub const FILTER_MARGIN: f64 = 64.0;
 /// A value that would need more has lost most of its bits already.
 const MOST_FILL: u32 = 1 << 24;
 
-/// A signal or an angle.
-#[derive(Clone, Copy)]
-pub struct Value {
-    unit: f64,
-    bits: Interval,
-    /// Tells a square, which is never negative, from other products.
-    id: u32,
-}
-
-impl Value {
-    /// The SI worth of its lowest bit.
-    pub fn unit(self) -> f64 {
-        self.unit
-    }
-
-    /// In SI units.
-    pub fn span(self) -> Interval {
-        self.bits.scaled(self.unit)
-    }
-
-    /// For a caller who knows that it stays within `span`, rounding included.
-    pub fn narrowed(self, span: Interval) -> Self {
-        let bits = self.bits.kept_within(span.scaled(1.0 / self.unit));
-        Self { bits, ..self }
-    }
-}
-
-/// A sum whose unit is still open.
-#[derive(Clone, Copy)]
-pub struct Total {
-    id: SumId,
-    /// In SI units, before its terms are rounded.
-    span: Interval,
-    /// The finest unit in which every coefficient fits.
-    finest_unit: f64,
-    /// In bits.
-    error: f64,
-}
-
-impl Total {
-    /// The most that rounding its terms can change it by, in bits.
-    pub fn error(self) -> f64 {
-        self.error
-    }
-
-    /// For a caller who knows that it stays within `span`, before its terms are rounded.
-    pub fn narrowed(self, span: Interval) -> Self {
-        let span = self.span.kept_within(span);
-        Self { span, ..self }
-    }
-
-    /// The finest unit in which the sum, with `extra` (SI) added, stays within `capacity` bits.
-    pub(crate) fn unit_to_fit(self, capacity: f64, extra: f64) -> f64 {
-        /// For a sum that is always zero. Its square is still a normal number.
-        const FINEST: f64 = 1e-150;
-        let by_size = (self.span.largest_magnitude() + extra) / (capacity - self.error - 1.0);
-        by_size.max(self.finest_unit).max(FINEST)
-    }
-
-    fn bits(self, unit: f64) -> Interval {
-        self.span.scaled(1.0 / unit).widened(self.error)
-    }
-}
-
 /// The least n that makes `unit × 2ⁿ` at least `needed`. `None` if that loses too many bits.
-fn shift_to_reach(unit: f64, needed: f64) -> Option<u32> {
+pub(super) fn shift_to_reach(unit: f64, needed: f64) -> Option<u32> {
     let shift = (-floor_log2(unit / needed)).max(0);
     (shift <= MOST_LOST_BITS).then_some(shift as u32)
 }
 
 /// The backend that prepares for `Fixed`.
 pub struct ScaledPlanner<'a, 'b> {
-    pool: &'a ConstantPool<'b>,
+    pub(super) pool: &'a ConstantPool<'b>,
     symmetric: bool,
     values: Cell<u32>,
     /// It must come out as the `Evaluator`'s does.
@@ -155,28 +89,6 @@ impl<'a, 'b> ScaledPlanner<'a, 'b> {
         });
         self.pool.accept(Error::check_finite(COEFFICIENT, unit));
         self.settled.set([self.settled.get()[1], unit]);
-    }
-
-    /// Settles a sum that is to be limited, pushes the limit's slot, and returns the sum's unit.
-    fn settle_for_limit(&self, sum: Total, name: &'static str, limit: f64, is_fine: bool) -> f64 {
-        self.pool.accept(Range::within(limit).check::<Fixed>(name));
-        let (finest, needed) = (limit / FULL, sum.unit_to_fit(FULL, 0.0));
-        let shift = shift_to_reach(finest, needed).unwrap_or_else(|| {
-            self.pool.fail(Error::TooSmall {
-                name,
-                value: limit,
-                smallest: libm::ldexp(needed * FULL, -MOST_LOST_BITS),
-            });
-            0
-        });
-        let mut factor = 1u32.wrapping_shl(shift);
-        if is_fine {
-            factor = factor.min(((needed / finest) as u32).saturating_add(1));
-        }
-        let largest = (i32::MAX as u32).checked_div(factor).unwrap_or(0);
-        self.settle(sum, finest * f64::from(factor));
-        self.pool.push(Constant(largest, factor));
-        finest * f64::from(factor)
     }
 
     fn join(&self, a: Total, b: Total, span: Interval) -> Total {
@@ -280,39 +192,8 @@ impl Backend for &ScaledPlanner<'_, '_> {
         self.stored(Range::within(limit), 1.0)
     }
 
-    /// The second slot holds the most change, and how many bits finer the increment is than the sum.
     fn govern(self, output: Governed<Self>) -> Option<(Value, [Value; 2])> {
-        let (mut sum, limit) = (output.sum, output.limit);
-        if let Some(increment) = output.increment {
-            // The integral never passes the limit by more than the other terms can take back.
-            let swing = sum.span.plus(increment.span).largest_magnitude();
-            // That is more than twice the swing if the terms and the increment lie on opposite sides.
-            let width = sum.span.high - sum.span.low + increment.span.largest_magnitude();
-            sum.span = Interval::around_zero(width.max(2.0 * swing) + limit);
-            sum.error = 2.0 * (sum.error + increment.error + 1.0);
-            sum.finest_unit = sum.finest_unit.max(increment.unit_to_fit(FULL / 2.0, 0.0));
-        }
-        let unit = self.settle_for_limit(sum, Error::OUTPUT_LIMIT, limit, false);
-        // A large derivative term makes the sum's unit coarse, and small increments would be lost.
-        let finer = output.increment.map_or(0, |increment| {
-            let finer = floor_log2(unit / increment.unit_to_fit(FULL / 2.0, 0.0)).clamp(0, 30);
-            self.settle(increment, libm::ldexp(unit, -finer));
-            finer
-        });
-        self.pool.check_slew(output.most_change);
-        let most_change = Fixed::from_fraction(output.most_change / limit);
-        if most_change.to_bits() == 0 {
-            self.pool.fail(Error::TooSmall {
-                name: SLEW,
-                value: output.most_change,
-                smallest: limit / FULL,
-            });
-        }
-        self.pool
-            .push(Constant(most_change.to_bits() as u32, finer as u32));
-        let value = self.stored(Range::within(limit), 1.0);
-        let bounded = (output.bounds).map_or(value, |[low, high]| self.bound(value, low, high));
-        Some((bounded, [value; 2]))
+        Some(self.governed(output))
     }
 
     fn is_slow(self, sum: Total, limit: f64) -> bool {
