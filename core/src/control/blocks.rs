@@ -67,8 +67,10 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         acceleration: f64,
     ) -> [Signal<A>; 2] {
         let (backend, step) = (self.backend, self.step);
+        // More than turns it round in a step would only cost digits.
+        let useful = acceleration.min(4.0 * top_speed / step);
         // It plans to brake a little more gently than it can, so that rounding can be made up.
-        let (most_change, braking) = (acceleration * step, 0.999 * acceleration);
+        let (most_change, braking) = (useful * step, 0.999 * useful);
         let [gain, root_step] = planned(backend, || {
             Error::check_positive("top_speed", top_speed)?;
             Error::check_positive("acceleration", acceleration)?;

@@ -256,6 +256,17 @@ fn a_profile_keeps_no_last_place_of_its_velocity() {
 }
 
 #[test]
+fn a_profile_with_no_real_limit_on_its_acceleration_is_a_ramp() {
+    let mut bench = Bench::new(&[("profile", &[2e-3, 1e15])], 1e-3, 2e-4, 4e-4);
+    bench.chain.limits[1] = 4e-3;
+    let found = bench
+        .cleanly(Bench::run::<Fixed>, &alone([1.01e-4; 80]))
+        .first;
+    let ramp = Vec::from_iter((1..=80).map(|k| (2e-6 * f64::from(k)).min(1.01e-4)));
+    assert!(gap(&found, &ramp) < 1e-8, "{}", gap(&found, &ramp));
+}
+
+#[test]
 fn a_profile_lands_in_a_q_format() {
     for (step, limits) in [
         (1e-2, [2.0, 4.0]),

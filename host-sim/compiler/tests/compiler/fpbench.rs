@@ -6,6 +6,7 @@
 use crate::{formula, graph_of, interpreted, sample};
 use pendulo_compiler::Graph;
 use pendulo_core::control::Controller;
+use std::f64::consts::FRAC_PI_2;
 
 const SAMPLES: usize = 100_000;
 
@@ -83,7 +84,7 @@ fn errors_are_within_four_times_daisy_s_bound_and_our_bound_within_twenty() {
         "invertedPendulum", 3.5e-7, |a in [-50.0, 50.0], b in [-10.0, 10.0], c in [-0.785, 0.785], d in [-0.785, 0.785]|
             a + 1.6567 * b - 18.6854 * c - 3.4594 * d;
         "bspline0", 2.3e-9, |u in UNIT| (1.0 - u) * (1.0 - u) * (1.0 - u) / 6.0;
-        "sine", 1.1e-8, |x in [-1.57079632679, 1.57079632679]|
+        "sine", 1.1e-8, |x in [-FRAC_PI_2, FRAC_PI_2]|
             x - x * x * x / 6.0 + x * x * x * x * x / 120.0 - x * x * x * x * x * x * x / 5040.0;
         "predatorPrey", 3.4e-9, |x in [0.1, 0.3]| 4.0 * x * x / (1.0 + (x / 1.11) * (x / 1.11));
 
