@@ -5,10 +5,12 @@
 
 use pendulo::scenario::BUILT_IN;
 use pendulo::{Run, Settings};
-use pendulo_core::control::Memory;
+use pendulo_core::control::{Controller, Memory, PreparedController, Sample};
 use pendulo_core::integrate::Rk4;
 use pendulo_core::model::{DoublePendulum, Pendulum, PreparedModel};
 use pendulo_core::number::Fixed;
+use pendulo_core::program::{ControllerProgram, ModelProgram};
+use pendulo_core::signal::{Arithmetic, Sum};
 use pendulo_link::frame::{self, Decoder, Frame};
 use pendulo_link::{Report, Request};
 use pendulo_tests::pendulo;
@@ -85,11 +87,18 @@ fn a_controller_that_tune_wrote_as_rust_still_builds_and_holds_the_weight() {
     }
 }
 
+fn words_in(name: &str) -> Vec<u64> {
+    let text = fs::read_to_string(sample(name)).unwrap();
+    Vec::from_iter(
+        text.lines()
+            .map(|word| u64::from_str_radix(word, 16).unwrap()),
+    )
+}
+
 /// It was prepared for 1 ms and 16 rad/s. The angles are SciPy's.
 #[test]
 fn a_model_with_gains_still_loads_and_swings() {
-    let words = include_str!("../compatibility/3/double-pendulum.txt").lines();
-    let words = Vec::from_iter(words.map(|word| u64::from_str_radix(word, 16).unwrap()));
+    let words = words_in("../3/double-pendulum.txt");
     let bob = Pendulum::point_mass(1.0, 1.0);
     let links: PreparedModel<_, Fixed, 2> =
         PreparedModel::from_words(DoublePendulum::new(bob, 1.0, bob), &words).unwrap();
@@ -97,6 +106,61 @@ fn a_model_with_gains_still_loads_and_swings() {
     (0..3000).for_each(|_| links.step(Rk4, &mut state, []));
     let [first, second] = links.position(&state);
     assert!((first - 1.971061857).hypot(second - 0.919742848) < 1e-4);
+}
+
+#[derive(Clone, Copy)]
+struct Reciprocal;
+
+impl Controller<1> for Reciprocal {
+    fn limits(&self) -> [f64; 1] {
+        [2.0]
+    }
+
+    fn outputs<A: Arithmetic>(&self, now: &mut Sample<A, 1>) -> [Sum<A>; 1] {
+        [(1.0 / now.input(0)).into()]
+    }
+}
+
+/// It was prepared for inputs from 0.5 to 4.
+#[test]
+fn a_range_with_ends_still_loads_and_holds_its_input() {
+    let words = words_in("../4/reciprocal.txt");
+    Reciprocal.check_words(&words).unwrap();
+    let law = PreparedController::<_, Fixed, 1>::from_words(Reciprocal, &words).unwrap();
+    for (input, expected, saturations) in [(2.5, 0.4, 0), (-1.0, 2.0, 1)] {
+        let mut memory = Memory::new();
+        let [output] = law.update(&mut memory, [Fixed::from_fraction(input / 4.0)]);
+        assert!((law.output_ranges()[0].decode(output) - expected).abs() < 1e-7);
+        assert_eq!(memory.saturations(), saturations);
+    }
+}
+
+/// The model is the one with gains above. The controller's outputs are a formula of its two inputs, filters
+/// of the first, and a PI of kp = 0.5 and ki = 2 at 10 ms, from 0 to 1.
+#[test]
+fn each_program_still_loads_and_runs() {
+    let words = words_in("../4/double-pendulum-program.txt");
+    let mut links = ModelProgram::<Fixed, 2, 0, 99>::from_words(&words).unwrap();
+    let mut state = links.state([2.0, 1.0], [0.0; 2]).unwrap();
+    (0..3000).for_each(|_| links.step(Rk4, &mut state, []));
+    let [first, second] = links.position(&state);
+    assert!((first - 1.971061857).hypot(second - 0.919742848) < 1e-4);
+
+    let words = words_in("../4/controller-program.txt");
+    let mut law = ControllerProgram::<Fixed, 2, 3, 10, 99>::from_words(&words).unwrap();
+    let (mut memory, [x, y]) = (Memory::new(), [-0.25, 0.75f64]);
+    for _ in 0..10 {
+        law.update(
+            &mut memory,
+            [x, y].map(|input| Fixed::from_fraction(input / 2.0)),
+        );
+    }
+    let formula =
+        x.exp() + y.ln() + x.tanh() + (0.5 * x).tan() - y.sqrt() + x.atan2(y).sin() / y - x;
+    for (i, expected) in [formula, x, 0.5 + 2.0 * 0.1].into_iter().enumerate() {
+        let found = law.output_ranges()[i].decode(memory.outputs()[i]);
+        assert!((found - expected).abs() < 1e-6, "{found} for {expected}");
+    }
 }
 
 /// `read` gives a frame's message as text, and encoded again.
