@@ -131,11 +131,15 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             |i| Signal::new(backend, backend.recall(self.cell(i), limits[i])),
         );
         let sums = next(last);
-        each(
+        // Counting in `self` inside the loop would hide each index from the optimiser, which might then keep
+        // all of `self` in memory, at twice the cost.
+        let first = self.cells_used;
+        let kept = each(
             blank,
             #[inline(always)]
             |i| {
-                let bit: CellSet = 1 << self.cells_used.min(CellSet::BITS as usize - 1);
+                let index = first.saturating_add(i);
+                let bit: CellSet = 1 << index.min(CellSet::BITS as usize - 1);
                 if backend.is_slow(sums[i].total, limits[i]) {
                     self.slow |= bit;
                 }
@@ -143,13 +147,14 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
                 if backend.swallows(sums[i].total, last[i].value) {
                     self.swallowed |= bit;
                 }
-                if let Some(is_checked) = self.is_checked.get_mut(self.cells_used) {
-                    *is_checked = true;
+                if index < MEMORY {
+                    (self.cells[index], self.is_checked[index]) = (value, true);
                 }
-                self.store(value);
                 Signal::new(backend, value)
             },
-        )
+        );
+        self.cells_used = first.saturating_add(LEN);
+        kept
     }
 
     /// Adds the integral of `rate` to the first output. It needs no cell, and cannot wind up: it
