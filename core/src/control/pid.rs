@@ -47,6 +47,8 @@ pub struct Pid<
 struct Settings {
     kp: f64,
     ki: f64,
+    /// Worked out beforehand, since testing an `f64` in an update, even by its bits, links soft-float.
+    ki_is_zero: bool,
     kd: f64,
     filter_time: f64,
     target_weight: f64,
@@ -64,6 +66,7 @@ impl Pid {
         Self(Settings {
             kp,
             ki: 0.0,
+            ki_is_zero: true,
             kd,
             filter_time: 0.0,
             target_weight: 1.0,
@@ -124,7 +127,7 @@ impl<
 
     /// Adds `ki` times the integral of the error. For a torque on an angle, it is in N·m/(rad·s).
     pub const fn with_integral(mut self, ki: f64) -> Pid<WRAPS, GRAVITY, true, INPUTS, ONE_SIDED> {
-        self.0.ki = ki;
+        (self.0.ki, self.0.ki_is_zero) = (ki, ki == 0.0);
         Pid(self.0)
     }
 
@@ -276,8 +279,7 @@ impl<
         let mut proportional = Sum::from(pid.kp * error);
         if FULL {
             now.integrate(pid.ki * error);
-            // Comparing an `f64` in an update would link soft-float.
-            now.integral_is_idle = pid.ki.to_bits() << 1 == 0;
+            now.integral_is_idle = pid.ki_is_zero;
             now.limit_slew(pid.slew_limit);
             if let Some(target) = weighted_target {
                 proportional = proportional - pid.kp * (1.0 - pid.target_weight) * target;
