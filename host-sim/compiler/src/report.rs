@@ -6,6 +6,7 @@ use crate::enclose::{enclose, is_free};
 use crate::equation::Equation;
 use crate::node::{Id, Operation};
 use pendulo_message::text::{printable, significant};
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// A term that never reaches this many last places of its sum keeps under two digits.
@@ -36,7 +37,7 @@ pub struct Quantity {
     /// It cannot be further than this from what exact arithmetic gives, while nothing saturates.
     ///
     /// That includes rounding the states and inputs. What a controller remembers is taken as exact.
-    /// Where an operation jumps, as `sign` or an angle's wrap does, both are taken to be on one side.
+    /// It does not hold while the argument of a jump, such as `sign`, is within its own error of the jump.
     pub error: f64,
 }
 
@@ -55,13 +56,17 @@ pub(crate) fn report(equation: &Equation, analysis: &Analysis<'_>, slow: &[Id]) 
         }
     };
     let (mut signals, mut warnings, mut unrounded) = (Vec::new(), Vec::new(), Vec::new());
+    // Their errors say how near to a jump the bounds hold.
+    let jumps = equation.nodes.iter();
+    let jumps = jumps.filter(|node| matches!(node.operation, Positive | Sign | Choose));
+    let tests = BTreeSet::from_iter(jumps.map(|node| node.operands[0]));
     for (id, node) in equation.nodes.iter().enumerate() {
         let (name, unit) = (equation.names.get(&id), analysis.units[id]);
         let is_listed = match node.operation {
             Variable => describe::variable(equation, id).is_some(),
             ToSignal | Clamp(..) | Extreme(_) | Function(_) | Multiply | Divide | Root | Sine
             | Cosine | Arctangent | Elapsed(_) => true,
-            _ => false,
+            _ => tests.contains(&id),
         };
         if is_listed || name.is_some() {
             let factor = name.map_or(1.0, |name| name.factor);

@@ -3,7 +3,7 @@
 use crate::expression::Expression;
 use crate::{graph_of, interpreted, sample};
 use fastrand::Rng;
-use pendulo_compiler::{Graph, Quantity};
+use pendulo_compiler::{Graph, Report};
 use pendulo_core::control::Memory;
 use pendulo_core::integrate::{Euler, State};
 use pendulo_core::model::Ranges;
@@ -17,6 +17,8 @@ const PLANS: [fn(Graph) -> Graph; 3] = [|graph| graph, Graph::tightened, Graph::
 struct Tally {
     accepted: [usize; 3],
     nearest: f64,
+    /// Samples that were left out.
+    near_a_jump: usize,
 }
 
 impl Tally {
@@ -24,13 +26,15 @@ impl Tally {
     fn check(
         &mut self,
         (expression, random): (&Expression, &mut Rng),
-        bound: &Quantity,
+        report: &Report,
         unseen: f64,
         mut found: impl FnMut([f64; 3]) -> f64,
     ) {
+        let bound = &report.outputs[0];
         for _ in 0..300 {
             let variables = sample(random, expression.ranges);
-            let Some(exact) = expression.exact(variables) else {
+            let Some(exact) = expression.exact(variables, &report.signals) else {
+                self.near_a_jump += 1;
                 continue;
             };
             let (exact, found) = (
@@ -56,6 +60,8 @@ impl Tally {
         assert!(plain as u64 > cases / 2 && tightened as u64 > plain as u64 + cases / 50);
         // A bound that nothing comes near would show little.
         assert!(self.nearest > 0.5);
+        // Under a tenth of the samples. Many are of a test on x − x, which is always at its jump.
+        assert!(self.near_a_jump < 30 * self.accepted.iter().sum::<usize>());
     }
 }
 
@@ -63,7 +69,8 @@ impl Tally {
 fn seeded(seed: u64) -> (Expression, Rng, f64) {
     let mut random = Rng::with_seed(seed);
     let expression = Expression::random(&mut random);
-    let values = (0..200).filter_map(|_| expression.exact(sample(&mut random, expression.ranges)));
+    let values =
+        (0..200).filter_map(|_| expression.exact(sample(&mut random, expression.ranges), &[]));
     let largest = values.fold(1e-3, |most, value| value.abs().max(most));
     (expression, random, largest)
 }
@@ -84,21 +91,16 @@ fn controllers(cases: u64) {
                 graph.prepare_controller(expression.clone()),
             );
             assert_eq!(compiled.is_ok(), index < 2);
-            tally.check(
-                (&expression, &mut random),
-                &report.outputs[0],
-                0.0,
-                |variables| {
-                    let found = run(variables);
-                    if let Ok(compiled) = &compiled {
-                        let stored = [0, 1, 2]
-                            .map(|i| compiled.input_ranges()[i].encode_saturating(variables[i]));
-                        let [output] = compiled.update(&mut Memory::new(), stored);
-                        assert_eq!(compiled.output_ranges()[0].decode(output), found);
-                    }
-                    found
-                },
-            );
+            tally.check((&expression, &mut random), &report, 0.0, |variables| {
+                let found = run(variables);
+                if let Ok(compiled) = &compiled {
+                    let stored = [0, 1, 2]
+                        .map(|i| compiled.input_ranges()[i].encode_saturating(variables[i]));
+                    let [output] = compiled.update(&mut Memory::new(), stored);
+                    assert_eq!(compiled.output_ranges()[0].decode(output), found);
+                }
+                found
+            });
         }
     }
     tally.finish(cases);
@@ -129,24 +131,19 @@ fn models(cases: u64) {
             let compiled = graph.prepare_model(expression.clone());
             assert_eq!(compiled.is_ok(), index < 2);
             let unseen = program.position_ranges()[0].limit() / 2f64.powi(31) / step;
-            tally.check(
-                (&expression, &mut random),
-                &report.outputs[0],
-                unseen,
-                |variables| {
-                    let stored = [0, 1, 2].map(|i| inputs[i].encode_saturating(variables[i]));
-                    let mut states = [State::at_rest([Fixed::default()]); 2];
-                    program.step(Euler, &mut states[0], stored);
-                    if let Ok(compiled) = &compiled {
-                        compiled.step(Euler, &mut states[1], stored);
-                        assert_eq!(states[0], states[1]);
-                    }
-                    match states[0].saturations() {
-                        0 => program.position(&states[0])[0] / step,
-                        _ => expression.exact(variables).unwrap(),
-                    }
-                },
-            );
+            tally.check((&expression, &mut random), &report, unseen, |variables| {
+                let stored = [0, 1, 2].map(|i| inputs[i].encode_saturating(variables[i]));
+                let mut states = [State::at_rest([Fixed::default()]); 2];
+                program.step(Euler, &mut states[0], stored);
+                if let Ok(compiled) = &compiled {
+                    compiled.step(Euler, &mut states[1], stored);
+                    assert_eq!(states[0], states[1]);
+                }
+                match states[0].saturations() {
+                    0 => program.position(&states[0])[0] / step,
+                    _ => expression.exact(variables, &[]).unwrap(),
+                }
+            });
         }
     }
     tally.finish(cases);

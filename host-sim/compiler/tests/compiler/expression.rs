@@ -1,6 +1,7 @@
 //! Seeded random expressions of three variables, which reuse their parts.
 
 use fastrand::Rng;
+use pendulo_compiler::Quantity;
 use pendulo_core::control::{Controller, Sample};
 use pendulo_core::model::{Axis, Model, Motion};
 use pendulo_core::signal::{Arithmetic, Signal, Sum};
@@ -21,6 +22,8 @@ struct Step {
 }
 
 const KINDS: u8 = 26;
+/// For the argument of a jump, at each step.
+const NAMES: [&str; 10] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
 const TABLE: [[f64; 4]; 2] = [[-2.0, -0.3, 0.1, 1.5], [1.0, -0.5, 0.75, 2.0]];
 
 impl Expression {
@@ -46,14 +49,14 @@ impl Expression {
         }
     }
 
-    /// With the standard library's functions, and none of the core. It is `None` if the result jumps
-    /// nearby, where a bound on the rounding says nothing.
-    pub fn exact(&self, variables: [f64; 3]) -> Option<f64> {
+    /// With the standard library's functions, and none of the core. It is `None` if the argument of a jump
+    /// is within its error among these `signals` of that jump, where the bounds say nothing.
+    pub fn exact(&self, variables: [f64; 3], signals: &[Quantity]) -> Option<f64> {
         let (mut values, mut is_smooth) = (variables.to_vec(), true);
-        for step in &self.steps {
+        for (step, name) in self.steps.iter().zip(NAMES) {
             let ([a, b, c], [p, q]) = (step.operands.map(|it| values[it]), step.factors);
             let mut side = |test: f64| {
-                is_smooth &= test.abs() > 1e-3 * (1.0 + a.abs() + b.abs());
+                is_smooth &= (signals.iter()).all(|it| it.name != name || test.abs() > it.error);
                 test > 0.0
             };
             values.push(match step.kind {
@@ -90,7 +93,7 @@ impl Expression {
                 23 => a.atan2(b * b + p * p),
                 24 => {
                     let angle = p * a + q;
-                    side((angle / 2.0).cos());
+                    side(2.0 * (angle / 2.0).cos());
                     angle.sin().atan2(angle.cos())
                 }
                 _ => {
@@ -106,7 +109,7 @@ impl Expression {
 
     fn signal<A: Arithmetic>(&self, variables: [Signal<A>; 3]) -> Signal<A> {
         let mut values = variables.to_vec();
-        for step in &self.steps {
+        for (step, name) in self.steps.iter().zip(NAMES) {
             let ([a, b, c], [p, q]) = (step.operands.map(|it| values[it]), step.factors);
             values.push(match step.kind {
                 0..=2 => (p * a + q * b - c).signal(),
@@ -124,11 +127,11 @@ impl Expression {
                 17 => (p * a - b).tanh(),
                 18 => a.clamp(-1.4, 1.2).tan(),
                 19 => a.clamp_between(q * b, p),
-                20 => (a - b).if_positive(p * c, q + b).signal(),
-                21 => (a + q).sign() * c,
+                20 => (a - b).named(name).if_positive(p * c, q + b).signal(),
+                21 => (a + q).named(name).sign() * c,
                 22 => (a.powi(3) + (b * b + p * p).powi(-2)).signal(),
                 23 => a.atan2(b * b + p * p).signal(),
-                24 => (p * a + q).radians().signal(),
+                24 => (p * a + q).named(name).radians().signal(),
                 _ => a.table(&TABLE[0], &TABLE[1]),
             });
         }

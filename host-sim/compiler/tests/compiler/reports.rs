@@ -249,3 +249,30 @@ fn the_bound_covers_a_slew_limit_that_fixed_cannot_hold() {
     let error = (Range::within(1.0).decode(output) + 0.5).abs();
     assert!(error <= graph.rounding().unwrap().outputs[0].error);
 }
+
+#[test]
+fn the_report_says_how_near_to_a_jump_its_bounds_hold() {
+    // The cube reaches 1e9, so 32 bits cannot tell its side of the jump within about a half.
+    let law = formula!(3.0, |x, y| (x * x * x + y).sign()
+        + (y - 0.5).if_positive(1.0, 0.0));
+    let graph = graph_of(&law, [[-1000.0, 1000.0], [-1.0, 1.0]]);
+    let report = graph.rounding().unwrap();
+    let error_of = |end: &str| {
+        let found = report.signals.iter().find(|it| it.name.ends_with(end));
+        found.unwrap_or_else(|| panic!("{report}")).error
+    };
+    assert!(error_of("input(1) - 0.5") < 1e-8);
+    let (doubt, mut run) = (error_of("input(0) + input(1)"), interpreted(&graph));
+    assert!((0.25..50.0).contains(&doubt), "{report}");
+
+    let (mut random, mut on_the_wrong_side) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..2000 {
+        let [x, y] = crate::sample(&mut random, [[-5.0, 5.0], [-1.0, 0.4]]);
+        let test = x * x * x + y;
+        if (run([x, y]) - test.signum()).abs() > report.outputs[0].error {
+            assert!(test.abs() <= doubt, "{x}, {y}");
+            on_the_wrong_side += 1;
+        }
+    }
+    assert!(on_the_wrong_side > 0);
+}
