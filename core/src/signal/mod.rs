@@ -49,6 +49,7 @@
 pub(crate) mod backend;
 pub(crate) mod evaluator;
 mod functions;
+mod governor;
 pub(crate) mod interval;
 mod operators;
 pub(crate) mod plain_planner;
