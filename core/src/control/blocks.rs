@@ -15,6 +15,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
             self.put([value]);
             value = older;
         }
+        // Even with no cell to fill, a refusal must say how many are needed.
         self.put([]);
         self.cells_used = self.cells_used.saturating_add(steps.saturating_sub(MEMORY));
         Signal { value, ..signal }

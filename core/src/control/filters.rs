@@ -149,14 +149,13 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         let (backend, name) = (self.backend, "a complementary filter's time constant");
         planned(backend, || Error::check_not_negative(name, time_constant));
         let share = self.step / (time_constant + self.step);
-        let rate = rate.into_signal(backend);
-        let value = backend.masked(rate.value, self.started);
+        let rate = rate.into_signal(backend).masked(self.started);
 
         let last = Angle::new(
             backend,
             backend.start(self.cell(0), angle.value, self.started),
         );
-        let change = share * ((angle - last).signal() + time_constant * Signal { value, ..rate });
+        let change = share * ((angle - last).signal() + time_constant * rate);
         let [sum, remainder] = backend.accumulate([last.value, self.cell(1)], change.total, true);
         let value = backend.wrap(backend.add_angles(sum, backend.zero()));
         self.put([value, remainder]);

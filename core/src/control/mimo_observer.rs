@@ -109,7 +109,8 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
             #[inline(always)]
             |i| HEADROOM * limits[i],
         );
-        let (last, started) = (peek(now, STATES, cell_limits), now.started);
+        // Stable Rust cannot write `STATES + ACTUATORS` for one `remember_all` that takes both.
+        let (last, started) = (now.recall(STATES, cell_limits), now.started);
         let mut commands = last;
         let _ = now.remember_all(
             self.limits,
@@ -157,13 +158,13 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
             #[inline(always)]
             |i| {
                 let expected = dot(&self.c[i], &prediction) + dot(&self.d[i], &last);
-                masked((readings[i] - expected).signal(), started)
+                (readings[i] - expected).signal().masked(started)
             },
         );
         let first: [_; SENSORS] = each(
             prediction[0],
             #[inline(always)]
-            |i| masked(readings[i], !started),
+            |i| readings[i].masked(!started),
         );
         each(
             prediction[0],
@@ -187,31 +188,4 @@ impl<const STATES: usize, const SENSORS: usize, const ACTUATORS: usize>
         ];
         check_entries(self.step, &matrices)
     }
-}
-
-/// `signal` if `mask` is −1, and zero if it is 0.
-#[inline(always)]
-fn masked<A: Arithmetic>(signal: Signal<A>, mask: i32) -> Signal<A> {
-    let value = signal.backend.masked(signal.value, mask);
-    Signal { value, ..signal }
-}
-
-/// What `remember_all` will recall with these `limits`, once `ahead` more cells have been taken.
-/// Stable Rust cannot write `STATES + ACTUATORS` for one call that takes both.
-#[inline(always)]
-fn peek<A: Arithmetic, const INPUTS: usize, const MEMORY: usize, const LEN: usize>(
-    now: &Sample<A, INPUTS, MEMORY>,
-    ahead: usize,
-    limits: [f64; LEN],
-) -> [Signal<A>; LEN] {
-    let backend = now.backend;
-    each(
-        Signal::new(backend, backend.zero()),
-        #[inline(always)]
-        |i| {
-            let index = now.cells_used.wrapping_add(ahead).wrapping_add(i);
-            let cell = now.cells.get(index).copied().unwrap_or(backend.zero());
-            Signal::new(backend, backend.recall(cell, limits[i]))
-        },
-    )
 }

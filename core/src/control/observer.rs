@@ -115,10 +115,7 @@ impl<const STATES: usize, const SENSORS: usize> Observer<STATES, SENSORS> {
         let surprise: [_; SENSORS] = each(
             readings[0],
             #[inline(always)]
-            |i| {
-                let Signal { backend, value, .. } = (readings[i] - prediction[i]).signal();
-                Signal::new(backend, backend.masked(value, started))
-            },
+            |i| (readings[i] - prediction[i]).signal().masked(started),
         );
         each(
             readings[0],

@@ -125,11 +125,7 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
     ) -> [Signal<A>; LEN] {
         let backend = self.backend;
         let blank = Signal::new(backend, backend.zero());
-        let last = each(
-            blank,
-            #[inline(always)]
-            |i| Signal::new(backend, backend.recall(self.cell(i), limits[i])),
-        );
+        let last = self.recall(0, limits);
         let sums = next(last);
         // Counting in `self` inside the loop would hide each index from the optimiser, which might then keep
         // all of `self` in memory, at twice the cost.
@@ -216,6 +212,26 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         }
         let kept = time_constant / (time_constant + self.step);
         self.backend.decay(kept, lead)
+    }
+
+    /// The remembered values with these `limits`, from the cell that many places after the next one.
+    #[inline(always)]
+    pub(super) fn recall<const LEN: usize>(
+        &self,
+        ahead: usize,
+        limits: [f64; LEN],
+    ) -> [Signal<A>; LEN] {
+        let backend = self.backend;
+        each(
+            Signal::new(backend, backend.zero()),
+            #[inline(always)]
+            |i| {
+                Signal::new(
+                    backend,
+                    backend.recall(self.cell(ahead.wrapping_add(i)), limits[i]),
+                )
+            },
+        )
     }
 
     /// The cell that many places after the next one.

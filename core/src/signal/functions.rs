@@ -234,6 +234,13 @@ impl<A: Arithmetic> Signal<A> {
         let value = self.backend.fill(self.value);
         Self { value, ..self }
     }
+
+    /// Itself if `mask` is −1, and zero if it is 0.
+    #[inline(always)]
+    pub(crate) fn masked(self, mask: i32) -> Self {
+        let value = self.backend.masked(self.value, mask);
+        Self { value, ..self }
+    }
 }
 
 /// No type has this, so a comparison is an error, with this message.

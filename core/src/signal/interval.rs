@@ -70,8 +70,7 @@ impl Interval {
     }
 
     pub fn times(self, other: Self) -> Self {
-        let (first, second) = (self.scaled(other.low), self.scaled(other.high));
-        Self::between(first.low.min(second.low), first.high.max(second.high))
+        self.scaled(other.low).hull(self.scaled(other.high))
     }
 }
 
