@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The first word, or zero if there is none.
-pub(crate) const fn take(words: &mut &[u64]) -> u64 {
+const fn take(words: &mut &[u64]) -> u64 {
     let [word, rest @ ..] = *words else {
         return 0;
     };

@@ -15,7 +15,7 @@
 //! assert!(graph.rounding()?.outputs[0].error < 1e-3);
 //! let words = graph.program::<Fixed>()?;
 //!
-//! // On the chip, with room for two axes, one input and 32 registers:
+//! // On the chip, with room for two axes, one input and 32 operations:
 //! let mut swing = ModelProgram::<Fixed, 2, 1, 32>::from_words(&words)?;
 //! let mut state = swing.state([2.0, 0.0], [0.0; 2])?;
 //! for _ in 0..1000 {

@@ -65,7 +65,8 @@ pub(super) fn exponential(matrix: &Matrix) -> Option<Matrix> {
 /// Columns that span all that `matrix` takes to zero, to within 1e-12 of its largest entry.
 pub(super) fn null_space(matrix: Matrix) -> Matrix {
     let (least, lu) = (1e-12 * matrix.amax(), matrix.full_piv_lu());
-    let (u, size) = (lu.u(), lu.u().nrows());
+    let u = lu.u();
+    let size = u.nrows();
     let rank = (0..size).take_while(|&i| u[(i, i)].abs() > least).count();
     let mut basis = Matrix::zeros(size, size - rank);
     (basis.rows_mut(rank, size - rank)).fill_with_identity();
