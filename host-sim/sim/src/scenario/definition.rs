@@ -11,11 +11,26 @@ use pendulo_link::Actuator;
 use std::any::Any;
 use std::fmt;
 use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 /// A function of the settings, which may hold data such as a parsed equation.
 pub type Function<T> = Box<dyn Fn(&Settings) -> T + Send + Sync + RefUnwindSafe>;
 
-/// Each field is the item of [`Scenario`] that has its name.
+/// The rates of change of a scenario's first columns, if those one or two are its whole state.
+pub struct Field {
+    /// 1 or 2.
+    pub states: usize,
+    /// From the time in s and the state. With one state, the second value is ignored.
+    pub rates: Box<dyn Fn(f64, [f64; 2]) -> [f64; 2]>,
+}
+
+/// An equation file.
+pub trait Text: Any + Send + Sync + RefUnwindSafe {
+    /// As it was written, but with these settings.
+    fn to_toml(&self, settings: &Settings) -> String;
+}
+
+/// Each field with no comment is the item of [`Scenario`] that has its name.
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub struct Definition {
@@ -32,6 +47,12 @@ pub struct Definition {
     pub slope: Option<Slope>,
     pub scheme: Option<&'static str>,
     pub on_board: Option<OnBoard>,
+    /// For the direction field of a plot.
+    pub field: Option<Function<Option<Field>>>,
+    /// The words of the program that the number type covers: the controller's, or else the plant's.
+    pub program: Option<Function<Result<Vec<u64>, Error>>>,
+    /// What it was read from.
+    pub text: Option<Arc<dyn Text>>,
     pub columns: Function<Vec<Column>>,
     /// In the number type that the settings name.
     pub start: Function<Started>,
@@ -59,6 +80,9 @@ impl Definition {
             slope: None,
             scheme: None,
             on_board: None,
+            field: None,
+            program: None,
+            text: None,
             columns,
             start,
         }
@@ -80,6 +104,9 @@ impl Definition {
             slope: S::SLOPE,
             scheme: S::SCHEME,
             on_board: S::ON_BOARD,
+            field: None,
+            program: None,
+            text: None,
             // As pointers, since `S` need not be `'static`.
             columns: Box::new(S::columns as fn(&Settings) -> _),
             start: Box::new(start::<S> as fn(&Settings) -> _),

@@ -13,7 +13,7 @@ mod tuner;
 
 pub use control::{Control, Controlled};
 pub use declaration::{Scenario, Slope};
-pub use definition::Definition;
+pub use definition::{Definition, Field, Text};
 pub use entry::Entry;
 pub use look::{Look, Now, Pose};
 pub use tuner::{Goal, NamedGains, Tuner};
