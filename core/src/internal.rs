@@ -1,5 +1,8 @@
 //! For `pendulo-compiler`, which records equations and plans them. None of it is kept between releases.
 
+use crate::number::Number;
+use crate::signal::Signal;
+
 pub use crate::control::memory::Registers;
 pub use crate::control::prepared::run;
 pub use crate::control::update::Update;
@@ -10,6 +13,7 @@ pub use crate::number::engine::{Constant, Function};
 pub use crate::program::code::Listing;
 pub use crate::program::controller::controller_words;
 pub use crate::program::instruction::{Instruction, Opcode};
+pub use crate::program::machine::{Operation, Storage};
 pub use crate::program::model::model_words;
 pub use crate::signal::backend::{Backend, Governed};
 pub use crate::signal::interval::Interval;
@@ -20,7 +24,22 @@ pub use crate::signal::scaled_value::{Total, Value};
 pub use crate::time::Time;
 pub use crate::words::checksummed;
 
+/// Feeds `hasher` the same bytes on every processor.
+pub fn hash_bits<N: Number>(numbers: &[N], hasher: &mut impl core::hash::Hasher) {
+    crate::number::hash_bits(numbers, hasher);
+}
+
+/// `factor` times a `value`.
+pub fn signal<A: Backend>(backend: A, value: A::Value, factor: f64) -> Signal<A> {
+    Signal::new(backend, value) * factor
+}
+
+/// The inverse of [`signal`].
+pub fn signal_parts<A: Backend>(signal: Signal<A>) -> (A::Value, f64) {
+    (signal.value, signal.factor)
+}
+
 /// Whether `N` is `Fixed`.
-pub const fn is_scaled<N: crate::number::Number>() -> bool {
+pub const fn is_scaled<N: Number>() -> bool {
     N::SCALED
 }

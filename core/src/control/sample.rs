@@ -75,6 +75,30 @@ impl<A: Arithmetic, const INPUTS: usize, const MEMORY: usize> Sample<A, INPUTS, 
         }
     }
 
+    /// For an equation that is recorded a piece at a time, and reads its inputs by other means.
+    #[doc(hidden)]
+    pub fn recording(backend: A, step: f64, cells: [A::Value; MEMORY]) -> Self {
+        let zero = backend.zero();
+        let registers = Registers::<_, 0, MEMORY> {
+            cells,
+            started: -1,
+            ..Registers::new(zero)
+        };
+        Self::new(
+            backend,
+            [zero; INPUTS],
+            [Range::ANGLE; INPUTS],
+            step,
+            &registers,
+        )
+    }
+
+    /// The cells as they now are, and how many the blocks have asked for.
+    #[doc(hidden)]
+    pub fn cells(&mut self) -> (&mut [A::Value; MEMORY], &mut usize) {
+        (&mut self.cells, &mut self.cells_used)
+    }
+
     /// The control period, in s.
     #[inline(always)]
     pub fn step_length(&self) -> f64 {

@@ -11,7 +11,7 @@
 //! | 1 | The checksum |
 
 use super::instruction::{Instruction, Opcode};
-use super::machine::{Machine, Operation};
+use super::machine::{Operation, Storage};
 use crate::Error;
 use crate::number::{Number, Range};
 use crate::words::{self, checksummed};
@@ -104,33 +104,32 @@ impl<'a> Loader<'a> {
     }
 
     /// Reads the instructions into a `machine`, and then each of the `results`, which end the words.
-    pub(super) fn finish<'r, N: Number, const OPERATIONS: usize, const REGISTERS: usize>(
+    pub(super) fn finish<'r, N: Number, const REGISTERS: usize>(
         mut self,
         segments: &[Segment],
-        machine: &mut Machine<N, OPERATIONS, REGISTERS>,
+        machine: &mut impl Storage<N, REGISTERS>,
         results: impl Iterator<Item = &'r mut u16>,
     ) -> Result<(), Error> {
         let variables = (segments.iter()).fold(0usize, |sum, it| sum.saturating_add(it.1));
         let registers = variables.saturating_add(self.instructions);
         check_room("registers", (registers, REGISTERS))?;
+        let (length, operations, values) = machine.places();
         for (done, result) in (variables..registers).enumerate() {
             let instruction = Instruction::from_words([self.word()?, self.word()?, self.word()?]);
             let mut instruction = instruction.ok_or(Error::DamagedProgram)?;
             for operand in &mut instruction.operands {
                 *operand = register(segments, done, (*operand).into())?;
             }
-            if let (Opcode::Constant, Some(it)) =
-                (instruction.opcode, machine.registers.get_mut(result))
-            {
+            if let (Opcode::Constant, Some(it)) = (instruction.opcode, values.get_mut(result)) {
                 *it = N::from_constant(instruction.slot);
                 continue;
             }
-            if let Some(operation) = machine.operations.get_mut(machine.length) {
+            if let Some(operation) = operations.get_mut(*length) {
                 *operation = Operation::new(instruction, result as u16);
             }
-            machine.length = machine.length.saturating_add(1);
+            *length = length.saturating_add(1);
         }
-        check_room("operations", (machine.length, OPERATIONS))?;
+        check_room("operations", (*length, operations.len()))?;
         for result in results {
             let stored = self.word()?.try_into().unwrap_or(usize::MAX);
             *result = register(segments, self.instructions, stored)?;
@@ -150,6 +149,17 @@ fn register(segments: &[Segment], done: usize, mut stored: usize) -> Result<u16,
         }
     }
     Err(Error::DamagedProgram)
+}
+
+/// The value in a `stored` register, or zero if there is no such register.
+pub(super) fn read<N: Number, const REGISTERS: usize>(
+    segments: &[Segment],
+    machine: &mut impl Storage<N, REGISTERS>,
+    stored: usize,
+) -> N {
+    let place = register(segments, REGISTERS, stored).ok();
+    let value = place.and_then(|place| machine.places().2.get(usize::from(place)));
+    value.copied().unwrap_or(N::ZERO)
 }
 
 pub(super) fn check_room(name: &'static str, (needed, capacity): Segment) -> Result<(), Error> {

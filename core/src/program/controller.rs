@@ -1,11 +1,12 @@
 //! A controller's program.
 
-use super::code::{Kind, Listing, Loader, check_room, range_words};
-use super::machine::{self, Context, Machine};
+use super::code::{self, Kind, Listing, Loader, check_room, range_words};
+use super::machine::{self, Context, Machine, Storage};
 use crate::Error;
 use crate::control::Memory;
 use crate::number::{Number, Range};
 use core::cell::Cell;
+use core::marker::PhantomData;
 
 /// A recorded controller in the number type `N`, with room for `INPUTS` inputs, `OUTPUTS` outputs and
 /// `MEMORY` cells.
@@ -21,6 +22,7 @@ pub struct ControllerProgram<
     const MEMORY: usize,
     const OPERATIONS: usize,
     const REGISTERS: usize = 256,
+    S = Machine<N, OPERATIONS, REGISTERS>,
 > {
     /// The inputs, outputs and cells that it has.
     sizes: [usize; 3],
@@ -31,7 +33,8 @@ pub struct ControllerProgram<
     outputs: [u16; OUTPUTS],
     cells: [u16; MEMORY],
     integral: [u16; 2],
-    machine: Machine<N, OPERATIONS, REGISTERS>,
+    machine: S,
+    number: PhantomData<N>,
 }
 
 /// The words of a controller. Its variables are the inputs, the last outputs, the `cells`, the integral,
@@ -58,18 +61,13 @@ impl<
     const MEMORY: usize,
     const OPERATIONS: usize,
     const REGISTERS: usize,
-> ControllerProgram<N, INPUTS, OUTPUTS, MEMORY, OPERATIONS, REGISTERS>
+    S: Storage<N, REGISTERS>,
+> ControllerProgram<N, INPUTS, OUTPUTS, MEMORY, OPERATIONS, REGISTERS, S>
 {
     /// Checks a program's `words`, and loads it. It uses no floating point.
     pub fn from_words(words: &[u64]) -> Result<Self, Error> {
         let mut loader = Loader::open::<N>(Kind::Controller, words)?;
-        let [inputs, outputs, cells] = loader.sizes;
-        let segments = [
-            (inputs, INPUTS),
-            (outputs, OUTPUTS),
-            (cells, MEMORY),
-            (3, 3),
-        ];
+        let ([inputs, outputs, cells], segments) = (loader.sizes, Self::segments(loader.sizes));
         for (name, segment) in ["inputs", "outputs", "cells"].into_iter().zip(segments) {
             check_room(name, segment)?;
         }
@@ -81,7 +79,8 @@ impl<
             outputs: [0; OUTPUTS],
             cells: [0; MEMORY],
             integral: [0; 2],
-            machine: Machine::EMPTY,
+            machine: S::empty(),
+            number: PhantomData,
         };
         let ranges = program.input_ranges.iter_mut().take(inputs);
         for range in ranges.chain(program.output_ranges.iter_mut().take(outputs)) {
@@ -92,6 +91,21 @@ impl<
             .chain(&mut program.integral);
         loader.finish(&segments, &mut program.machine, results)?;
         Ok(program)
+    }
+
+    const fn segments([inputs, outputs, cells]: [usize; 3]) -> [code::Segment; 4] {
+        [
+            (inputs, INPUTS),
+            (outputs, OUTPUTS),
+            (cells, MEMORY),
+            (3, 3),
+        ]
+    }
+
+    /// What the last update left in a register, as the words number them.
+    #[doc(hidden)]
+    pub fn register(&mut self, stored: usize) -> N {
+        code::read(&Self::segments(self.sizes), &mut self.machine, stored)
     }
 
     /// Takes one sample, and returns the limited outputs. It changes only its own working registers and
@@ -125,7 +139,7 @@ impl<
         inputs: [N; INPUTS],
         take_over: Option<N>,
     ) {
-        let (operations, registers) = self.machine.parts();
+        let (operations, registers) = machine::parts(&mut self.machine);
         let (kept, mut next) = (&mut memory.registers, 0usize);
         let wanted = [take_over.unwrap_or(N::ZERO)];
         for variables in [

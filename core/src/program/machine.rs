@@ -54,7 +54,7 @@ enum Handler {
 
 /// An instruction as it is loaded.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Operation {
+pub struct Operation {
     handler: Handler,
     opcode: Opcode,
     option: u8,
@@ -65,7 +65,8 @@ pub(super) struct Operation {
 }
 
 impl Operation {
-    const EMPTY: Self = Self {
+    /// Before it is loaded.
+    pub const EMPTY: Self = Self {
         handler: Handler::Other,
         opcode: Opcode::More,
         option: 0,
@@ -100,34 +101,56 @@ impl Operation {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Machine<N, const OPERATIONS: usize, const REGISTERS: usize> {
-    /// How many of the operations are in use.
-    pub(super) length: usize,
-    pub(super) operations: [Operation; OPERATIONS],
-    pub(super) registers: [N; REGISTERS],
+/// Where a program keeps its operations and its registers. The desktop puts them on the heap.
+pub trait Storage<N, const REGISTERS: usize> {
+    /// Before loading.
+    fn empty() -> Self;
+
+    /// How many operations are in use, the room for them, and the registers.
+    fn places(&mut self) -> (&mut usize, &mut [Operation], &mut [N; REGISTERS]);
 }
 
-impl<N: Number, const OPERATIONS: usize, const REGISTERS: usize> Machine<N, OPERATIONS, REGISTERS> {
-    pub(super) const EMPTY: Self = Self {
-        length: 0,
-        operations: [Operation::EMPTY; OPERATIONS],
-        registers: [N::ZERO; REGISTERS],
-    };
+/// Storage within the program itself.
+#[derive(Clone, Debug)]
+pub struct Machine<N, const OPERATIONS: usize, const REGISTERS: usize> {
+    length: usize,
+    operations: [Operation; OPERATIONS],
+    registers: [N; REGISTERS],
+}
+
+impl<N: Number, const OPERATIONS: usize, const REGISTERS: usize> Storage<N, REGISTERS>
+    for Machine<N, OPERATIONS, REGISTERS>
+{
+    #[inline(always)]
+    fn empty() -> Self {
+        const {
+            Self {
+                length: 0,
+                operations: [Operation::EMPTY; OPERATIONS],
+                registers: [N::ZERO; REGISTERS],
+            }
+        }
+    }
 
     #[inline(always)]
-    pub(super) fn parts(&mut self) -> (Iter<'_, Operation>, Registers<'_, N, REGISTERS>) {
-        const {
-            let fits = REGISTERS.is_power_of_two() && REGISTERS <= 1 << 16;
-            assert!(fits, "REGISTERS must be a power of two, up to 65,536");
-        }
-        let operations = self
-            .operations
-            .get(..self.length)
-            .unwrap_or(&self.operations);
-        let registers = Cell::from_mut(&mut self.registers).as_array_of_cells();
-        (operations.iter(), Registers(registers))
+    fn places(&mut self) -> (&mut usize, &mut [Operation], &mut [N; REGISTERS]) {
+        (&mut self.length, &mut self.operations, &mut self.registers)
     }
+}
+
+/// What [`run`] takes.
+#[inline(always)]
+pub(super) fn parts<N, const REGISTERS: usize>(
+    storage: &mut impl Storage<N, REGISTERS>,
+) -> (Iter<'_, Operation>, Registers<'_, N, REGISTERS>) {
+    const {
+        let fits = REGISTERS.is_power_of_two() && REGISTERS <= 1 << 16;
+        assert!(fits, "REGISTERS must be a power of two, up to 65,536");
+    }
+    let (length, operations, registers) = storage.places();
+    let operations = operations.get(..*length).unwrap_or(operations);
+    let registers = Cell::from_mut(registers).as_array_of_cells();
+    (operations.iter(), Registers(registers))
 }
 
 /// Loading has checked each index. Taking its remainder only spares a check here, and for 256 is free.

@@ -12,7 +12,7 @@
 pub(crate) mod code;
 pub(crate) mod controller;
 pub(crate) mod instruction;
-mod machine;
+pub(crate) mod machine;
 pub(crate) mod model;
 
 pub use controller::ControllerProgram;

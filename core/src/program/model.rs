@@ -1,7 +1,7 @@
 //! A model's program.
 
-use super::code::{Kind, Listing, Loader, check_room, range_words, require};
-use super::machine::{self, Context, Machine, Operation, Registers};
+use super::code::{self, Kind, Listing, Loader, check_room, range_words, require};
+use super::machine::{self, Context, Machine, Operation, Registers, Storage};
 use crate::Error;
 use crate::integrate::system::{Scales, Scheme, Strides, Substep, System, Travel};
 use crate::integrate::{Adaptive, Integrator, Shared, State, Status, dry_friction};
@@ -12,6 +12,7 @@ use crate::number::engine::Constant;
 use crate::number::{Number, Range};
 use crate::time::Time;
 use core::cell::Cell;
+use core::marker::PhantomData;
 use core::slice::Iter;
 
 // Flags, in the third of the sizes.
@@ -29,9 +30,11 @@ pub struct ModelProgram<
     const INPUTS: usize,
     const OPERATIONS: usize,
     const REGISTERS: usize = 256,
+    S = Machine<N, OPERATIONS, REGISTERS>,
 > {
     header: Header<AXES, INPUTS>,
-    machine: Machine<N, OPERATIONS, REGISTERS>,
+    machine: S,
+    number: PhantomData<N>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,12 @@ struct Header<const AXES: usize, const INPUTS: usize> {
     used: usize,
     inputs: usize,
     flags: usize,
+}
+
+impl<const AXES: usize, const INPUTS: usize> Header<AXES, INPUTS> {
+    const fn segments(&self) -> [code::Segment; 3] {
+        [(self.used, AXES), (self.used, AXES), (self.inputs, INPUTS)]
+    }
 }
 
 /// The words of a model with this many `inputs`. Its variables are the positions, the velocities and
@@ -84,7 +93,8 @@ impl<
     const INPUTS: usize,
     const OPERATIONS: usize,
     const REGISTERS: usize,
-> ModelProgram<N, AXES, INPUTS, OPERATIONS, REGISTERS>
+    S: Storage<N, REGISTERS>,
+> ModelProgram<N, AXES, INPUTS, OPERATIONS, REGISTERS, S>
 {
     /// Checks a program's `words`, and loads it. It uses no floating point.
     pub fn from_words(words: &[u64]) -> Result<Self, Error> {
@@ -103,9 +113,12 @@ impl<
                 inputs,
                 flags,
             },
-            machine: Machine::EMPTY,
+            machine: S::empty(),
+            number: PhantomData,
         };
-        let Self { header, machine } = &mut program;
+        let Self {
+            header, machine, ..
+        } = &mut program;
         let plan = &mut header.plan;
         // A spare axis reads as zero in `Fixed` too.
         let spare = Range::within(1.0);
@@ -136,9 +149,15 @@ impl<
         for range in plan.inputs.iter_mut().take(inputs) {
             *range = loader.range()?;
         }
-        let segments = [(used, AXES), (used, AXES), (inputs, INPUTS)];
+        let segments = header.segments();
         loader.finish(&segments, machine, header.results.iter_mut().take(used))?;
         Ok(program)
+    }
+
+    /// What the last evaluation left in a register, as the words number them.
+    #[doc(hidden)]
+    pub fn register(&mut self, stored: usize) -> N {
+        code::read(&self.header.segments(), &mut self.machine, stored)
     }
 
     /// Takes one step, with `inputs` held. It changes only its own working registers and the `state`.
@@ -150,7 +169,7 @@ impl<
         inputs: [N; INPUTS],
     ) -> I::Outcome {
         for (index, input) in (const { 2 * AXES }..).zip(inputs) {
-            self.machine.parts().1.set(index, input);
+            machine::parts(&mut self.machine).1.set(index, input);
         }
         // Loops over a number of axes that is known only at run time cost as much as a small equation.
         let status = match self.header.plain_axes {
@@ -168,7 +187,7 @@ impl<
         method: impl Integrator,
         state: &mut State<N, AXES>,
     ) -> Status {
-        let (header, (operations, registers)) = (&self.header, self.machine.parts());
+        let (header, (operations, registers)) = (&self.header, machine::parts(&mut self.machine));
         let now = Instant {
             time: Cell::new(Time::START),
             saturations: Cell::from_mut(&mut state.saturations),

@@ -116,6 +116,9 @@ impl<'e> Analysis<'e> {
             // The planner knows which way each bound was rounded, which may keep it from zero.
             range = range.kept_within(unrounded.hull(planned));
         }
+        if let Operation::Guard(_) = node.operation {
+            range = range.kept_within(planned);
+        }
         self.ranges.push(range);
         self.slack.push(slack);
         self.units.push(unit);

@@ -24,11 +24,14 @@ struct Line {
     slot: Constant,
 }
 
+/// A program's words, and the register that is left holding each of the `probes`.
 pub(crate) fn words<N: Number>(
     equation: &Equation,
     planned: &Planned<'_>,
-) -> Result<Vec<u64>, Error> {
-    let (mut lines, results) = lower::<N>(equation, planned);
+    probes: &[Id],
+) -> Result<(Vec<u64>, Vec<usize>), Error> {
+    let (mut lines, places) = lower::<N>(equation, planned);
+    let results = Vec::from_iter(equation.results.iter().chain(probes).map(|&id| places[id]));
     join(&mut lines, &results);
 
     let (variables, mut instructions) = (equation.variables(), Vec::new());
@@ -54,12 +57,13 @@ pub(crate) fn words<N: Number>(
             format!("the equation needs {needed} registers, but a program has at most {most}");
         return Err(Error::Input(cause));
     }
+    let (results, probes) = results.split_at(equation.results.len());
     let results = Vec::from_iter(results.iter().map(|&it| registers[it] as u16));
     let listing = Listing {
         instructions: &instructions,
         results: &results,
     };
-    Ok(match (&equation.shape, &planned.plan) {
+    let words = match (&equation.shape, &planned.plan) {
         (Shape::Model { problem, inputs }, Some(plan)) => {
             model_words::<N, _, _>(problem, *inputs, plan, listing).collect()
         }
@@ -73,7 +77,8 @@ pub(crate) fn words<N: Number>(
             _,
         ) => controller_words::<N>([inputs, outputs], *cells, *step, listing).collect(),
         (Shape::Model { .. }, None) => unreachable!("planning a model gives its plan"),
-    })
+    };
+    Ok((words, probes.iter().map(|&it| registers[it]).collect()))
 }
 
 /// The range that each of the first variables is held within.
@@ -96,7 +101,7 @@ fn held_ranges(equation: &Equation, planned: &Planned<'_>) -> Vec<Range> {
     }
 }
 
-/// A line for each variable and each operation that does anything, and the places of the results.
+/// A line for each variable and each operation that does anything, and the place of each node.
 fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, Vec<usize>) {
     let (variables, scaled) = (equation.variables(), is_scaled::<N>());
     let line = |opcode, operands: &[usize], slot| Line {
@@ -142,6 +147,11 @@ fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, V
             }
             Wrap | SpoiledBy if scaled => None,
             MakeRoom(_) if first.0 == 0 => None,
+            Guard(_) => {
+                first = self::Constant(slot(0).0, slot(1).0);
+                let is_whole_word = [-i32::MAX, i32::MAX] == [first.0 as i32, first.1 as i32];
+                (scaled && !is_whole_word).then_some(Opcode::Hold)
+            }
             AddAngles if scaled => Some(Opcode::Add),
             SubtractAngles if scaled => Some(Opcode::Subtract),
             Part(part) => {
@@ -208,10 +218,7 @@ fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, V
         }));
         lines.extend(more);
     }
-    (
-        lines,
-        equation.results.iter().map(|&id| places[id]).collect(),
-    )
+    (lines, places)
 }
 
 /// For an operation that keeps its operands and its slot.

@@ -128,6 +128,6 @@ fn product(equation: &Equation, id: Id, depth: usize) -> (f64, String, bool) {
         Elapsed(_) => plain("t".into()),
         Keep(_) | Accumulate(_) | Drift(_) | Part(_) | Start => plain("a remembered value".into()),
         ToSignal | ToAngle | Wrap | Recall(_) | RecallAs | Claim(_) | Masked(_) | SpoiledBy
-        | Fill | MakeRoom(_) => same(0),
+        | Fill | MakeRoom(_) | Guard(_) => same(0),
     }
 }

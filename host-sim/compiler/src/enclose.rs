@@ -69,6 +69,7 @@ pub(crate) fn enclose(node: &Node, ranges: &[Interval], whole: &[Interval]) -> I
             turns if turns.low == turns.high => operand(0).minus(turns.scaled(TAU)),
             _ => HALF_TURNS,
         },
+        Guard(guard) => guard.enclose(operand(0)),
         Masked(_) => operand(0).hull(point(0.0)),
         _ => operand(0),
     }

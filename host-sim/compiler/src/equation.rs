@@ -1,7 +1,8 @@
 //! A recorded equation.
 
 use crate::node::{Id, Node, Operation};
-use pendulo_core::internal::Problem;
+use pendulo_core::internal::{Problem, Time};
+use pendulo_core::model::{Axis, Ranges};
 use pendulo_core::number::Range;
 use std::collections::BTreeMap;
 
@@ -37,6 +38,36 @@ pub(crate) enum Shape {
         /// In s.
         step: f64,
     },
+}
+
+impl Shape {
+    /// The ranges are of the positions, the velocities and the inputs. Each list is within the capacity.
+    pub(crate) fn of_model(
+        axes: &[Axis],
+        [position, velocity, input]: [&[Range]; 3],
+        step: f64,
+        time: Option<Time>,
+        friction: Option<&[f64]>,
+    ) -> Self {
+        fn padded<T: Copy>(list: &[T], spare: T) -> [T; CAPACITY] {
+            std::array::from_fn(|i| list.get(i).copied().unwrap_or(spare))
+        }
+        let spare = Range::within(1.0);
+        let problem = Box::new(Problem {
+            axes: padded(axes, Axis::FirstOrder),
+            used: axes.len(),
+            time,
+            friction: friction.map(|sizes| padded(sizes, 0.0)),
+            ranges: Ranges {
+                position: padded(position, spare),
+                velocity: padded(velocity, spare),
+                input: padded(input, spare),
+            },
+            step,
+        });
+        let inputs = input.len();
+        Self::Model { problem, inputs }
+    }
 }
 
 impl Equation {

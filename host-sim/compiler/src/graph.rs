@@ -18,8 +18,8 @@ use std::array::from_fn;
 #[derive(Clone)]
 #[must_use]
 pub struct Graph {
-    equation: Equation,
-    analyse: Analyse,
+    pub(crate) equation: Equation,
+    pub(crate) analyse: Analyse,
 }
 
 fn refused(refusal: pendulo_core::Error) -> Error {
@@ -51,7 +51,7 @@ impl Graph {
         Self::new(record::controller(controller, step, inputs))
     }
 
-    fn new(recorded: Result<Equation, pendulo_core::Error>) -> Result<Self, Error> {
+    pub(crate) fn new(recorded: Result<Equation, pendulo_core::Error>) -> Result<Self, Error> {
         Ok(Self {
             equation: recorded.map_err(refused)?,
             analyse: Analyse::Never,
@@ -79,7 +79,8 @@ impl Graph {
     /// [`ModelProgram`](pendulo_core::program::ModelProgram) or
     /// [`ControllerProgram`](pendulo_core::program::ControllerProgram) loads.
     pub fn program<N: Number>(&self) -> Result<Vec<u64>, Error> {
-        assemble::words::<N>(&self.equation, &plan::<N>(&self.equation, self.analyse)?)
+        let planned = plan::<N>(&self.equation, self.analyse)?;
+        assemble::words::<N>(&self.equation, &planned, &[]).map(|(words, _)| words)
     }
 
     /// Each signal's range and resolution in `Fixed`, and a proved bound on each output's error.

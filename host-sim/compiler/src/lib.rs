@@ -33,6 +33,9 @@ mod describe;
 mod enclose;
 mod equation;
 mod graph;
+mod guard;
+#[doc(hidden)]
+pub mod internal;
 mod node;
 mod plan;
 mod record;

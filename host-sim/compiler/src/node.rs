@@ -1,9 +1,10 @@
 //! The operations of a recorded equation.
 
+use crate::guard::Guard;
 use pendulo_core::internal::Function;
 
 /// A node's place in its list. Its operands come before it.
-pub(crate) type Id = usize;
+pub type Id = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
@@ -63,6 +64,7 @@ pub(crate) enum Operation {
     SpoiledBy,
     Fill,
     MakeRoom(f64),
+    Guard(Guard),
 }
 
 /// The parameters of a `Governed`.
@@ -101,7 +103,7 @@ impl Operation {
             Govern(Governor {
                 bounds: Some(_), ..
             }) => 4,
-            Govern(_) | Clamp(..) | Bound(..) => 2,
+            Govern(_) | Clamp(..) | Bound(..) | Guard(_) => 2,
             Term(_) | Constant(_) | ToAngle | Limit(..) | Keep(_) | Accumulate(_) | Drift(_)
             | Positive | Sign | Function(_) | Divide | Decay(_) | Oscillation(_) | Elapsed(_)
             | Fill | MakeRoom(_) => 1,

@@ -3,10 +3,11 @@
 use crate::analysis::Analysis;
 use crate::describe;
 use crate::equation::{CAPACITY, Equation, Shape};
-use crate::node::{Id, Operation};
-use crate::replay::Replay;
+use crate::node::{Id, Node, Operation};
+use crate::replay::{Item, Replay};
 use pendulo_core::internal::{
-    Backend, ConstantPool, Draft, PlainPlanner, Plan, ScaledPlanner, Total, Value, is_scaled,
+    Backend, ConstantPool, Draft, Interval, PlainPlanner, Plan, ScaledPlanner, Total, Value,
+    is_scaled,
 };
 use pendulo_core::number::{Number, Range};
 use pendulo_message::Error;
@@ -30,6 +31,8 @@ pub(crate) struct Planned<'e> {
     pub(crate) analysis: Option<Analysis<'e>>,
     /// As in a `Replay`.
     pub(crate) slow: Vec<Id>,
+    /// In `Fixed`, the SI worth of each signal's last place.
+    pub(crate) units: Vec<f64>,
 }
 
 /// What the last run of the equation left.
@@ -37,11 +40,33 @@ pub(crate) struct Planned<'e> {
 struct Pass<'e> {
     analysis: Option<Analysis<'e>>,
     slow: Vec<Id>,
+    units: Vec<f64>,
     sums: Vec<Total>,
     failed_at: Option<Id>,
 }
 
 pub(crate) fn plan<N: Number>(equation: &Equation, analyse: Analyse) -> Result<Planned<'_>, Error> {
+    try_plan::<N>(equation, analyse).map_err(|(refusal, place)| {
+        let Some(id) = place else {
+            return Error::Input(refusal.to_string());
+        };
+        let node = &equation.nodes[id];
+        let id = match node.operation {
+            Operation::Divide => node.operands[1],
+            _ => id,
+        };
+        let text = quoted(&describe::node(equation, id));
+        Error::Input(format!("{refusal}: {text}"))
+    })
+}
+
+/// Why the core refused, and at which node if that is known.
+pub type Refusal = (pendulo_core::Error, Option<Id>);
+
+pub(crate) fn try_plan<N: Number>(
+    equation: &Equation,
+    analyse: Analyse,
+) -> Result<Planned<'_>, Refusal> {
     let slots = equation.nodes.iter().map(|node| node.operation.slots());
     let mut drafts = vec![Draft::EMPTY; slots.sum()];
     let pass = RefCell::new(Pass::default());
@@ -88,21 +113,7 @@ pub(crate) fn plan<N: Number>(equation: &Equation, analyse: Analyse) -> Result<P
         }
     };
     let mut pass = pass.into_inner();
-    let plan = plan.map_err(|refusal| match pass.failed_at {
-        Some(id) => {
-            let node = &equation.nodes[id];
-            let id = if node.operation == Operation::Divide {
-                node.operands[1]
-            } else {
-                id
-            };
-            Error::Input(format!(
-                "{refusal}: {}",
-                quoted(&describe::node(equation, id))
-            ))
-        }
-        None => Error::Input(refusal.to_string()),
-    })?;
+    let plan = plan.map_err(|refusal| (refusal, pass.failed_at))?;
     if let (Some(plan), Some(analysis)) = (&plan, &mut pass.analysis) {
         for (axis, (&id, &sum)) in equation.results.iter().zip(&pass.sums).enumerate() {
             analysis.settle(id, sum, plan.acceleration_unit(axis).unwrap_or(f64::NAN));
@@ -113,6 +124,7 @@ pub(crate) fn plan<N: Number>(equation: &Equation, analyse: Analyse) -> Result<P
         plan,
         analysis: pass.analysis,
         slow: pass.slow,
+        units: pass.units,
     })
 }
 
@@ -136,7 +148,17 @@ fn scaled<'e, 'a>(
         .then(|| Analysis::new(equation, analyse == Analyse::Tighten, variables));
     let mut failed_at = None;
     for (id, node) in equation.nodes.iter().enumerate().skip(variables.len()) {
-        replay.push(node);
+        let held = match node.operation {
+            Operation::Guard(guard) => guard.held(replay.value(node.operands[0]).span()),
+            _ => None,
+        };
+        match held {
+            Some(Interval { low, high }) => replay.push(&Node {
+                operation: Operation::Bound(low, high),
+                operands: node.operands.clone(),
+            }),
+            None => replay.push(node),
+        }
         if planner.has_failed() {
             (failed_at, analysis) = (failed_at.or(Some(id)), None);
         }
@@ -148,6 +170,10 @@ fn scaled<'e, 'a>(
     let sums = results.filter(|&&id| equation.nodes[id].operation.is_sum());
     Pass {
         analysis,
+        units: Vec::from_iter(replay.items.iter().map(|item| match item {
+            Item::Value(value) => value.unit(),
+            Item::Sum(_) => 0.0,
+        })),
         sums: sums.map(|&id| replay.sum(id)).collect(),
         slow: replay.slow,
         failed_at,

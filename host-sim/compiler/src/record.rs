@@ -4,24 +4,23 @@ use crate::equation::{CAPACITY, Equation, Name, Shape};
 use crate::node::{Governor, Id, Node, Operation};
 use pendulo_core::Error;
 use pendulo_core::control::{Controller, PreparedController};
-use pendulo_core::internal::{
-    Backend, Function, Governed, Problem, Registers, Time, Update, run, totals,
-};
-use pendulo_core::model::{Axis, Model, Motion, PreparedModel, Ranges};
+use pendulo_core::internal::{Backend, Function, Governed, Registers, Time, Update, run, totals};
+use pendulo_core::model::{Model, Motion, PreparedModel, Ranges};
 use pendulo_core::number::Range;
 use std::array::from_fn;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+/// The backend that notes each operation.
 #[derive(Default)]
-struct Recorder {
-    nodes: RefCell<Vec<Node>>,
-    names: RefCell<BTreeMap<Id, Name>>,
-    error: Cell<Option<Error>>,
+pub struct Recorder {
+    pub(crate) nodes: RefCell<Vec<Node>>,
+    pub(crate) names: RefCell<BTreeMap<Id, Name>>,
+    pub(crate) error: Cell<Option<Error>>,
 }
 
 impl Recorder {
-    fn push(&self, operation: Operation, operands: &[Id]) -> Id {
+    pub(crate) fn push(&self, operation: Operation, operands: &[Id]) -> Id {
         let (mut nodes, operands) = (self.nodes.borrow_mut(), operands.to_vec());
         nodes.push(Node {
             operation,
@@ -34,12 +33,12 @@ impl Recorder {
         from_fn(|_| self.push(Operation::Variable, &[]))
     }
 
-    fn finish(self, results: Vec<Id>, shape: Shape) -> Result<Equation, Error> {
+    pub(crate) fn finish(&self, results: Vec<Id>, shape: Shape) -> Result<Equation, Error> {
         self.error.get().map_or(Ok(()), Err)?;
         Ok(Equation {
-            nodes: self.nodes.into_inner(),
+            nodes: self.nodes.take(),
             results,
-            names: self.names.into_inner(),
+            names: self.names.take(),
             shape,
         })
     }
@@ -71,24 +70,16 @@ where
     };
     let results = totals(model, &now).to_vec();
 
-    fn padded<T: Copy>(list: &[T], spare: T) -> [T; CAPACITY] {
-        from_fn(|i| list.get(i).copied().unwrap_or(spare))
-    }
-    let spare = Range::within(1.0);
-    let problem = Box::new(Problem {
-        axes: padded(&stated.axes, Axis::FirstOrder),
-        used: AXES,
-        time: stated.time,
-        friction: stated.friction.map(|sizes| padded(&sizes, 0.0)),
-        ranges: Ranges {
-            position: padded(&stated.ranges.position, spare),
-            velocity: padded(&stated.ranges.velocity, spare),
-            input: padded(&stated.ranges.input, spare),
-        },
+    let (ranges, friction) = (&stated.ranges, stated.friction);
+    let ranges = [&ranges.position[..], &ranges.velocity, &ranges.input];
+    let shape = Shape::of_model(
+        &stated.axes,
+        ranges,
         step,
-    });
-    let inputs = INPUTS;
-    recorder.finish(results, Shape::Model { problem, inputs })
+        stated.time,
+        friction.as_ref().map(|it| &it[..]),
+    );
+    recorder.finish(results, shape)
 }
 
 pub(crate) fn controller<C, const I: usize, const O: usize, const M: usize, const S: usize>(

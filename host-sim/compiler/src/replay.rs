@@ -117,6 +117,7 @@ impl<B: Backend> Replay<B> {
                 Claim(gain) => it.claim(value(0), value(1), gain),
                 Start => it.start(value(0), value(1), -1),
                 Masked(_) => it.masked(value(0), -1),
+                Guard(_) => it.bound(value(0), f64::NEG_INFINITY, f64::INFINITY),
                 Fill => it.fill(value(0)),
                 MakeRoom(gain) => it.make_room(value(0), gain),
                 _ => it.zero(),

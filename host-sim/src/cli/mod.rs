@@ -86,7 +86,7 @@ pub fn main(scenarios: &[Entry]) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&format!("error: {error}"));
+            tell(&format!("error: {error:#}"));
             ExitCode::from(error.exit_status())
         }
     }

@@ -5,7 +5,6 @@ mod event;
 mod key;
 mod numeric;
 mod refusal;
-mod unit;
 mod values;
 
 pub use capabilities::{Capabilities, PendulumModel};
@@ -14,6 +13,6 @@ pub(crate) use event::TIME;
 pub(crate) use key::Value;
 pub use key::{Key, intern};
 pub use numeric::{Numeric, QFormat};
-pub use unit::Unit;
+pub use pendulo_message::Unit;
 pub use values::Settings;
 pub(crate) use values::{RUN_KEYS, Schema};

@@ -1,6 +1,8 @@
 //! Units, and numbers that are written with one.
 
+use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 /// An SI unit, with the other units of its dimension that users may write. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +20,63 @@ enum Size {
 use Size::{Over, Times};
 
 const DEGREE: Size = Times(PI / 180.0);
+
+/// Those that a value may carry when nothing says what it measures.
+const KNOWN: &[Unit] = &[
+    Unit::TIME,
+    Unit::LENGTH,
+    Unit::MASS,
+    Unit::ANGLE,
+    Unit::SPEED,
+    Unit::ANGULAR_SPEED,
+    Unit::TORQUE,
+    Unit::ACCELERATION,
+    Unit::FORCE,
+    Unit::STIFFNESS,
+    Unit::DAMPING,
+    Unit::ENERGY,
+    Unit::new("V").or(&[("mV", Over(1e3))]),
+    Unit::new("A").or(&[("mA", Over(1e3))]),
+    Unit::new("Ω").or(&[("ohm", Times(1.0))]),
+    Unit::new("H").or(&[("mH", Over(1e3))]),
+    Unit::new("K"),
+    Unit::new("W"),
+    Unit::new("W/K"),
+    Unit::new("J/K"),
+    Unit::new("1/s"),
+    Unit::new("1/rad"),
+    Unit::new("rad/s²"),
+    Unit::new("kg·m²"),
+    Unit::new("kg/m³"),
+    Unit::new("N·s"),
+    Unit::new("N·m/A"),
+    Unit::new("N·m/J"),
+    Unit::new("N·m/rad"),
+    Unit::new("N·m·s"),
+    Unit::new("N·m·s/rad"),
+    Unit::new("V/rad"),
+    Unit::new("V·s/rad"),
+    Unit::new("V/(rad·s)"),
+];
+
+#[doc(hidden)]
+impl Unit {
+    /// The known unit that may be written with this `symbol`, such as `cm` or `m/s^2`.
+    pub fn with_symbol(symbol: &str) -> Option<Self> {
+        static SYMBOLS: LazyLock<BTreeMap<String, Unit>> = LazyLock::new(|| {
+            let spellings =
+                |&unit: &Unit| unit.sizes().map(move |it| (keyboard_spelling(it.0), unit));
+            KNOWN.iter().flat_map(spellings).collect()
+        });
+        SYMBOLS.get(&keyboard_spelling(symbol)).copied()
+    }
+
+    /// The SI value and the unit of a number with any known unit, or with none.
+    pub fn of_quantity(text: &str) -> Option<(f64, Self)> {
+        let mut units = [Self::NONE].iter().chain(KNOWN);
+        units.find_map(|&unit| Some((unit.parse(text.trim()).ok()?, unit)))
+    }
+}
 
 impl Unit {
     /// s, ms, us, min, h or d.
@@ -82,6 +141,12 @@ impl Unit {
         Self { others, ..self }
     }
 
+    fn sizes(self) -> impl Iterator<Item = (&'static str, Size)> {
+        [(self.symbol, Times(1.0))]
+            .into_iter()
+            .chain(self.others.iter().copied())
+    }
+
     /// The SI symbol.
     pub const fn symbol(self) -> &'static str {
         self.symbol
@@ -92,15 +157,11 @@ impl Unit {
     pub fn parse(self, text: &str) -> Result<f64, String> {
         // A minus sign pasted from a document is not the keyboard's.
         let text = text.replace('−', "-");
-        let sizes = || {
-            [(self.symbol, Times(1.0))]
-                .into_iter()
-                .chain(self.others.iter().copied())
-        };
         let plain = keyboard_spelling(&text);
         let parts = fraction(&text).map(|parts| (parts, Times(1.0)));
         let parts = parts.or_else(|| {
-            sizes().find_map(|(symbol, size)| Some((fraction(before(symbol, &plain)?)?, size)))
+            self.sizes()
+                .find_map(|(symbol, size)| Some((fraction(before(symbol, &plain)?)?, size)))
         });
         if let Some(([_, 0.0], _)) = parts {
             return Err("a fraction whose denominator is not zero".into());
@@ -110,7 +171,7 @@ impl Unit {
             Over(divisor) => above / below / divisor,
         });
         value.ok_or_else(|| {
-            let symbols: Vec<_> = sizes().map(|(symbol, _)| symbol).collect();
+            let symbols: Vec<_> = self.sizes().map(|(symbol, _)| symbol).collect();
             match symbols.split_last() {
                 _ if text.contains(',') => "a number with a decimal point and no comma".into(),
                 None | Some((&"", _)) => "a number".into(),
@@ -122,14 +183,14 @@ impl Unit {
 
     /// Digits and a symbol that read back as exactly `value`, if a few digits can. The symbol is the
     /// `preferred` one, or else none, or else another of this unit's.
-    #[cfg(feature = "files")]
-    pub(crate) fn spell(self, value: f64, preferred: &str) -> Option<(String, &str)> {
+    #[doc(hidden)]
+    pub fn spell(self, value: f64, preferred: &str) -> Option<(String, &str)> {
         const MOST_DIGITS: usize = 12;
         let others = self.others.iter().map(|(symbol, _)| *symbol);
         let mut symbols = [preferred, ""].into_iter().chain(others);
         symbols.find_map(|symbol| {
             let size = self.parse(&format!("1{symbol}")).ok()?;
-            let digits = pendulo_message::text::significant(value / size, MOST_DIGITS);
+            let digits = crate::text::significant(value / size, MOST_DIGITS);
             (self.parse(&format!("{digits}{symbol}")) == Ok(value)).then_some((digits, symbol))
         })
     }
@@ -154,7 +215,7 @@ fn before<'a>(symbol: &str, text: &'a str) -> Option<&'a str> {
 
 /// Makes `Nm` and `N*m` match `N·m`, and `m/s^2` match `m/s²`.
 fn keyboard_spelling(text: &str) -> String {
-    let mut spelling = text.replace('²', "^2").replace('μ', "µ");
+    let mut spelling = text.replace('²', "^2").replace('³', "^3").replace('μ', "µ");
     // Only in the unit: `2*3` must not become 23.
     let unit = spelling.find(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
     let unit = spelling.split_off(unit.unwrap_or(spelling.len()));

@@ -1,0 +1,13 @@
+//! Records an instance's plant or controller, in the operations that a model in Rust would use.
+
+mod controller;
+mod guards;
+mod plant;
+mod recorded;
+mod signals;
+mod usage;
+
+pub use controller::{MOST_CELLS, MOST_READINGS};
+pub use guards::Survey;
+pub use plant::MOST_INPUTS;
+pub use recorded::{Compiled, Recorded};
