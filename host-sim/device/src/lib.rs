@@ -14,4 +14,4 @@ mod overrides;
 pub mod recording;
 pub mod virtual_rig;
 
-pub use overrides::{Overrides, assign};
+pub use overrides::{Overrides, assigned};

@@ -2,6 +2,7 @@
 
 use pendulo_message::text::quoted;
 use pendulo_sim::scenario::Entry;
+use pendulo_sim::settings::Assignment;
 use pendulo_sim::{Error, Settings};
 use std::path::Path;
 
@@ -38,10 +39,15 @@ impl Overrides {
 
     /// As [`Settings::load`], with these changes.
     pub fn load(&self, scenario: &Path, scenarios: &[Entry]) -> Result<Settings, Error> {
-        let mut settings = Settings::load(scenario, scenarios)?;
-        for assignment in &self.set {
-            assign(&mut settings, assignment)?;
-        }
+        self.apply(|assignments| Settings::load_for(scenario, scenarios, assignments))
+    }
+
+    /// What `load` makes of each `--set`, with these changes.
+    pub fn apply(
+        &self,
+        load: impl FnOnce(&[Assignment<'_>]) -> Result<Settings, Error>,
+    ) -> Result<Settings, Error> {
+        let mut settings = assigned(&self.set, load)?;
         for (key, text) in [
             ("numeric", &self.numeric),
             ("method", &self.method),
@@ -57,13 +63,26 @@ impl Overrides {
     }
 }
 
-/// Carries out one `--set`.
-pub fn assign(settings: &mut Settings, assignment: &str) -> Result<(), Error> {
+/// What `load` makes of each `--set`, with each carried out.
+pub fn assigned(
+    texts: &[String],
+    load: impl FnOnce(&[Assignment<'_>]) -> Result<Settings, Error>,
+) -> Result<Settings, Error> {
+    let assignments = texts
+        .iter()
+        .map(|text| split(text))
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut settings = load(&assignments)?;
+    (assignments.iter()).try_for_each(|(key, text)| settings.set(key, text))?;
+    Ok(settings)
+}
+
+fn split(assignment: &str) -> Result<Assignment<'_>, Error> {
     let (key, text) = assignment.split_once('=').ok_or_else(|| {
         Error::Input(format!(
             "--set needs KEY=VALUE, but is given {}",
             quoted(assignment)
         ))
     })?;
-    settings.set(key.trim(), text)
+    Ok((key.trim(), text))
 }

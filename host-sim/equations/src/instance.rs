@@ -4,7 +4,7 @@ use crate::algebra::{Expressions, Id, Memo, Operation, Tape};
 use crate::function::Function;
 use crate::solve::is_singular;
 use crate::source::{Mistake, NOT_FINITE};
-use crate::system::{Coupled, Role, Row, System, TOO_LARGE};
+use crate::system::{Coupled, Role, Row, Sensor, System, TOO_LARGE};
 use pendulo_core::internal::Interval;
 use pendulo_message::Error;
 use pendulo_message::text::{brief, quoted};
@@ -67,10 +67,42 @@ impl Instance {
             folded: Memo::new(),
             changed,
         };
+        instance.inherit_ranges()?;
         instance
             .fold(&system)
             .map_err(|mistake| system.source.show(mistake))?;
         Ok(instance)
+    }
+
+    /// A sensor's, in the order of [`Sensor::FAULTS`]. One that is not stated is zero.
+    pub fn faults(&self, sensor: &Sensor<Id>) -> Result<[f64; 5], Error> {
+        let mut values = [0.0; 5];
+        for (value, id) in values.iter_mut().zip(sensor.faults) {
+            *value = id.map_or(Ok(0.0), |id| self.system.evaluate(id, &self.values))?;
+        }
+        Ok(values)
+    }
+
+    /// A sensor has the stated range of what it measures, with room for its faults.
+    fn inherit_ranges(&mut self) -> Result<(), Error> {
+        for (name, sensor) in &Arc::clone(&self.system).sensors {
+            if let Operation::Variable(of) | Operation::Shared(Some(of)) =
+                self.expressions[sensor.of].operation
+                && let Some(&range) = self.ranges.get(&of)
+            {
+                let [counts, step, noise, offset, _] = self.faults(sensor)?.map(f64::abs);
+                let step = if counts > 0.0 {
+                    std::f64::consts::TAU / counts
+                } else {
+                    step
+                };
+                // The noise ends at six deviations.
+                self.ranges
+                    .entry(*name)
+                    .or_insert(range.widened(step + 6.0 * noise + offset));
+            }
+        }
+        Ok(())
     }
 
     fn fold(&mut self, system: &System) -> Result<(), Mistake> {
@@ -230,8 +262,8 @@ impl Instance {
             .variables(&Vec::from_iter(self.coordinates.iter().map(|it| it.rate)))
     }
 
-    /// The argument of each square root in the plant, as text, and their values.
-    pub fn roots(&self) -> (Vec<String>, Tape) {
+    /// The argument of each square root in the plant as text, and a tape of some `ids` and then of those.
+    pub fn with_roots(&self, ids: impl Iterator<Item = Id>) -> (Vec<String>, Tape) {
         let shown = self.system.with_role(&[Role::Definition, Role::Highest]);
         let roots = Vec::from_iter(shown.map(|name| self.folded[&self.system.names[name].value]));
         let nodes = self.expressions.parts(&roots, |id| {
@@ -243,7 +275,13 @@ impl Instance {
         let texts = arguments
             .iter()
             .map(|&id| quoted(&self.system.text(&self.expressions, id)));
-        (texts.collect(), Tape::new(&self.expressions, &arguments))
+        let all = ids
+            .map(|id| self.folded[&id])
+            .chain(arguments.iter().copied());
+        (
+            texts.collect(),
+            Tape::new(&self.expressions, &Vec::from_iter(all)),
+        )
     }
 
     /// The limits that a controller's definition is held within on purpose.

@@ -34,7 +34,13 @@ use pendulo_sim::scenario::Entry;
 #[doc(hidden)]
 pub use {pendulum::PendulumScenario, servo::Servo, spring::SpringScenario};
 
-/// The scenarios that come with Pendulo.
+macro_rules! gallery {
+    ($name:literal) => {
+        Entry::equations($name, include_str!(concat!("../gallery/", $name, ".toml")))
+    };
+}
+
+/// The scenarios that come with Pendulo. The last few are equation files.
 // As a constant, it would have them all compiled again in each crate that names it.
 pub static BUILT_IN: &[Entry] = &[
     Entry::of::<pendulum::PendulumScenario>(),
@@ -67,4 +73,15 @@ pub static BUILT_IN: &[Entry] = &[
     Entry::of::<joints::chain::Chain>(),
     Entry::of::<joints::arm::Arm>(),
     Entry::of::<muscle::MuscleScenario>(),
+    gallery!("first-order"),
+    gallery!("van-der-pol"),
+    gallery!("lorenz"),
+    gallery!("driven-pendulum"),
+    gallery!("double-swing"),
+    gallery!("ball-flight"),
+    gallery!("dc-motor"),
+    gallery!("heater"),
+    gallery!("ball-and-beam"),
+    gallery!("maglev"),
+    gallery!("balancer"),
 ];

@@ -3,6 +3,7 @@
 use crate::decode::{decode, read_stream, too_large, unreadable};
 use crate::scenario::Entry;
 use crate::scenario::edit::Original;
+use crate::settings::Assignment;
 use crate::{Error, Settings};
 use encoding_rs::Encoding;
 use std::fs::{self, File};
@@ -23,13 +24,23 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<String, Error> {
 impl Settings {
     /// The defaults of the one of `scenarios` with this name, or else the TOML file at this path.
     pub fn load(name_or_path: impl AsRef<Path>, scenarios: &[Entry]) -> Result<Self, Error> {
-        let path = name_or_path.as_ref();
+        Self::load_for(name_or_path.as_ref(), scenarios, &[])
+    }
+
+    /// As [`Self::load`], with what [`Self::parse_for`] adds.
+    #[doc(hidden)]
+    pub fn load_for(
+        path: &Path,
+        scenarios: &[Entry],
+        assignments: &[Assignment<'_>],
+    ) -> Result<Self, Error> {
         let name = path.to_string_lossy();
         let known = scenarios.iter().any(|entry| entry.name() == name);
         if known || !(path.exists() || name.contains(['.', '/', '\\'])) {
             return Self::named(&name, scenarios);
         }
-        let mut settings = Self::parse(&read_text(path, MOST_SCENARIO_MIB)?, &name, scenarios)?;
+        let text = read_text(path, MOST_SCENARIO_MIB)?;
+        let mut settings = Self::parse_for(&text, &name, scenarios, assignments)?;
         settings.file = Some(path.into());
         Ok(settings)
     }

@@ -7,6 +7,7 @@
 
 pub mod board;
 pub mod decode;
+mod equations;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod pendulum;

@@ -1,13 +1,14 @@
 //! `pendulo compare`
 
+use super::subject::Subject;
 use pendulo_analysis::compare::{Chart, Comparison, Plan};
 use pendulo_analysis::plot::picture::Picture;
-use pendulo_device::assign;
+use pendulo_device::assigned;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::warn;
 use pendulo_message::text::quoted;
 use pendulo_sim::scenario::Entry;
-use pendulo_sim::{Error, Key, Settings};
+use pendulo_sim::{Error, Key};
 use std::path::PathBuf;
 
 const NUMERICS: &[&str] = &["f64", "f32", "fixed", "q16.16"];
@@ -17,8 +18,8 @@ const METHODS: &[&str] = &["euler", "semi-implicit-euler", "verlet", "rk4"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario's name (see `pendulo list`), or a TOML file
-    scenario: PathBuf,
+    #[command(flatten)]
+    subject: Subject,
     /// Set a key, as in length=25cm. Bare numbers are SI. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -115,8 +116,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
 
 impl Arguments {
     fn plan(&self, scenarios: &[Entry]) -> Result<Plan, Error> {
-        let mut settings = Settings::load(&self.scenario, scenarios)?;
-        (self.set.iter()).try_for_each(|assignment| assign(&mut settings, assignment))?;
+        let mut settings = assigned(&self.set, |set| self.subject.load(scenarios, set))?;
         if let Some(duration) = &self.duration {
             settings.set("duration", duration)?;
         }

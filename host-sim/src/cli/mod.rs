@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod run;
 mod source;
+mod subject;
 mod tune;
 mod view;
 
@@ -54,6 +55,7 @@ enum Command {
 const EXAMPLES: &str = "\
 Examples:
   pendulo run pendulum --set angle=30deg --numeric fixed
+  pendulo run -e \"x'' = mu*(1 - x^2)*x' - x\" --set mu=2 --set x=1
   pendulo view double-pendulum --overlay f32
   pendulo compare pendulum --report errors.html
   pendulo list servo > rig.toml

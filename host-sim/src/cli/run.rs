@@ -1,15 +1,15 @@
 //! `pendulo run`
 
 use super::outputs::Outputs;
+use super::subject::Subject;
 use pendulo_device::Overrides;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Run};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario's name (see `pendulo list`), or a TOML file
-    scenario: PathBuf,
+    #[command(flatten)]
+    subject: Subject,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
-    let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
+    let settings = (arguments.overrides).apply(|set| arguments.subject.load(scenarios, set))?;
     let run = Run::start(&settings)?;
     (arguments.outputs).write(settings.file(), None, || Ok((run, None)))
 }

@@ -1,15 +1,15 @@
 //! `pendulo view`
 
+use super::subject::Subject;
 use crate::view;
 use pendulo_device::Overrides;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Unit};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario's name (see `pendulo list`), or a TOML file
-    scenario: PathBuf,
+    #[command(flatten)]
+    subject: Subject,
     #[command(flatten)]
     overrides: Overrides,
     /// Run a second number type over the first
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
-    let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
+    let settings = (arguments.overrides).apply(|set| arguments.subject.load(scenarios, set))?;
     let overlay = (arguments.overlay.as_ref()).map(|text| settings.with("numeric", text));
     let overlay = overlay.transpose()?.map(|settings| settings.numeric());
     let speed = (arguments.speed.as_ref())

@@ -25,6 +25,11 @@ pub(crate) fn summary(run: &Run, envelope: &Envelope) -> String {
         text += format!("{label:width$} {last:>14} {lowest:>14} {highest:>14}").trim_end();
         text.push('\n');
     }
+    let range = |(name, [_, high]): (String, [f64; 2])| format!("{name} ±{}", brief(high));
+    let ranges = Vec::from_iter(run.derived_ranges().into_iter().map(range));
+    if !ranges.is_empty() {
+        text += &format!("Ranges, from a run in f64: {}\n", ranges.join(", "));
+    }
     text
 }
 
@@ -56,6 +61,9 @@ pub(crate) fn json(run: &Run, addendum: &Addendum, chaotic_from: Option<f64>) ->
         "hash": format!("{:016x}", run.hash()),
         "warnings": warnings,
     });
+    for (name, ends) in run.derived_ranges() {
+        report["derived_ranges"][name] = json!(ends);
+    }
     if let Some(time) = chaotic_from {
         report["chaotic_from"] = time.into();
     }

@@ -120,7 +120,7 @@ impl Reference {
 fn refined(original: &Settings, factor: u64) -> Result<Refined, Error> {
     let (mut settings, dt, scale) = (original.clone(), original.number("dt"), factor as f64);
     let (substeps, work, recipe) = if original.capabilities().substeps {
-        let substep = original.number("substep").min(dt) / scale;
+        let substep = pendulo_sim::rig::longest_substep(original).min(dt) / scale;
         settings.set_number("substep", substep)?;
         (
             1,

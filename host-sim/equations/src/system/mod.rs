@@ -22,7 +22,7 @@ use names::{Names, subject};
 use pendulo_message::text::quoted;
 use pendulo_message::{Error, Unit};
 use rows::Equation;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_OPERATIONS: usize = 20_000;
 
@@ -42,6 +42,7 @@ pub struct System {
     pub drawing: Vec<(Shape, Vec<[Id; 3]>)>,
     /// The kinetic energy, if no force does work.
     pub kinetic: Option<Id>,
+    indices: BTreeMap<String, usize>,
     pub(crate) expressions: Expressions,
     /// The names of each state: its value, any velocity, and its highest derivative.
     pub(crate) states: Vec<Vec<usize>>,
@@ -116,6 +117,7 @@ impl System {
         let mut system = Self {
             source: source.clone(),
             names: names.list,
+            indices: names.indices,
             states: names.states,
             starts,
             sensors,
@@ -178,6 +180,35 @@ impl System {
         (0..self.names.len()).filter(|&index| roles.contains(&self.names[index].role))
     }
 
+    /// The index of the name that a key or a column spells so.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        self.indices.get(text).copied()
+    }
+
+    /// Whether the plant is linear in its states, so that it cannot be chaotic.
+    pub fn is_linear(&self) -> bool {
+        let rows = || self.sets.iter().flat_map(|set| &set.rows);
+        let roots = rows().flat_map(|row| row.factors.iter().chain([&row.right]));
+        let mut moving =
+            BTreeSet::from_iter(self.states.iter().flatten().map(|&it| self.names[it].value));
+        for id in self
+            .expressions
+            .parts(&Vec::from_iter(roots.copied()), |_| false)
+        {
+            let node = &self.expressions[id];
+            let operands = Vec::from_iter(node.operands.iter().filter(|it| moving.contains(&it.0)));
+            match (node.operation, &operands[..]) {
+                (_, []) => continue,
+                (Operation::Sum | Operation::Shared(_), _) | (Operation::Product, [(_, 1.0)]) => {}
+                _ => return false,
+            }
+            moving.insert(id);
+        }
+        !rows()
+            .flat_map(|row| &row.factors)
+            .any(|id| moving.contains(id))
+    }
+
     /// The value of an expression, if it is a plain number.
     pub fn as_number(&self, id: Id) -> Option<f64> {
         self.expressions.as_number(id)
@@ -193,7 +224,7 @@ impl System {
     /// Whether each name can change in a run, if these parameters are `changed` by events.
     pub fn varies(&self, changed: &[usize]) -> Vec<bool> {
         let roots = Vec::from_iter(self.names.iter().map(|name| name.value));
-        let mut varying = std::collections::BTreeSet::new();
+        let mut varying = BTreeSet::new();
         for id in self.expressions.parts(&roots, |_| false) {
             let node = &self.expressions[id];
             if self.expressions.is(id, Kind::VARIES)

@@ -68,7 +68,7 @@ impl Name {
 #[derive(Default)]
 pub(super) struct Names {
     pub(super) list: Vec<Name>,
-    indices: BTreeMap<String, usize>,
+    pub(super) indices: BTreeMap<String, usize>,
     reserved: &'static [&'static str],
     /// The names of each state: its value, any velocity, and its highest derivative.
     pub(super) states: Vec<Vec<usize>>,

@@ -79,9 +79,14 @@ pub fn actual(settings: &Settings) -> Result<Settings, Error> {
     Ok(actual)
 }
 
+/// In s. Where it may be left unset, it is a quarter of the control period.
+pub fn longest_substep(settings: &Settings) -> f64 {
+    (settings.optional("substep")).unwrap_or(settings.number("dt") / 4.0)
+}
+
 /// How many steps the plant takes in a control period.
 pub fn substeps(settings: &Settings) -> Result<u32, Error> {
-    let (dt, longest) = (settings.number("dt"), settings.number("substep"));
+    let (dt, longest) = (settings.number("dt"), longest_substep(settings));
     // The margin is for the rounding of the division.
     let count = (dt / longest * (1.0 - 1e-12)).ceil().max(1.0);
     if count > MOST_SUBSTEPS {

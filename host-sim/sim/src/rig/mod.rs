@@ -12,7 +12,8 @@ pub use body::Body;
 pub use closed_loop::{start, start_mimo};
 pub use keys::{
     ANGLE_EVENTS, KEYS, KICK, MISMATCH_KEYS, RigSensor, SENSOR_KEYS, SETTLING_BAND, SUBSTEP,
-    actual, angle_sensor, encoder, extra_delay, sensor_delay, steps_of_delay, substep, substeps,
+    actual, angle_sensor, encoder, extra_delay, longest_substep, sensor_delay, steps_of_delay,
+    substep, substeps,
 };
 pub use law::{Commands, Engine, Law, Program, Source, Tally, fitted};
 pub use mimo::MimoRig;

@@ -7,12 +7,16 @@ use std::f64::consts::PI;
 
 /// The steady error is taken over this share of the run, at its end.
 const STEADY_SHARE: f64 = 0.1;
+/// With no band stated, an error that is no angle has settled within this share of its largest size.
+const BAND_SHARE: f64 = 0.02;
 
 /// How an error has behaved. Times are counts of rows.
 #[derive(Default)]
 pub struct Response {
     dt: f64,
     band: f64,
+    /// The band is at least this share of every error so far.
+    share: f64,
     /// The error's.
     unit: Unit,
     steady_from: u64,
@@ -35,12 +39,18 @@ pub struct Response {
 impl Response {
     /// For the keys `dt`, `duration` and `settling_band`.
     pub fn new(settings: &Settings) -> Self {
-        let dt = settings.number("dt");
+        let (dt, unit) = (settings.number("dt"), settings.unit("settling_band"));
+        let (band, share) = match settings.optional("settling_band") {
+            Some(band) => (band, 0.0),
+            None if unit == Unit::ANGLE => (1f64.to_radians(), 0.0),
+            None => (0.0, BAND_SHARE),
+        };
         Self {
             dt,
-            band: settings.number("settling_band"),
+            band,
+            share,
             steady_from: (settings.number("duration") / dt * (1.0 - STEADY_SHARE)).round() as u64,
-            unit: settings.unit("settling_band"),
+            unit,
             ..Self::default()
         }
     }
@@ -62,10 +72,12 @@ impl Response {
         }
         self.steady_sum += error.abs();
         self.rows += 1;
+        self.band = self.band.max(self.share * error.abs());
         if error.abs() > self.band {
             self.inside_from = self.rows;
             // An angle that wraps changes sign opposite its target, which is no overshoot.
-            if self.side == 0.0 || (error - self.last_error).abs() > PI {
+            let has_wrapped = self.unit == Unit::ANGLE && (error - self.last_error).abs() > PI;
+            if self.side == 0.0 || has_wrapped {
                 self.side = error.signum();
             }
         }

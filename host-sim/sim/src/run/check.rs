@@ -4,7 +4,7 @@
 //! both are right. If not, a run at half the step, for as long as the work allows, says which is wrong.
 
 use super::Run;
-use super::samples::{Gap, Samples, Scales};
+use super::samples::{Gap, Samples, Scales, compared};
 use super::step::{self, Stepping};
 use crate::Settings;
 use pendulo_message::text::significant;
@@ -70,7 +70,7 @@ impl Check {
         // dead bands and limits also let its runs agree by luck, so its gaps count double.
         let (columns, doubt, least_ratio) = match settings.capabilities().substeps {
             true => (run.columns().get(..1)?, 2.0, 2.0),
-            false => (run.columns(), 1.0, LEAST_RATIO),
+            false => (&run.columns()[..compared(run)], 1.0, LEAST_RATIO),
         };
         let (scales, end) = (
             Scales::of(&self.0, columns, hunting(settings)),

@@ -8,6 +8,7 @@ mod timeline;
 mod watch;
 
 pub use check::{Check, Verdict};
+pub(crate) use watch::steadier;
 
 use crate::scenario::Now;
 use crate::settings::Numeric;
@@ -236,6 +237,10 @@ impl Run {
 impl Run {
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
+        self.simulation.derived_ranges()
     }
 
     pub fn watch(&self) -> &Watch {

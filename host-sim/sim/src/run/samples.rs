@@ -9,11 +9,17 @@ const MOST_ROWS: u64 = 4000;
 /// Any more are the points of a profile.
 const MOST_COLUMNS: usize = 12;
 
+/// How many of a run's first columns tell whether it is right.
+pub(super) fn compared(run: &Run) -> usize {
+    let states = run.simulation.states().filter(|&count| count > 0);
+    run.columns().len().min(states.unwrap_or(MOST_COLUMNS))
+}
+
 /// Rows at even intervals, from time zero.
 pub(super) struct Samples {
     /// In steps.
     pub(super) stride: u64,
-    pub(super) rows: Vec<[f64; MOST_COLUMNS]>,
+    pub(super) rows: Vec<Box<[f64]>>,
 }
 
 impl Samples {
@@ -31,8 +37,7 @@ impl Samples {
     pub(super) fn record(&mut self, run: &Run) -> bool {
         let is_due = run.steps() == self.stride * self.rows.len() as u64;
         if is_due {
-            let value = |index| run.row().get(index).copied().unwrap_or(0.0);
-            self.rows.push(std::array::from_fn(value));
+            self.rows.push(run.row()[..compared(run)].into());
         }
         is_due
     }
@@ -57,14 +62,17 @@ pub(super) struct Scales {
 impl Scales {
     /// Energy has no natural zero, and its own watch.
     pub(super) fn of(samples: &Samples, columns: &[Column], slack: f64) -> Self {
-        let columns = &columns[..columns.len().min(MOST_COLUMNS)];
         let extents = Vec::from_iter((0..columns.len()).map(|index| samples.extent(index)));
         let scale = |(index, column): (usize, &Column)| {
             let alike = (columns.iter().zip(&extents)).filter(|(it, _)| it.unit() == column.unit());
             let largest = alike.map(|(_, extent)| extent.1).fold(0.0, f64::max);
             // One that hardly moves, such as a circle's radius, is judged by those of its unit.
-            let least = largest * if index == 0 { 0.005 } else { 0.1 };
             let (span, size) = extents[index];
+            let least = match column.unit() {
+                // These may have nothing in common.
+                Unit::NONE => (0.005 * size).max(1e-9 * largest),
+                _ => largest * if index == 0 { 0.005 } else { 0.1 },
+            };
             let scale = span.min(size).max(least);
             match column.unit() {
                 Unit::ANGLE => (index, scale.min(TAU)),

@@ -133,7 +133,7 @@ impl Watch {
 }
 
 /// What to try when the motion grows.
-pub(super) fn steadier(settings: &Settings) -> String {
+pub(crate) fn steadier(settings: &Settings) -> String {
     let mut advice = String::from("a shorter --dt");
     match settings.choice("method") {
         "implicit-euler" => {}

@@ -12,9 +12,9 @@ thread_local! {
     static FORMAT: Cell<QFormat> = const { Cell::new(QFormat::new(Chosen::LAYOUT)) };
 }
 
-pub(super) type AnyQ = Q<Chosen>;
+pub(crate) type AnyQ = Q<Chosen>;
 
-pub(super) struct Chosen;
+pub(crate) struct Chosen;
 
 impl Format for Chosen {
     const LAYOUT: Layout = Layout::new(16, 16).expect("32 bits");
@@ -47,9 +47,9 @@ impl Format for Chosen {
     }
 }
 
-pub(super) fn start(
+pub(crate) fn start(
     format: QFormat,
-    start: fn(&Settings) -> Started,
+    start: &dyn Fn(&Settings) -> Started,
     settings: &Settings,
 ) -> Started {
     let dt = settings.number("dt");
@@ -63,7 +63,7 @@ pub(super) fn start(
     Ok(Box::new(InFormat { format, simulation }))
 }
 
-fn under<T>(format: QFormat, work: impl FnOnce() -> T) -> T {
+pub(crate) fn under<T>(format: QFormat, work: impl FnOnce() -> T) -> T {
     let outer = FORMAT.replace(format);
     let result = work();
     FORMAT.set(outer);
@@ -121,6 +121,14 @@ impl Simulation for InFormat {
 
     fn safe_step(&self) -> f64 {
         under(self.format, || self.simulation.safe_step())
+    }
+
+    fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
+        self.simulation.derived_ranges()
+    }
+
+    fn states(&self) -> Option<usize> {
+        self.simulation.states()
     }
 
     fn is_exact(&self) -> bool {

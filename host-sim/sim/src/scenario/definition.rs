@@ -28,6 +28,9 @@ pub struct Field {
 pub trait Text: Any + Send + Sync + RefUnwindSafe {
     /// As it was written, but with these settings.
     fn to_toml(&self, settings: &Settings) -> String;
+
+    /// Comments that give its derived equations, and its signals in `fixed`.
+    fn derivation(&self, settings: &Settings) -> String;
 }
 
 /// Each field with no comment is the item of [`Scenario`] that has its name.
@@ -129,7 +132,7 @@ fn start<S: Scenario>(settings: &Settings) -> Started {
         Numeric::F32 => S::start::<f32>(settings),
         Numeric::MicroF32 => S::start::<MicroF32>(settings),
         Numeric::Fixed => S::start_fixed(settings),
-        Numeric::Q(format) => any_q::start(format, S::start::<any_q::AnyQ>, settings),
+        Numeric::Q(format) => any_q::start(format, &S::start::<any_q::AnyQ>, settings),
     }
 }
 
@@ -166,6 +169,11 @@ impl Settings {
     pub fn scenario(&self) -> &Definition {
         let schema: &dyn Any = self.schema();
         schema.downcast_ref().expect("there is no other schema")
+    }
+
+    pub(super) fn definition(&self) -> Arc<Definition> {
+        let schema: Arc<dyn Any + Send + Sync> = self.shared_schema();
+        schema.downcast().expect("there is no other schema")
     }
 
     /// The name of the method, or of the scheme that takes its place.

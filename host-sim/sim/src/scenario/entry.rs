@@ -16,7 +16,11 @@ pub struct Entry {
 enum Source {
     Compiled(fn() -> Definition),
     Made(&'static Arc<Definition>),
+    Text(&'static str, Reader),
 }
+
+/// From a file's text and its name.
+type Reader = fn(&str, &str) -> Result<Settings, Error>;
 
 impl Entry {
     /// The entry for `S`.
@@ -25,6 +29,11 @@ impl Entry {
             name: S::NAME,
             source: Source::Compiled(Definition::of::<S>),
         }
+    }
+
+    pub(crate) const fn read_by(name: &'static str, text: &'static str, reader: Reader) -> Self {
+        let source = Source::Text(text, reader);
+        Self { name, source }
     }
 
     /// The scenario's name.
@@ -48,6 +57,7 @@ impl Entry {
         match self.source {
             Source::Compiled(define) => Arc::new(define()),
             Source::Made(definition) => Arc::clone(definition),
+            Source::Text(text, read) => read(text, self.name).expect("it is valid").definition(),
         }
     }
 
@@ -76,6 +86,9 @@ impl Settings {
                 quoted(name)
             )));
         };
-        Self::new(entry.definition())
+        match entry.source {
+            Source::Text(text, read) => read(text, name),
+            _ => Self::new(entry.definition()),
+        }
     }
 }

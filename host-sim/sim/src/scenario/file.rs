@@ -1,6 +1,6 @@
 //! Scenario files: TOML, with a line for each key and then a table for each event.
 
-use super::{Definition, Entry};
+use super::Definition;
 use crate::settings::{Event, Key, RUN_KEYS, TIME, Value};
 use crate::{Error, Settings};
 use pendulo_message::text::{quoted, suggestion};
@@ -9,10 +9,12 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// Raise it when a file that this program writes would mislead an older one.
+const NEWEST_VERSION: u64 = 2;
+/// A file that names a scenario has needed nothing newer.
 const VERSION: u64 = 1;
 
 /// `named` gives the defaults of the scenario that the file names, which should be among `names`.
-pub(super) fn parse(
+pub(crate) fn parse(
     text: &str,
     origin: &str,
     names: &[&str],
@@ -60,7 +62,10 @@ fn misshapen(event: &Spanned<DeValue>) -> Located {
     (Error::Input(cause.into()), event.span())
 }
 
-fn read_events(events: &Spanned<DeValue>, settings: &mut Settings) -> Result<(), Located> {
+pub(crate) fn read_events(
+    events: &Spanned<DeValue>,
+    settings: &mut Settings,
+) -> Result<(), Located> {
     let tables = events
         .get_ref()
         .as_array()
@@ -90,12 +95,21 @@ pub(super) fn read_event(event: &Spanned<DeValue>, settings: &mut Settings) -> R
     Ok(())
 }
 
-pub(super) fn event_table(Event { time, key, value }: &Event) -> String {
+/// Schedules the events of a file's `text`, and says whether it could.
+pub(crate) fn events_of(text: &str, settings: &mut Settings) -> bool {
+    DeTable::parse(text).is_ok_and(|table| {
+        let events = table.get_ref().get("event");
+        events.is_none_or(|events| read_events(events, settings).is_ok())
+    })
+}
+
+pub(crate) fn event_table(Event { time, key, value }: &Event) -> String {
+    let key = toml_edit::Key::new(*key);
     format!("\n[[event]]\ntime = {time:?}\n{key} = {value:?}\n")
 }
 
 /// The parser's complaint, with the line that holds the byte at `offset`.
-fn malformed(cause: &str, text: &str, offset: usize) -> Error {
+pub(crate) fn malformed(cause: &str, text: &str, offset: usize) -> Error {
     let (before, after) = text.split_at(text.floor_char_boundary(offset));
     let line = [before.rsplit('\n').next(), after.split('\n').next()];
     let line: String = line.into_iter().flatten().collect();
@@ -117,12 +131,12 @@ fn malformed(cause: &str, text: &str, offset: usize) -> Error {
     ))
 }
 
-fn check_version(value: &DeValue) -> Result<(), Error> {
+pub(crate) fn check_version(value: &DeValue) -> Result<u64, Error> {
     let text = scalar("version", value)?;
     Err(Error::Input(match text.parse::<u64>() {
-        Ok(1..=VERSION) => return Ok(()),
+        Ok(known @ 1..=NEWEST_VERSION) => return Ok(known),
         Ok(newer @ 1..) => format!(
-            "the file is format version {newer}, but this pendulo reads up to version {VERSION}; \
+            "the file is format version {newer}, but this pendulo reads up to version {NEWEST_VERSION}; \
              install a newer one"
         ),
         _ => format!(
@@ -133,7 +147,7 @@ fn check_version(value: &DeValue) -> Result<(), Error> {
 }
 
 /// A value as it would be given to `--set`, so that both go through one parser.
-fn scalar(key: &str, value: &DeValue) -> Result<String, Error> {
+pub(crate) fn scalar(key: &str, value: &DeValue) -> Result<String, Error> {
     match value {
         DeValue::String(text) => Ok(text.to_string()),
         DeValue::Boolean(on) => Ok(on.to_string()),
@@ -149,15 +163,12 @@ fn scalar(key: &str, value: &DeValue) -> Result<String, Error> {
 }
 
 impl Settings {
-    /// From the text of a scenario file. `origin` says in an error where that came from.
-    #[doc(hidden)]
-    pub fn parse(text: &str, origin: &str, scenarios: &[Entry]) -> Result<Self, Error> {
-        let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
-        parse(text, origin, &names, |name| Self::named(name, scenarios))
-    }
-
-    /// A scenario file that gives these settings, with each key's unit and the run's columns.
+    /// A scenario file that gives these settings, with each key's unit and the run's columns. An
+    /// equation file stays as it was written, but for the settings that differ.
     pub fn to_toml(&self) -> String {
+        if let Some(text) = &self.scenario().text {
+            return text.to_toml(self);
+        }
         let Definition {
             name,
             about,
@@ -187,6 +198,9 @@ impl Settings {
     #[doc(hidden)]
     pub fn to_bare_toml(&self) -> String {
         let text = self.to_toml();
+        if self.scenario().text.is_some() {
+            return text;
+        }
         let lines = text.lines().filter_map(|line| line.split('#').next());
         let lines = lines.map(str::trim_end).filter(|line| !line.is_empty());
         lines.flat_map(|line| [line, "\n"]).collect()

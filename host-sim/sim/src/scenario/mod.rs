@@ -1,13 +1,13 @@
 //! What a scenario is: a [`Scenario`] in Rust, or a [`Definition`] that is made at run time.
 
-mod any_q;
+pub(crate) mod any_q;
 mod control;
 mod declaration;
 mod definition;
 #[cfg(feature = "files")]
 pub(crate) mod edit;
 mod entry;
-mod file;
+pub(crate) mod file;
 mod look;
 mod tuner;
 

@@ -22,6 +22,17 @@ pub fn intern(text: &str) -> &'static str {
     })
 }
 
+/// As [`intern`], for a list.
+pub(crate) fn intern_all(texts: Vec<&'static str>) -> &'static [&'static str] {
+    static LISTS: Mutex<BTreeSet<&[&str]>> = Mutex::new(BTreeSet::new());
+    let mut lists = LISTS.lock().unwrap_or_else(PoisonError::into_inner);
+    lists.get(&texts[..]).copied().unwrap_or_else(|| {
+        let list = &*texts.leak();
+        lists.insert(list);
+        list
+    })
+}
+
 /// One setting of a scenario. Its default is written as a user would write it.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -30,6 +41,7 @@ pub struct Key {
     pub(super) default: &'static str,
     about: &'static str,
     kind: Kind,
+    takes_any_unit: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +70,7 @@ impl Key {
             default: NONE,
             about: "",
             kind,
+            takes_any_unit: false,
         }
     }
 
@@ -106,7 +119,13 @@ impl Key {
         Self { about, ..self }
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<Value, Error> {
+    /// For a number of which nothing says what it measures, unless it has a unit.
+    pub(crate) const fn in_any_unit(mut self) -> Self {
+        self.takes_any_unit = true;
+        self
+    }
+
+    pub(crate) fn parse(&self, text: &str) -> Result<Value, Error> {
         let (name, text) = (self.name, text.trim());
         let word = text.to_lowercase();
         let refuse = |cause: String| Error::Input(format!("{name} {cause}"));
@@ -114,6 +133,9 @@ impl Key {
         match self.kind {
             Kind::Number(..) if self.default == NONE && word == NONE => Ok(Value::Unset),
             Kind::Number(unit, check) => {
+                let is_open = self.takes_any_unit && unit == Unit::NONE;
+                let written = is_open.then(|| Unit::of_quantity(text)).flatten();
+                let unit = written.map_or(unit, |it| it.1);
                 let number = unit.parse(text).map_err(|form| expected(&form))?;
                 check(name, number).map_err(|error| Error::Input(error.to_string()))?;
                 Ok(Value::Number(number))

@@ -36,6 +36,9 @@ pub(crate) const RUN_KEYS: &[Key] = &[
 /// With no tolerance set, the adaptive method tries this, and ten times more until one is taken.
 const FINEST_DEFAULT_TOLERANCE: f64 = 1e-9;
 
+/// A `--set`: its key, and its value as text.
+pub type Assignment<'a> = (&'a str, &'a str);
+
 /// What settings need to know of their scenario. The rest of it is written in terms of them.
 pub(crate) trait Schema: Any + Debug + Send + Sync + RefUnwindSafe {
     fn name(&self) -> &'static str;
@@ -78,13 +81,16 @@ impl Settings {
     }
 
     /// The defaults of the same scenario.
-    #[cfg(feature = "files")]
     pub(crate) fn reset(&self) -> Result<Self, Error> {
         Self::defaults(Arc::clone(&self.schema))
     }
 
     pub(crate) fn schema(&self) -> &dyn Schema {
         &*self.schema
+    }
+
+    pub(crate) fn shared_schema(&self) -> Arc<dyn Schema> {
+        Arc::clone(&self.schema)
     }
 
     /// Sets a key from text such as `0.25`, `25cm` or `true`. `none` unsets an optional key.
@@ -117,7 +123,9 @@ impl Settings {
     }
 
     fn index(&self, name: &str) -> Result<usize, Error> {
-        self.keys().position(|known| known == name).ok_or_else(|| {
+        let position = |name: &str| self.keys().position(|known| known == name);
+        let found = position(name).or_else(|| position(&pendulo_equations::with_dots(name)));
+        found.ok_or_else(|| {
             let hint = suggestion(name, &self.keys().collect::<Vec<_>>());
             Error::Input(format!(
                 "{} has no key {}; {hint}",

@@ -65,6 +65,18 @@ pub trait Simulation {
         f64::INFINITY
     }
 
+    /// The low and high end of each range that a run in `f64` gave it, by name.
+    #[doc(hidden)]
+    fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
+        Vec::new()
+    }
+
+    /// How many of its first columns are its whole state, if the rest only follow from them.
+    #[doc(hidden)]
+    fn states(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether it is known to be right at this step, and less so at any other.
     #[doc(hidden)]
     fn is_exact(&self) -> bool {

@@ -1,0 +1,116 @@
+//! A system's keys, columns and capabilities.
+
+use super::{listing, prepare, start, writer};
+use crate::scenario::{Definition, Field, Text};
+use crate::settings::{intern, intern_all};
+use crate::{Column, Key, Look, Settings, Unit};
+use pendulo_equations::{Role, System};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+struct File {
+    text: String,
+    system: Arc<System>,
+}
+
+impl Text for File {
+    fn to_toml(&self, settings: &Settings) -> String {
+        writer::edited(&self.text, &self.system, settings)
+    }
+
+    fn derivation(&self, settings: &Settings) -> String {
+        listing::derivation(&self.system, settings)
+    }
+}
+
+/// `values` are those of the file's own parameters, in its order.
+pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) -> Definition {
+    let [for_columns, for_start, for_field, for_program] = [(); 4].map(|()| Arc::clone(&system));
+    let mut definition = Definition::new(
+        intern(name),
+        Box::new(move |settings| {
+            let names = prepare::columns(&for_columns, settings).into_iter();
+            let names = names.map(|name| &for_columns.names[name]);
+            names.map(|it| Column::new(&it.text, it.unit)).collect()
+        }),
+        Box::new(move |settings| start::start(&for_start, settings)),
+    );
+    definition.field = Some(Box::new(move |settings| field(&for_field, settings)));
+    definition.program = Some(Box::new(move |it| start::words(&for_program, it)));
+    let first_line = text.lines().next().and_then(|it| it.strip_prefix('#'));
+    definition.about = first_line.map_or("Equations", |it| intern(it.trim()));
+
+    let mut values = values.iter().copied();
+    let mut states = Vec::new();
+    for (index, name) in system.names.iter().enumerate() {
+        let key = Key::number(intern(&name.text), name.unit).in_any_unit();
+        let default = match name.role {
+            // One that only `--set` gives has no value yet, and is no key unless it is used.
+            Role::Parameter => match values.next() {
+                None if !name.is_used => continue,
+                value => value,
+            },
+            Role::Input => Some(0.0),
+            Role::State | Role::Velocity => {
+                states.push(key.name);
+                (system.starts.get(&index)).map_or(Some(0.0), |&start| system.as_number(start))
+            }
+            _ => continue,
+        };
+        let with_default = |value: f64| key.default(intern(&format!("{value:?}")));
+        definition.keys.push(default.map_or(key, with_default));
+        if matches!(name.role, Role::Parameter | Role::Input) {
+            definition.events.push(key);
+        }
+    }
+    definition.keys.extend(run_keys(&system));
+
+    let (is_timed, has_controller) = (system.names[0].is_used, system.outputs.is_some());
+    definition.defaults = match has_controller {
+        true => &[("method", "rk4"), ("numeric", "fixed")],
+        false => &[("method", "rk4")],
+    };
+    definition.if_unstable = if has_controller { "other gains" } else { "" };
+    let capabilities = &mut definition.capabilities;
+    (capabilities.substeps, capabilities.velocity_range) = (has_controller, true);
+    capabilities.seed = !system.sensors.is_empty();
+    capabilities.chaotic =
+        !has_controller && states.len() + usize::from(is_timed) > 2 && !system.is_linear();
+    // A new run would lose the time, and what a controller remembers.
+    if !is_timed && !has_controller {
+        definition.look = Look::PLAIN.carrying(intern_all(states));
+    }
+    definition.text = Some(Arc::new(File { text, system }));
+    definition
+}
+
+fn run_keys(system: &System) -> impl Iterator<Item = Key> {
+    let substep = Key::positive("substep", Unit::TIME);
+    let seed = Key::not_negative("seed", Unit::NONE).default("1");
+    let band = |error: usize| Key::positive("settling_band", system.names[error].unit);
+    let keys = [
+        system.outputs.as_ref().map(|_| substep),
+        system.sensors.first().map(|_| seed),
+        prepare::error(system).map(|error| band(error).in_any_unit()),
+    ];
+    keys.into_iter().flatten()
+}
+
+fn field(system: &Arc<System>, settings: &Settings) -> Option<Field> {
+    let instance = prepare::instance(system, settings).ok()?;
+    let states = Vec::from_iter(system.with_role(&[Role::State, Role::Velocity]));
+    if system.outputs.is_some() || !(1..=2).contains(&states.len()) {
+        return None;
+    }
+    let work = RefCell::new((instance.rates(), instance.values));
+    Some(Field {
+        states: states.len(),
+        rates: Box::new(move |time, state| {
+            let (tape, values) = &mut *work.borrow_mut();
+            values[0] = time;
+            (states.iter().zip(state)).for_each(|(&name, value)| values[name] = value);
+            let mut rates = tape.evaluate(values);
+            [(); 2].map(|()| rates.next().unwrap_or(0.0))
+        }),
+    })
+}

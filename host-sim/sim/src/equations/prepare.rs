@@ -1,0 +1,77 @@
+//! What one run's settings make of a system.
+
+use crate::{Error, Settings, rig};
+use pendulo_equations::{Instance, Recorded, Role, Survey, System};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The names that events change.
+fn changed(system: &System, settings: &Settings) -> Vec<usize> {
+    let keys = BTreeSet::from_iter(settings.events().iter().map(|event| event.key));
+    keys.into_iter().flat_map(|key| system.find(key)).collect()
+}
+
+/// The names of the columns. The states come first.
+pub(super) fn columns(system: &System, settings: &Settings) -> Vec<usize> {
+    let varies = system.varies(&changed(system, settings));
+    let states = system.with_role(&[Role::State, Role::Velocity]);
+    let rest = [&[Role::Definition], &[Role::Sensor], &[Role::Control]];
+    let rest = rest.into_iter().flat_map(|roles| system.with_role(roles));
+    states.chain(rest.filter(|&name| varies[name])).collect()
+}
+
+/// The definition that gives a rig's figures.
+pub(super) fn error(system: &System) -> Option<usize> {
+    let is_defined =
+        |name: &usize| matches!(system.names[*name].role, Role::Definition | Role::Control);
+    system.find("error").filter(is_defined)
+}
+
+pub(super) fn instance(system: &Arc<System>, settings: &Settings) -> Result<Instance, Error> {
+    let mut values = vec![0.0; system.names.len()];
+    values[1] = settings.number("dt");
+    for name in system.with_role(&[Role::Parameter, Role::Input]) {
+        let (text, is_used) = (&system.names[name].text, system.names[name].is_used);
+        values[name] = match settings.find(text) {
+            None if is_used => return Err(Error::Input(format!("{text} must be a number"))),
+            value => value.unwrap_or(0.0),
+        };
+    }
+    for name in system.with_role(&[Role::State, Role::Velocity]) {
+        values[name] = match settings.optional(&system.names[name].text) {
+            Some(value) => value,
+            None => system.evaluate(system.starts[&name], &values)?,
+        };
+    }
+    Instance::new(Arc::clone(system), values, changed(system, settings))
+}
+
+/// The plant's step in s, and how many of them make a `dt`.
+pub(super) fn plant_step(settings: &Settings) -> Result<(f64, u32), Error> {
+    match settings.capabilities().substeps {
+        true => Ok((rig::substep(settings)?, rig::substeps(settings)?)),
+        false => Ok((settings.number("dt"), 1)),
+    }
+}
+
+/// What the number type covers: the controller, or else the plant, if that has a state.
+pub(super) fn covered(
+    instance: &Instance,
+    settings: &Settings,
+    survey: Option<&Survey>,
+) -> Result<Option<Recorded>, Error> {
+    let dt = settings.number("dt");
+    match instance.system.outputs {
+        Some(_) => instance.controller(dt, survey).map(Some),
+        None if instance.coordinates.is_empty() => Ok(None),
+        None => instance.plant(dt, survey).map(Some),
+    }
+}
+
+/// The error for a number type that would cover nothing.
+pub(super) fn stateless(settings: &Settings) -> Error {
+    let numeric = settings.numeric();
+    Error::Input(format!(
+        "there is no state and no controller for {numeric} to cover. Try --numeric f64"
+    ))
+}

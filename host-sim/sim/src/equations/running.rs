@@ -1,0 +1,279 @@
+//! A system in motion: its events, sensors, controller and plant, in that order.
+
+use super::path::Path;
+use super::programs::Program;
+use super::sensors::Sensors;
+use super::{drawing, prepare, programs};
+use crate::rig::{Response, at_limit};
+use crate::settings::Event;
+use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
+use pendulo_core::internal::Interval;
+use pendulo_core::number::Number;
+use pendulo_equations::{Instance, Recorded, Role, Tape};
+use pendulo_message::text::brief;
+use std::collections::VecDeque;
+use std::hash::Hasher;
+
+/// A kick is this share of the highest speed so far, or this many SI units if nothing has moved.
+const KICK: f64 = 0.3;
+
+pub(super) struct Running {
+    pub(super) instance: Instance,
+    /// Of each name, now.
+    pub(super) values: Vec<f64>,
+    pub(super) steps: u64,
+    /// Those that a survey gave, by name.
+    pub(super) ranges: Vec<(usize, Interval)>,
+    /// The survey's.
+    pub(super) path: Path,
+    plant: Option<Box<dyn Program>>,
+    controller: Option<Box<dyn Program>>,
+    /// The registers that a survey looks at, in the controller or else in the plant.
+    probes: Vec<usize>,
+    substeps: u32,
+    /// Those still to come, each with its name.
+    events: VecDeque<(Event, usize)>,
+    sensors: Sensors,
+    columns: Vec<usize>,
+    /// The plant's definitions, and after them the kinetic energy and the argument of each root.
+    shown: Tape,
+    definitions: Vec<usize>,
+    results: Vec<f64>,
+    /// The text of each root's argument, until a warning has named it.
+    roots: Vec<Option<String>>,
+    is_conservative: bool,
+    /// With the name of the error.
+    response: Option<(usize, Response)>,
+    /// The name and the limits of each output that has any.
+    limits: Vec<(usize, [f64; 2])>,
+    /// The name of the energy, and its first value.
+    energy: Option<(usize, f64)>,
+    /// The name of the velocity that a kick adds to, and its highest size so far.
+    kicked: Option<(usize, f64)>,
+    /// Of the row at time zero, until the first step reports it.
+    health: Health,
+    warnings: Vec<String>,
+}
+
+impl Running {
+    /// `N` is the number type of what is `covered`. It has probes if it `is_surveyed`.
+    pub(super) fn new<N: Number + 'static>(
+        instance: Instance,
+        covered: Option<&Recorded>,
+        is_surveyed: bool,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let Some(covered) = covered else {
+            return Self::of(instance, [None, None], Vec::new(), settings);
+        };
+        let explain = &|refusal| settings.refusal(refusal, "");
+        let compiled = covered.compile::<N>(is_surveyed, explain)?;
+        let (probes, is_slow) = (compiled.probes.clone(), compiled.is_slow);
+        let inputs = &covered.inputs;
+        let programs = match instance.system.outputs {
+            None => [
+                Some(programs::plant::<N>(
+                    &instance,
+                    &compiled.words,
+                    inputs,
+                    settings,
+                )?),
+                None,
+            ],
+            Some(_) => [
+                plant_in_f64(&instance, settings)?,
+                Some(programs::controller::<N>(
+                    &instance, compiled, inputs, settings,
+                )?),
+            ],
+        };
+        let mut running = Self::of(instance, programs, probes, settings)?;
+        running.warnings.extend(is_slow.then(|| {
+            "rounding can stop a value that `previous` keeps, as it changes by under 3e-5 of itself in a step. Try `lowpass` or `integral`".into()
+        }));
+        Ok(running)
+    }
+
+    fn of(
+        instance: Instance,
+        [plant, controller]: [Option<Box<dyn Program>>; 2],
+        probes: Vec<usize>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (system, names) = (&instance.system, &instance.system.names);
+        let (columns, error) = (prepare::columns(system, settings), prepare::error(system));
+        let definitions = Vec::from_iter(columns.iter().copied().chain(error));
+        let is_defined = |name: &usize| names[*name].role == Role::Definition;
+        let definitions = Vec::from_iter(definitions.into_iter().filter(is_defined));
+        let shown = definitions.iter().map(|&name| names[name].value);
+        let (roots, shown) = instance.with_roots(shown.chain(system.kinetic));
+        let is_state = |name: &usize| matches!(names[*name].role, Role::State | Role::Velocity);
+        let is_left_alone = instance.causes().iter().all(is_state) && !names[0].is_used;
+        let events = settings.events().iter();
+        let outputs = system.outputs.iter().flatten();
+        let mut running = Self {
+            values: instance.values.clone(),
+            steps: 0,
+            ranges: Vec::new(),
+            path: Path::default(),
+            plant,
+            controller,
+            probes,
+            substeps: prepare::plant_step(settings)?.1,
+            events: Vec::from_iter(events.flat_map(|&it| Some((it, system.find(it.key)?)))).into(),
+            sensors: Sensors::new(&instance, settings)?,
+            shown,
+            definitions,
+            results: Vec::new(),
+            roots: roots.into_iter().map(Some).collect(),
+            is_conservative: system.kinetic.is_some()
+                && is_left_alone
+                && settings.events().is_empty(),
+            response: error.map(|name| (name, Response::new(settings))),
+            limits: Vec::from_iter(outputs.flat_map(|&it| Some((it, instance.limits(it)?)))),
+            energy: None,
+            kicked: (instance.coordinates.iter()).find_map(|it| Some((it.velocity?, 0.0))),
+            health: Health::default(),
+            warnings: Vec::new(),
+            columns,
+            instance,
+        };
+        let mut health = Health::default();
+        if let Some(plant) = &mut running.plant {
+            plant.advance(0, &mut running.values, &mut Health::default());
+        }
+        running.sample(&mut health);
+        running.health = health;
+        let energy = running.instance.system.find("energy");
+        let energy = energy.filter(|name| running.columns.contains(name));
+        running.energy = energy.map(|name| (name, running.values[name]));
+        Ok(running)
+    }
+
+    /// All that happens at one instant.
+    #[inline]
+    fn sample(&mut self, health: &mut Health) {
+        let (values, dt) = (&mut self.values[..], self.instance.values[1]);
+        values[0] = self.steps as f64 * dt;
+        let due = |(event, _): &mut (Event, usize)| (event.time / dt).round() <= self.steps as f64;
+        while let Some((event, name)) = self.events.pop_front_if(due) {
+            values[name] = event.value;
+            self.response.iter_mut().for_each(|it| it.1.disturb());
+        }
+        self.sensors.read(values);
+        if let Some(controller) = &mut self.controller {
+            controller.advance(1, values, health);
+        }
+        self.results.clear();
+        self.results.extend(self.shown.evaluate(values));
+        (self.definitions.iter().zip(&self.results)).for_each(|(&name, &it)| values[name] = it);
+        for (text, &argument) in self.roots.iter_mut().rev().zip(self.results.iter().rev()) {
+            if let Some(text) = text.take_if(|_| argument < 0.0) {
+                self.warnings.push(format!(
+                    "{text} is negative at t = {} s, so its square root counts as zero. If that is meant, write sqrt(max(…, 0))",
+                    brief(values[0])
+                ));
+            }
+        }
+        if let Some((error, response)) = &mut self.response {
+            let is_held = |&(name, [low, high]): &(usize, [f64; 2])| {
+                // An actuator that works only one way is at rest at zero.
+                let (middle, value) = (low.midpoint(high), values[name]);
+                value != 0.0 && at_limit(value - middle, high - middle)
+            };
+            response.record(values[*error], self.limits.iter().any(is_held));
+        }
+        if let Some((name, top)) = &mut self.kicked {
+            *top = top.max(values[*name].abs());
+        }
+    }
+
+    /// What the last evaluation left in each probe. Before its first step, a plant has had none.
+    pub(super) fn probed(&mut self) -> impl Iterator<Item = f64> {
+        let plant = self.plant.as_mut().filter(|_| self.steps > 0);
+        let mut program = self.controller.as_mut().or(plant);
+        (self.probes.iter()).map_while(move |&stored| Some(program.as_mut()?.register(stored)))
+    }
+}
+
+fn plant_in_f64(
+    instance: &Instance,
+    settings: &Settings,
+) -> Result<Option<Box<dyn Program>>, Error> {
+    if instance.coordinates.is_empty() {
+        return Ok(None);
+    }
+    let settings = &settings.with("numeric", "f64")?;
+    let recorded = instance.plant(prepare::plant_step(settings)?.0, None)?;
+    let words = recorded.program::<f64>(&|refusal| settings.refusal(refusal, ""))?;
+    programs::plant::<f64>(instance, &words, &recorded.inputs, settings).map(Some)
+}
+
+impl Simulation for Running {
+    fn step(&mut self) -> Health {
+        let mut health = std::mem::take(&mut self.health);
+        if let Some(plant) = &mut self.plant {
+            plant.advance(self.substeps, &mut self.values, &mut health);
+        }
+        self.steps += 1;
+        self.sample(&mut health);
+        self.path.compare(self.steps, &self.values);
+        health
+    }
+
+    fn read(&self, row: &mut [f64]) {
+        (row.iter_mut().zip(&self.columns)).for_each(|(value, &name)| *value = self.values[name]);
+    }
+
+    fn hash(&self, hasher: &mut dyn Hasher) {
+        for program in self.plant.iter().chain(&self.controller) {
+            program.hash(hasher);
+        }
+    }
+
+    fn figures(&self, _: f64) -> Vec<Figure> {
+        let response = self.response.iter().flat_map(|it| it.1.figures());
+        let response =
+            response.filter(|it| it.name != "time_at_limit" || self.controller.is_some());
+        let change = self.energy.map(|(name, first)| {
+            let unit = self.instance.system.names[name].unit;
+            Figure::new("energy_change", self.values[name] - first, unit)
+        });
+        response.chain(change).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let parted = self.path.warning(&self.instance.system);
+        self.warnings.iter().cloned().chain(parted).collect()
+    }
+
+    fn draw(&self, sketch: &mut Sketch) {
+        drawing::draw(&self.instance, &self.values, sketch);
+    }
+
+    fn handle(&mut self, hand: Hand) -> bool {
+        let (Hand::Kick([x, y]), Some(plant), Some((_, top))) =
+            (hand, &mut self.plant, self.kicked)
+        else {
+            return false;
+        };
+        self.path = Path::default();
+        plant.kick(KICK * (x + y) * if top > 0.0 { top } else { 1.0 })
+    }
+
+    fn supply(&self) -> Option<Supply> {
+        let kinetic = self.results.get(self.definitions.len());
+        Supply::none(*kinetic.filter(|_| self.is_conservative)?)
+    }
+
+    fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
+        let names = &self.instance.system.names;
+        let ranges = self.ranges.iter();
+        Vec::from_iter(ranges.map(|(name, it)| (names[*name].text.clone(), [it.low, it.high])))
+    }
+
+    fn states(&self) -> Option<usize> {
+        let coordinates = self.instance.coordinates.iter();
+        Some(coordinates.map(|it| 1 + it.velocity.iter().len()).sum())
+    }
+}

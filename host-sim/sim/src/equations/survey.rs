@@ -1,0 +1,111 @@
+//! Finds the ranges that `fixed` needs by a run in `f64`.
+
+use super::path::Path;
+use super::prepare;
+use super::running::Running;
+use crate::{Error, Settings, Simulation, Started};
+use pendulo_core::internal::Interval;
+use pendulo_core::number::Fixed;
+use pendulo_equations::{Recorded, Role, Survey, System};
+use pendulo_message::text::brief;
+use std::sync::Arc;
+
+/// Of a longer run, only so many steps are seen. If the rest goes further, it saturates and warns.
+const MOST_STEPS: f64 = 1e7;
+const NOTHING: Interval = Interval {
+    low: f64::INFINITY,
+    high: f64::NEG_INFINITY,
+};
+
+/// What `fixed` covers, with its ranges.
+pub(super) fn recorded(
+    system: &Arc<System>,
+    settings: &Settings,
+) -> Result<(Recorded, Path), Error> {
+    let (instance, exact) = (
+        prepare::instance(system, settings)?,
+        settings.with("numeric", "f64")?,
+    );
+    let covered = |instance: &_, survey| {
+        prepare::covered(instance, settings, survey)?.ok_or_else(|| prepare::stateless(settings))
+    };
+    let (plain, duration) = (covered(&instance, None)?, settings.number("duration"));
+    let mut survey = Survey {
+        duration,
+        ..Survey::default()
+    };
+    if !plain.needs_survey {
+        return Ok((covered(&instance, Some(&survey))?, Path::default()));
+    }
+    let mut run = Running::new::<f64>(instance, Some(&plain), true, &exact)?;
+    let steps = (duration / settings.number("dt"))
+        .round()
+        .clamp(1.0, MOST_STEPS) as u64;
+    let mut path = Path::new(system, steps);
+    loop {
+        if let Some(name) = run.values.iter().position(|value| !value.is_finite()) {
+            return Err(diverged(&system.names[name].text, run.values[0], settings));
+        }
+        see(&mut survey.names, run.values.iter().copied());
+        see(&mut survey.probes, run.probed());
+        path.record(run.steps, &run.values);
+        if run.steps == steps {
+            return Ok((covered(&run.instance, Some(&survey))?, path));
+        }
+        run.step();
+    }
+}
+
+/// A value in a branch that is not taken need not be finite.
+fn see(intervals: &mut Vec<Interval>, values: impl Iterator<Item = f64>) {
+    for (place, value) in values.enumerate() {
+        if place == intervals.len() {
+            intervals.push(NOTHING);
+        }
+        if value.is_finite() {
+            let Interval { low, high } = &mut intervals[place];
+            (*low, *high) = (low.min(value), high.max(value));
+        }
+    }
+}
+
+fn diverged(name: &str, time: f64, settings: &Settings) -> Error {
+    let cause = format!(
+        "{name} is not finite at t = {} s in f64, so fixed has no range for it",
+        brief(time)
+    );
+    match time > 0.0 {
+        true => Error::Failed(format!(
+            "the run diverged: {cause}. Try {}",
+            crate::run::steadier(settings)
+        )),
+        false => Error::Input(cause),
+    }
+}
+
+pub(super) fn start(system: &Arc<System>, settings: &Settings) -> Started {
+    let ((recorded, path), instance) = (
+        recorded(system, settings)?,
+        prepare::instance(system, settings)?,
+    );
+    for (&name, range) in &instance.ranges {
+        let (value, named) = (instance.values[name], &system.names[name]);
+        let is_key = matches!(
+            named.role,
+            Role::Parameter | Role::Input | Role::State | Role::Velocity
+        );
+        if is_key
+            && !(range.low..=range.high).contains(&value)
+            && settings.events().iter().all(|it| it.time > 0.0)
+        {
+            let [value, low, high] = [value, range.low, range.high].map(brief);
+            return Err(Error::Input(format!(
+                "{} starts at {value}, outside its range of {low} to {high}",
+                named.text
+            )));
+        }
+    }
+    let mut running = Running::new::<Fixed>(instance, Some(&recorded), false, settings)?;
+    (running.ranges, running.path) = (recorded.derived, path);
+    Ok(Box::new(running))
+}

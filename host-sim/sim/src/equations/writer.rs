@@ -1,0 +1,108 @@
+//! Writes an equation file with other settings, and leaves the rest as its user wrote it.
+
+use super::listing::HEADING;
+use crate::scenario::file::event_table;
+use crate::settings::Value;
+use crate::{Key, Settings};
+use pendulo_equations::{Role, System, with_dots};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, value};
+
+/// The file that has only these `lines` of a plant.
+pub(super) fn with_plant(lines: &str) -> String {
+    let mut document = DocumentMut::new();
+    document["version"] = value(super::VERSION.cast_signed());
+    document["parameters"] = Table::new().into();
+    document["plant"] = Table::new().into();
+    document["plant"]["equations"] = value(format!("{lines}\n"));
+    document.to_string()
+}
+
+pub(super) fn edited(text: &str, system: &System, settings: &Settings) -> String {
+    let Ok(mut document) = text.parse::<DocumentMut>() else {
+        return text.into();
+    };
+    let trailing = document.trailing().as_str().unwrap_or_default();
+    let kept = trailing
+        .split(HEADING)
+        .next()
+        .unwrap_or_default()
+        .trim_end();
+    document.set_trailing(if kept.is_empty() {
+        String::new()
+    } else {
+        format!("{kept}\n")
+    });
+
+    let (mut inputs, defaults) = (String::new(), settings.reset().map(|it| it.values));
+    for ((key, new), (_, default)) in settings.values.iter().zip(defaults.unwrap_or_default()) {
+        let table = match system.find(key.name).map(|name| system.names[name].role) {
+            Some(Role::Parameter | Role::State | Role::Velocity | Role::Input)
+                if *new == default =>
+            {
+                continue;
+            }
+            Some(Role::Parameter) => document["parameters"].or_insert(Table::new().into()),
+            Some(Role::State | Role::Velocity) => {
+                document["plant"]["start"].or_insert(value(InlineTable::new()))
+            }
+            // A file has no other place for an input's value.
+            Some(Role::Input) => {
+                inputs += &format!(
+                    "\n[[event]]\ntime = 0.0\n{} = {new}\n",
+                    toml_edit::Key::new(key.name)
+                );
+                continue;
+            }
+            _ if *new == default && !document.contains_key(key.name) => continue,
+            _ => document.as_item_mut(),
+        };
+        if let Some(table) = table.as_table_like_mut() {
+            set(table, key, new);
+        }
+    }
+
+    let mut written = settings.without_events();
+    let is_same = crate::scenario::file::events_of(text, &mut written)
+        && written.events() == settings.events();
+    if is_same && inputs.is_empty() {
+        return document.to_string();
+    }
+    document.remove("event");
+    document.to_string() + &inputs + &String::from_iter(settings.events().iter().map(event_table))
+}
+
+/// It keeps the line's comment, and its unit if that can spell the value.
+fn set(table: &mut dyn TableLike, key: &Key, new: &Value) {
+    let name = table
+        .iter()
+        .map(|it| it.0)
+        .find(|&it| with_dots(it) == key.name);
+    let name = name.unwrap_or(key.name).to_owned();
+    let old = table.get(&name).and_then(Item::as_value).cloned();
+    let written = old
+        .clone()
+        .map(|it| it.decorated("", "").to_string())
+        .unwrap_or_default();
+    if key.parse(written.trim_matches(['"', '\''])).ok().as_ref() == Some(new) {
+        return;
+    }
+    // A unit is all that says what a value measures.
+    let spelt = match (new, key.unit()) {
+        (&Value::Number(number), Some(unit)) if !unit.symbol().is_empty() => {
+            let symbol = written
+                .trim_matches(['"', '\''])
+                .trim_start_matches(|it: char| !it.is_alphabetic() && it != '°');
+            let spelt = unit.spell(number, symbol).filter(|it| !it.1.is_empty());
+            let (digits, symbol) = spelt.unwrap_or((format!("{number:?}"), unit.symbol()));
+            let gap = if symbol.starts_with('1') { " " } else { "" };
+            format!("\"{digits}{gap}{symbol}\"")
+        }
+        _ => new.to_string(),
+    };
+    if let Ok(mut spelt) = spelt.parse::<toml_edit::Value>() {
+        if let Some(old) = old {
+            *spelt.decor_mut() = old.decor().clone();
+        }
+        *table.entry(&name).or_insert(Item::None) = spelt.into();
+    }
+}
