@@ -31,6 +31,12 @@ impl Guard {
         }
     }
 
+    /// The same with finite ends, which are beyond any word if it need not be held.
+    pub(crate) fn bounds(self, span: Interval) -> Interval {
+        let any = Interval::around_zero(f64::MAX);
+        self.held(span).map_or(any, |held| held.kept_within(any))
+    }
+
     /// All that it can give for an `operand`, whether it is needed or not.
     pub(crate) fn enclose(self, operand: Interval) -> Interval {
         match self {

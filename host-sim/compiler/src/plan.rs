@@ -149,7 +149,7 @@ fn scaled<'e, 'a>(
     let mut failed_at = None;
     for (id, node) in equation.nodes.iter().enumerate().skip(variables.len()) {
         let held = match node.operation {
-            Operation::Guard(guard) => guard.held(replay.value(node.operands[0]).span()),
+            Operation::Guard(guard) => Some(guard.bounds(replay.value(node.operands[0]).span())),
             _ => None,
         };
         match held {

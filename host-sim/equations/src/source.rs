@@ -148,5 +148,6 @@ pub(crate) fn near<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Opti
     };
     let alike = known.filter(|name| length <= 64 && name.chars().count().abs_diff(length) <= most);
     let distances = alike.map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
-    distances.filter(|it| it.0 <= most).min().map(|it| it.1)
+    let near = distances.filter(|it| it.0 <= most);
+    near.min_by_key(|it| (it.0, it.1.len())).map(|it| it.1)
 }

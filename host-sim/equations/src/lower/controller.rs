@@ -81,7 +81,7 @@ impl Instance {
         let (mut ranges, mut derived) = ([Vec::new(), Vec::new()], Vec::new());
         for (&(name, id, used), &node) in inputs.iter().zip(&variables) {
             graph.name(node, 1.0, &names[name].text);
-            if used.values == 0 {
+            if used.values == 0 && lowering.may_wrap(name) {
                 lowering.angles.insert(id, node);
                 lowering.set(id, (graph.wrap(node), 1.0));
                 ranges[0].push(Range::ANGLE);
@@ -92,6 +92,7 @@ impl Instance {
             ranges[0].push(survey.map_or(Range::UNBOUNDED, |_| as_range(range)));
             lowering.set(id, (node, 1.0));
         }
+        lowering.survey_angles();
         let mut kept = Vec::new();
         for (&(name, _), id) in system.remembered.iter().zip(remembered) {
             let ([cell], (limit, probe)) = (take_cells(&mut blocks), lowering.limit_of(id));

@@ -62,6 +62,19 @@ impl Lowering<'_> {
         Interval::around_zero(with_headroom(seen.map_or(0.0, |it| it.largest_magnitude())))
     }
 
+    /// Whether an angle may be stored as one, since no narrower range is stated for its `name`.
+    pub(super) fn may_wrap(&self, name: usize) -> bool {
+        let stated = self.instance.ranges.get(&name);
+        stated.is_none_or(|it| it.largest_magnitude() >= PI)
+    }
+
+    /// Once the variables are set. An angle can take a whole turn only where a file states all its ranges.
+    pub(super) fn survey_angles(&mut self) {
+        if self.needs_survey || self.instance.ranges.is_empty() {
+            self.unstated.extend(self.angles.keys().chain(&self.time));
+        }
+    }
+
     /// Adds a probe, and gives what it saw if that is `wanted`.
     pub(super) fn probe(&mut self, node: graph::Id, is_wanted: bool) -> Option<Interval> {
         self.probes.push(node);

@@ -124,7 +124,11 @@ impl Instance {
                 && (survey.is_none() || speed.largest_magnitude() * step < 0.5);
             let (axis, range) = match velocity {
                 None => (Axis::FirstOrder, as_range(speed)),
-                Some(_) if used.values == 0 && (used.is_angle || is_unused_angle) => {
+                Some(_)
+                    if used.values == 0
+                        && (used.is_angle || is_unused_angle)
+                        && lowering.may_wrap(position) =>
+                {
                     graph.name(variables[place], 1.0, &names[position].text);
                     lowering.angles.insert(own.1, variables[place]);
                     lowering.set(own.1, (graph.wrap(variables[place]), 1.0));
@@ -161,6 +165,7 @@ impl Instance {
             lowering.unstated.insert(time);
         }
         lowering.time = Some(time);
+        lowering.survey_angles();
         let no_blocks = &mut |_: &mut Lowering<'_>, _, _: &[_]| {
             unreachable!("a plant's blocks are refused as it is read")
         };

@@ -248,7 +248,7 @@ impl System {
         for Coupled { unknowns, rows } in &self.sets {
             for Row { factors, right, .. } in rows {
                 let unknowns = Vec::from_iter(unknowns.iter().map(|&name| self.names[name].value));
-                let sides = if let (&[factor], &[unknown]) = (&factors[..], &unknowns[..]) {
+                let (left, right) = if let (&[factor], &[unknown]) = (&factors[..], &unknowns[..]) {
                     let (constant, mut terms) = all.as_sum(*right);
                     terms.push((Expressions::ONE, constant));
                     if all.as_sum(factor).1.len() > 1 {
@@ -257,16 +257,23 @@ impl System {
                     terms
                         .iter_mut()
                         .for_each(|it| it.0 = all.product([(it.0, 1.0), (factor, -1.0)]));
-                    [unknown, all.sum(terms)]
+                    (vec![unknown], all.sum(terms))
                 } else {
                     let terms = factors
                         .iter()
                         .zip(unknowns)
-                        .map(|(&factor, unknown)| (all.times(factor, unknown), 1.0));
-                    let terms = Vec::from_iter(terms);
-                    [all.sum(terms), *right]
+                        .filter(|it| *it.0 != Expressions::ZERO);
+                    (
+                        terms
+                            .map(|(&factor, unknown)| all.times(factor, unknown))
+                            .collect(),
+                        *right,
+                    )
                 };
-                lines.push(sides.map(|side| self.text(&all, side)).join(" = "));
+                // Term by term, so that the unknowns keep their order.
+                let left = Vec::from_iter(left.iter().map(|&term| self.text(&all, term)));
+                let left = left.join(" + ").replace("+ -", "- ");
+                lines.push(format!("{left} = {}", self.text(&all, right)));
             }
         }
         lines

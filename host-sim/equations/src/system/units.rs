@@ -45,6 +45,19 @@ pub(super) fn infer(names: &mut [Name], expressions: &Expressions, sensors: &[(u
                 Operation::Shared(Some(name)) if names[name].text == "energy" => Unit::ENERGY,
                 Operation::Call(Function::Wrap | Function::Atan2) => Unit::ANGLE,
                 Operation::Sum | Operation::Shared(_) if is_plain => first.unwrap_or_default(),
+                // A side of a triangle, as in l * sin(a).
+                Operation::Product => {
+                    let is_ratio = |id: Id| {
+                        matches!(
+                            expressions[id].operation,
+                            Operation::Call(Function::Sin | Function::Cos)
+                        )
+                    };
+                    match Vec::from_iter(node.operands.iter().filter(|it| !is_ratio(it.0)))[..] {
+                        [&(side, 1.0)] => units[side],
+                        _ => Unit::NONE,
+                    }
+                }
                 _ => Unit::NONE,
             };
         }

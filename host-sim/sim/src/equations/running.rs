@@ -235,10 +235,13 @@ impl Simulation for Running {
         let response = self.response.iter().flat_map(|it| it.1.figures());
         let response =
             response.filter(|it| it.name != "time_at_limit" || self.controller.is_some());
-        let change = self.energy.map(|(name, first)| {
-            let unit = self.instance.system.names[name].unit;
-            Figure::new("energy_change", self.values[name] - first, unit)
-        });
+        let change = self
+            .energy
+            .filter(|_| self.controller.is_none())
+            .map(|(name, first)| {
+                let unit = self.instance.system.names[name].unit;
+                Figure::new("energy_change", self.values[name] - first, unit)
+            });
         response.chain(change).collect()
     }
 
