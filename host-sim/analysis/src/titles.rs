@@ -25,6 +25,20 @@ pub fn title(run: &Run) -> String {
     )
 }
 
+/// "a, b and c". A long list ends in a count of the rest.
+pub(crate) fn listed(items: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 5;
+    let mut items = Vec::from_iter(items);
+    if items.len() > MOST {
+        let rest = items.drain(MOST - 2..).len();
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 pub fn figure_label(figure: &Figure) -> String {
     Column::new(figure.name.replace('_', " "), figure.unit).label()
 }

@@ -4,7 +4,7 @@ use crate::mechanics::{Built, explained};
 use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units};
-use pendulo_sim::scenario::Slope;
+use pendulo_sim::scenario::Field;
 use pendulo_sim::{
     Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
 };
@@ -25,12 +25,16 @@ impl Scenario for Growth {
         Key::number("inflow", PER_SECOND).default("0"),
     ]];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "4")];
-    const SLOPE: Option<Slope> =
-        Some(|settings, _, y| slope(settings.number("rate"), settings.number("inflow"), y));
     const LOOK: Look = Look::PLAIN.carrying(&["y"]);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![Column::new("y", Unit::NONE)]
+    }
+
+    fn field(settings: &Settings) -> Option<Field> {
+        let (rate, inflow) = (settings.number("rate"), settings.number("inflow"));
+        let rates = Box::new(move |_, [y, _]: [f64; 2]| [slope(rate, inflow, y), 0.0]);
+        Some(Field { states: 1, rates })
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {

@@ -9,6 +9,7 @@ mod balance;
 mod bodies;
 mod cart_pole;
 mod demos;
+mod direction;
 mod fields;
 mod furuta;
 mod growth;

@@ -1,5 +1,6 @@
 //! A pendulum that swings freely.
 
+use crate::direction::field_of;
 use crate::looks;
 use crate::looks::{bearing, hanging};
 use crate::plant::{Bound, Course, Plant};
@@ -7,6 +8,7 @@ use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::Body;
+use pendulo_sim::scenario::Field;
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
@@ -103,6 +105,10 @@ impl Scenario for PendulumScenario {
             Column::new("velocity", Unit::ANGULAR_SPEED),
             Column::new("energy", Unit::ENERGY),
         ]
+    }
+
+    fn field(settings: &Settings) -> Option<Field> {
+        field_of(model(settings).ok()?)
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {

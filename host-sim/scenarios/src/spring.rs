@@ -1,8 +1,10 @@
 //! A mass on a spring and a damper, with a sine drive.
 
+use crate::direction::field_of;
 use crate::plant::{Bound, Course, Plant};
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
+use pendulo_sim::scenario::Field;
 use pendulo_sim::{
     Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started,
     Supply, Unit,
@@ -55,6 +57,20 @@ impl Scenario for SpringScenario {
             Column::new("velocity", Unit::SPEED),
             Column::new("energy", Unit::ENERGY),
         ]
+    }
+
+    fn field(settings: &Settings) -> Option<Field> {
+        let number = |key| settings.number(key);
+        if number("drive_force") * number("drive_frequency") != 0.0 {
+            // It still has a phase portrait, but no one direction at any place in it.
+            let rates = Box::new(|_, _| [f64::NAN; 2]);
+            return Some(Field { states: 2, rates });
+        }
+        field_of(Spring::new(
+            number("mass"),
+            number("stiffness"),
+            number("damping"),
+        ))
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {

@@ -67,7 +67,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     if recording.is_some_and(is_stdout) {
         return Err(Error::Input("--record needs a file".into()));
     }
-    arguments.outputs.write(settings.file(), recording, || {
+    arguments.outputs.write(&settings, recording, || {
         let (run, board) = plan.start(arguments.port.open()?, recording)?;
         Ok((run, Some(board)))
     })

@@ -5,11 +5,12 @@ use crate::output::{chart, report};
 use pendulo_analysis::plot::envelope::Envelope;
 use pendulo_analysis::plot::history;
 use pendulo_analysis::plot::picture::Picture;
+use pendulo_analysis::plot::portrait::{Pair, Portrait};
 use pendulo_device::hil::{Addendum, Loop};
 use pendulo_io::csv::write_numbers;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::{tell, warn};
-use pendulo_sim::{Check, Error, Run, Verdict};
+use pendulo_sim::{Check, Error, Run, Settings, Verdict};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,12 @@ pub(super) struct Outputs {
     /// Plot every column against time, to FILE.svg or FILE.png
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Draw --y against this column, or against t, in the plot or the terminal's chart
+    #[arg(long, value_name = "COLUMN", requires = "y")]
+    x: Option<String>,
+    /// The column that goes up. With the same unit as --x, it has the same scale
+    #[arg(long, value_name = "COLUMN", requires = "x")]
+    y: Option<String>,
     /// Print the final values, the counts and the hash as JSON
     #[arg(long)]
     json: bool,
@@ -44,18 +51,21 @@ impl Outputs {
     /// refuses outputs that would overwrite each other, the scenario or a recording.
     pub(super) fn write(
         &self,
-        scenario: Option<&Path>,
+        settings: &Settings,
         recording: Option<&Path>,
         start: impl FnOnce() -> Result<(Run, Option<Loop>), Error>,
     ) -> Result<(), Error> {
         let (csv, plot) = (self.csv.as_deref(), self.plot.as_deref());
         let picture = plot.map(Picture::for_path).transpose()?;
+        let names = self.x.as_deref().zip(self.y.as_deref());
+        let asked = (names.map(|names| Pair::named(names.into(), settings))).transpose()?;
+        let pair = asked.or_else(|| picture.and_then(|_| Pair::of_states(settings)));
         if self.json && self.csv_is_stdout() {
             let message = "--json and --csv - both need standard output; give --csv a file";
             return Err(Error::Input(message.into()));
         }
         check_apart(&[
-            ("the scenario", scenario),
+            ("the scenario", settings.file()),
             ("--csv", csv),
             ("--plot", plot),
             ("--record", recording),
@@ -66,7 +76,8 @@ impl Outputs {
         let (mut run, board) = start()?;
         // With a board in the loop, the run cannot be repeated here.
         let check = board.is_none().then(|| Check::new(&run));
-        let recorded = self.record(&mut run, check, rows.as_mut())?;
+        let mut portrait = pair.map(|pair| Portrait::new(pair, &run));
+        let recorded = self.record(&mut run, check, portrait.as_mut(), rows.as_mut())?;
         let mut addendum = (board.as_ref()).map_or(Ok(Addendum::default()), Loop::conclude)?;
         let Some((envelope, verdict)) = recorded else {
             return Ok(());
@@ -76,14 +87,18 @@ impl Outputs {
             .lines
             .extend(verdict.chaotic_from.map(report::chaos));
         if let Some((plot, picture)) = plot.as_mut().zip(picture) {
-            plot.put(picture.render(&history::figure(&run, &envelope))?)?;
+            let figure = match portrait.as_ref() {
+                Some(portrait) if asked.is_some() => portrait.figure(&run),
+                portrait => history::figure(&run, &envelope, portrait),
+            };
+            plot.put(picture.render(&figure)?)?;
         }
         Destination::commit(rows.into_iter().chain(plot).collect())?;
 
         if self.json {
             print(&report::json(&run, &addendum, verdict.chaotic_from))?;
         } else if self.csv.is_none() && self.plot.is_none() {
-            print(&screenful(&run, &envelope, &addendum))?;
+            print(&screenful(&run, &envelope, portrait.as_ref(), &addendum))?;
         } else {
             addendum.lines.iter().for_each(|line| tell(line));
         }
@@ -98,6 +113,7 @@ impl Outputs {
         &self,
         run: &mut Run,
         mut check: Option<Check>,
+        mut portrait: Option<&mut Portrait>,
         mut rows: Option<&mut Destination>,
     ) -> Result<Option<(Envelope, Verdict)>, Error> {
         let rows_on_screen = self.csv_is_stdout() && io::stdout().is_terminal();
@@ -110,6 +126,7 @@ impl Outputs {
         }
         loop {
             envelope.record(run);
+            portrait.iter_mut().for_each(|it| it.record(run));
             check.iter_mut().for_each(|check| check.record(run));
             progress.update(run);
             if let Some(rows) = &mut rows {
@@ -130,7 +147,12 @@ impl Outputs {
 }
 
 /// The summary, and a chart in what is left of the terminal.
-fn screenful(run: &Run, envelope: &Envelope, addendum: &Addendum) -> String {
+fn screenful(
+    run: &Run,
+    envelope: &Envelope,
+    portrait: Option<&Portrait>,
+    addendum: &Addendum,
+) -> String {
     /// For the command, the next prompt, a blank line and a warning.
     const SPARE_LINES: u16 = 5;
 
@@ -140,6 +162,10 @@ fn screenful(run: &Run, envelope: &Envelope, addendum: &Addendum) -> String {
     let free_lines = lines.saturating_sub(SPARE_LINES + summary.lines().count() as u16);
     // An even height gives the curve an odd number of lines, and so the middle label a line.
     let height = free_lines.clamp(8, 20) & !1;
-    let chart = chart::draw(run, envelope, width.clamp(30, 160) - 1, height);
+    let width = width.clamp(30, 160) - 1;
+    let chart = match portrait {
+        Some(portrait) => chart::path(portrait, width, height),
+        None => chart::draw(run, envelope, width, height),
+    };
     format!("{summary}\n{chart}")
 }

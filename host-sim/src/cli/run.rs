@@ -19,5 +19,5 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
     let run = Run::start(&settings)?;
-    (arguments.outputs).write(settings.file(), None, || Ok((run, None)))
+    (arguments.outputs).write(&settings, None, || Ok((run, None)))
 }

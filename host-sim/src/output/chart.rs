@@ -1,8 +1,9 @@
-//! A run's first column against time, and a field's last shape, in plain text.
+//! A run's first column against time and a field's last shape, or one column against another, in plain text.
 
 use pendulo_analysis::plot::envelope::Envelope;
+use pendulo_analysis::plot::portrait::Portrait;
 use pendulo_analysis::plot::profiles;
-use pendulo_analysis::plot::scale::{Point, Scale};
+use pendulo_analysis::plot::scale::{Point, Scale, evened};
 use pendulo_message::text::significant;
 use pendulo_sim::Run;
 use ratatui::buffer::Buffer;
@@ -41,22 +42,62 @@ pub(crate) fn draw(run: &Run, envelope: &Envelope, width: u16, height: u16) -> S
     )
 }
 
-/// One line fewer than `height`, since the widget would draw a title over the curve.
-fn curve(line: &[Point], [across, up]: [&Scale; 2], width: u16, height: u16) -> String {
-    let line: Vec<_> = line
-        .iter()
-        .map(|&(x, y)| (across.of(x), up.of(y)))
-        .collect();
+/// As [`draw`], for one column against another.
+pub(crate) fn path(portrait: &Portrait, width: u16, height: u16) -> String {
+    // Labels of a known width leave a known width for the path.
+    let gutter = 11.min(width / 3);
+    let (track, mut bounds) = (&portrait.track, portrait.track.bounds);
+    if portrait.is_to_scale() {
+        // A letter is about twice as high as wide, so its 2 by 4 dots are square.
+        let dots = [2 * (width - gutter - 1), 4 * (height - 3)];
+        bounds = evened(bounds, dots.map(|dots| f64::from(dots - 1)));
+    }
+    // A slight margin keeps rounding from pushing an extreme off the chart.
+    let scales = bounds.map(|bounds| Scale::new(bounds, 1e-9));
+    let [across, up] = [0, 1].map(|axis| {
+        let column = &portrait.columns[axis];
+        scales[axis].label(column.name(), column.unit().symbol())
+    });
+    let scales = scales.each_ref();
+    let (dots, start) = (
+        placed(&track.dots(), scales),
+        placed(&[track.start], scales),
+    );
+    let marks = vec![
+        Dataset::default().marker(Marker::Braille).data(&dots),
+        Dataset::default().marker(Marker::Dot).data(&start),
+    ];
+    let chart = text(marks, scales, gutter, width, height);
+    format!("{up} against {across}, from •\n{chart}")
+}
+
+fn placed(points: &[Point], [across, up]: [&Scale; 2]) -> Vec<Point> {
+    let place = |&(x, y): &Point| (across.of(x), up.of(y));
+    points.iter().map(place).collect()
+}
+
+fn curve(line: &[Point], scales: [&Scale; 2], width: u16, height: u16) -> String {
+    let line = placed(line, scales);
     let curve = Dataset::default()
         .marker(Marker::Braille)
         .graph_type(GraphType::Line)
         .data(&line);
+    text(vec![curve], scales, 0, width, height)
+}
 
+/// One line fewer than `height`, since the widget would draw a title over the curve.
+fn text(
+    marks: Vec<Dataset<'_>>,
+    [across, up]: [&Scale; 2],
+    gutter: u16,
+    width: u16,
+    height: u16,
+) -> String {
     let area = Rect::new(0, 0, width, height - 1);
     let mut buffer = Buffer::empty(area);
-    let chart = Chart::new(vec![curve])
-        .x_axis(axis(across))
-        .y_axis(axis(up));
+    let chart = Chart::new(marks)
+        .x_axis(axis(across, 0))
+        .y_axis(axis(up, gutter.into()));
     chart.render(area, &mut buffer);
 
     let mut text = String::new();
@@ -68,9 +109,10 @@ fn curve(line: &[Point], [across, up]: [&Scale; 2], width: u16, height: u16) -> 
     text
 }
 
-fn axis(scale: &Scale) -> Axis<'static> {
+fn axis(scale: &Scale, least_width: usize) -> Axis<'static> {
     let Scale { low, high, .. } = *scale;
     let digits = if high - low < 0.1 * high.abs() { 6 } else { 3 };
-    let labels = [low, low.midpoint(high), high].map(|value| significant(value, digits));
+    let labels = [low, low.midpoint(high), high]
+        .map(|value| format!("{:>least_width$}", significant(value, digits)));
     Axis::default().bounds([low, high]).labels(labels)
 }

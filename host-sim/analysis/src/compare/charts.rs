@@ -3,6 +3,7 @@
 use super::Comparison;
 use super::cost::CORES;
 use super::row::{Curves, Row};
+use crate::plot::field::{Quantity, flow};
 use crate::plot::{Axis, Figure, Ink, Panel, Point, Series};
 use pendulo_message::text::brief;
 use pendulo_sim::Error;
@@ -48,10 +49,15 @@ impl Comparison {
         let (time, value) = (Axis::linear("t", "s"), axis(self.focus.value));
         match chart {
             Chart::Trajectory => {
-                Some(self.with_field(self.curves(rows, [time, value], |it| &it.value)?))
+                let figure = self.curves(rows, [time, value], |it| &it.value)?;
+                Some(self.with_field(figure, [Quantity::Time, Quantity::Column(self.focus.value)]))
             }
             Chart::Energy => self.curves(rows, [time, axis(self.focus.energy?)], |it| &it.energy),
-            Chart::Phase => self.curves(rows, [value, axis(self.focus.partner?)], |it| &it.phase),
+            Chart::Phase => {
+                let pair = [self.focus.value, self.focus.partner?];
+                let figure = self.curves(rows, pair.map(axis), |it| &it.phase)?;
+                Some(self.with_field(figure, pair.map(Quantity::Column)))
+            }
             Chart::Error => panel(
                 [time, self.error_axis("error")],
                 self.series(rows, |it| &it.error),
@@ -115,13 +121,9 @@ impl Comparison {
         Some(figure)
     }
 
-    /// Adds the direction field, if the scenario's first column has one.
-    fn with_field(&self, mut figure: Panel) -> Panel {
-        let settings = &self.plan.settings;
-        let is_plain = self.focus.value == 0 && self.plan.varied.is_none();
-        if is_plain && let Some(slope) = settings.scenario().slope {
-            figure.add_field(|time, value| slope(settings, time, value));
-        }
+    /// Adds any direction field, unless each value of a varied key would have its own.
+    fn with_field(&self, mut figure: Panel, axes: [Quantity; 2]) -> Panel {
+        figure.flow = flow(&self.plan.settings, axes).filter(|_| self.plan.varied.is_none());
         figure
     }
 

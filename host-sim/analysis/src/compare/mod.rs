@@ -3,6 +3,7 @@
 mod advice;
 mod charts;
 mod cost;
+mod finding;
 mod json;
 mod page;
 mod reference;

@@ -2,10 +2,13 @@
 
 use super::charts::Chart;
 use super::cost::CORES;
+use super::finding::Finding;
 use super::row::Row;
 use super::{Advice, Comparison, Plan};
+use crate::plot::picture::COLOURS;
 use crate::plot::{Figure, Panel};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use pendulo_message::text::brief;
 use pendulo_sim::Error;
 
 /// More curves than this in a figure are split by method.
@@ -83,10 +86,9 @@ impl Comparison {
                 }
                 body {
                     h1 { (self.title()) }
-                    p { (self.reference_line()) "." }
+                    (self.opening()?)
                     @for warning in self.warnings() { p.warning { "Warning: " (warning) "." } }
                     @if let Some(advice) = advice { (advice_section(advice)) }
-                    (self.table_section())
                     @for (chart, title, about) in SECTIONS {
                         (section(title, about, self.split(chart), self.lack(chart))?)
                     }
@@ -97,6 +99,7 @@ impl Comparison {
                         self.lack(Chart::Step),
                     )?)
                     (section("Error against cost", "Down and to the left is better.", costs.collect(), self.lack(Chart::Cost))?)
+                    (self.table_section())
                     details {
                         summary { "The scenario" }
                         pre { (self.plan.settings.to_toml()) }
@@ -105,6 +108,48 @@ impl Comparison {
             }
         };
         Ok(page.into_string())
+    }
+
+    /// The finding, and one picture of it.
+    fn opening(&self) -> Result<Markup, Error> {
+        let Finding {
+            sentences,
+            mut rows,
+        } = self.finding();
+        // Any more would repeat a colour.
+        rows.truncate(COLOURS.len());
+        let is_measured = rows.iter().any(|row| row.measures.worst.is_some());
+        let errors = self.figure(Chart::Error, &rows).filter(|_| is_measured);
+        let picture = (errors.map(|panel| ("Distance from the reference", panel)))
+            .or_else(|| Some(("Trajectories", self.figure(Chart::Trajectory, &rows)?)));
+        Ok(html! {
+            .opening {
+                div {
+                    p.finding { (sentences.join(" ")) }
+                    p { (self.reference_line()) "." }
+                }
+                @if let Some((caption, panel)) = picture {
+                    figure role="img" aria-label=(caption) {
+                        figcaption { (caption) (self.shared(&rows)) }
+                        (PreEscaped(Figure::narrow_svg(panel)?))
+                    }
+                }
+            }
+        })
+    }
+
+    /// What several `rows` have in common, which their legend leaves out.
+    fn shared(&self, rows: &[&Row]) -> String {
+        let common = |part: fn(&Row) -> String| {
+            Some(part(rows[0]))
+                .filter(|it| rows.len() > 1 && rows.iter().all(|row| part(row) == *it))
+        };
+        let parts = [
+            common(|row| format!(" in {}", row.numeric)),
+            common(|row| format!(" by {}", row.method)),
+            common(|row| format!(" at {} s", brief(row.dt))).filter(|_| self.plan.steps.len() > 1),
+        ];
+        parts.into_iter().flatten().collect()
     }
 
     /// The same at longer steps, unless several were given, or the step sets a control period or a

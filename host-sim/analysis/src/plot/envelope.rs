@@ -6,6 +6,8 @@ use pendulo_sim::Run;
 
 /// More than a plot has pixels across.
 const SLICES: u64 = 1000;
+/// More than a plot has room for. Any later column is one slice, which holds its extremes.
+const MOST_LINES: usize = 200;
 
 /// The lowest and highest point of each column in each slice of the run.
 pub struct Envelope {
@@ -26,14 +28,18 @@ impl Envelope {
     pub fn record(&mut self, run: &Run) {
         self.profiles.record(run);
         let (slice, time) = ((run.steps() / self.steps_per_slice) as usize, run.time());
-        for (slices, &value) in self.columns.iter_mut().zip(run.row()) {
-            match slices.get_mut(slice) {
+        for (index, (slices, &value)) in self.columns.iter_mut().zip(run.row()).enumerate() {
+            match slices.get_mut(if index < MOST_LINES { slice } else { 0 }) {
                 Some([low, _]) if value < low.1 => *low = (time, value),
                 Some([_, high]) if value > high.1 => *high = (time, value),
                 Some(_) => {}
                 None => slices.push([(time, value); 2]),
             }
         }
+    }
+
+    pub(super) fn has_line(&self, column: usize) -> bool {
+        column < MOST_LINES
     }
 
     /// A line through a column's extremes, in order of time.

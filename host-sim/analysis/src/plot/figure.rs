@@ -1,5 +1,6 @@
 //! Panels one above another, under a title. Every plot is one of these.
 
+use super::lettering::{TEXT_SIZE, fitted};
 use super::panel::Panel;
 use super::picture::{Drawn, FONT, Picture};
 use pendulo_message::text::printable;
@@ -8,10 +9,14 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 const TITLE_HEIGHT: u32 = 80;
+const TITLE_SIZE: u32 = 38;
+const FOOTNOTE_HEIGHT: u32 = 60;
+const MARGIN: u32 = 20;
 
 pub struct Figure {
     title: Option<String>,
     panels: Vec<Panel>,
+    pub(super) footnote: Option<String>,
     width: u32,
 }
 
@@ -21,6 +26,7 @@ impl Figure {
         Self {
             title,
             panels,
+            footnote: None,
             width: 1800,
         }
     }
@@ -30,6 +36,7 @@ impl Figure {
         Self {
             title: None,
             panels: vec![panel],
+            footnote: None,
             width: 1500,
         }
     }
@@ -61,7 +68,8 @@ impl Figure {
             .iter()
             .map(|panel| panel.full_height(self.width));
         let title = self.title.as_ref().map(|_| TITLE_HEIGHT);
-        (self.width, panels.chain(title).sum())
+        let footnote = self.footnote.as_ref().map(|_| FOOTNOTE_HEIGHT);
+        (self.width, panels.chain(title).chain(footnote).sum())
     }
 
     pub(super) fn draw<B: DrawingBackend<ErrorType: 'static>>(
@@ -69,17 +77,24 @@ impl Figure {
         page: &DrawingArea<B, Shift>,
         picture: Picture,
     ) -> Drawn {
-        let mut rest = page.clone();
+        let (mut rest, room) = (page.clone(), self.width - 2 * MARGIN);
         if let Some(title) = &self.title {
             let heading;
             (heading, rest) = page.split_vertically(TITLE_HEIGHT);
-            heading.margin(20, 0, 0, 0).titled(title, (FONT, 38))?;
+            let title = fitted(title, TITLE_SIZE, room);
+            heading
+                .margin(MARGIN, 0, 0, 0)
+                .titled(&title, (FONT, TITLE_SIZE))?;
         }
         for panel in &self.panels {
             let area;
             (area, rest) = rest.split_vertically(panel.full_height(self.width));
             // Under a panel's axis, a legend would seem to be the next panel's.
             panel.draw(&area, picture, self.panels.len() > 1)?;
+        }
+        if let Some(footnote) = &self.footnote {
+            let footnote = fitted(&printable(footnote), TEXT_SIZE, room);
+            rest.titled(&footnote, (FONT, TEXT_SIZE))?;
         }
         Ok(())
     }

@@ -2,14 +2,19 @@
 
 mod axis;
 pub mod envelope;
+pub(crate) mod field;
 mod figure;
 pub mod history;
+mod legend;
+mod lettering;
 mod panel;
 pub mod picture;
+pub mod portrait;
 pub mod profiles;
 mod render;
 pub mod scale;
 mod series;
+mod track;
 
 pub use axis::Axis;
 pub use figure::Figure;

@@ -1,8 +1,11 @@
 //! Series on one pair of axes, with a legend. Sizes are in the doubled pixels of a picture.
 
 use super::axis::Axis;
+use super::field::Flow;
+use super::legend::Legend;
+use super::lettering::{TEXT_SIZE, fitted};
 use super::picture::{Drawn, FONT, GRID, Picture};
-use super::scale::{Point, Scale};
+use super::scale::{Point, Scale, evened};
 use super::series::{Ink, Series};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -12,13 +15,6 @@ const RIGHT_MARGIN: u32 = 44;
 const X_AXIS_HEIGHT: u32 = 80;
 const Y_AXIS_WIDTH: u32 = 150;
 const ARROW_HEAD: f64 = 16.0;
-const TEXT_SIZE: u32 = 32;
-/// A little over the mean width of a letter, in any font that a browser may pick.
-const LETTER_WIDTH: i32 = 16;
-const LEGEND_LINE: i32 = 40;
-const SWATCH: i32 = 40;
-/// The strokes of a direction field, across and up.
-const FIELD: [u32; 2] = [28, 16];
 
 pub struct Panel {
     axes: [Axis; 2],
@@ -26,8 +22,8 @@ pub struct Panel {
     series: Vec<Series>,
     /// The lowest and highest that is shown, on each axis.
     pub(super) bounds: [(f64, f64); 2],
-    /// Places, and the slope at each.
-    field: Vec<(Point, f64)>,
+    /// What is drawn under the series.
+    pub(crate) flow: Option<Flow>,
     /// Without the legend.
     pub(super) height: u32,
     /// Whether a unit is as long on one axis as on the other.
@@ -66,7 +62,7 @@ impl Panel {
             axes,
             series,
             bounds,
-            field: Vec::new(),
+            flow: None,
             height,
             is_to_scale: false,
         }
@@ -94,45 +90,6 @@ impl Panel {
                 *shown = near;
             }
         }
-    }
-
-    /// Adds short strokes with the slope that `slope` gives at each place. It is for linear axes.
-    pub fn add_field(&mut self, slope: impl Fn(f64, f64) -> f64) {
-        let [xs, ys] = [0, 1].map(|axis| {
-            let ((low, high), count) = (self.bounds[axis], FIELD[axis]);
-            (0..count)
-                .map(move |index| low + (high - low) * (f64::from(index) + 0.5) / f64::from(count))
-        });
-        let places = xs.flat_map(|x| ys.clone().map(move |y| (x, y)));
-        self.field = places.map(|(x, y)| ((x, y), slope(x, y))).collect();
-    }
-
-    /// The index of each series that has a name, and where that is, from the top left of the legend.
-    fn legend(&self, page_width: u32) -> Vec<(usize, (i32, i32))> {
-        let mut next = (SWATCH, LEGEND_LINE / 2);
-        let named = (self.series.iter().enumerate()).filter(|(_, series)| !series.name.is_empty());
-        let places = named.map(|(index, series)| {
-            let width = 2 * SWATCH + LETTER_WIDTH * series.name.chars().count() as i32;
-            if next.0 > SWATCH && next.0 + width > page_width as i32 + SWATCH / 2 {
-                next = (SWATCH, next.1 + LEGEND_LINE);
-            }
-            let place = next;
-            next.0 += width;
-            (index, place)
-        });
-        places.collect()
-    }
-
-    /// The field, as strokes of one length on the page.
-    fn strokes(&self, [xs, ys]: &[Scale; 2], width: u32) -> impl Iterator<Item = [Point; 2]> {
-        const HALF_LENGTH: f64 = 14.0;
-        let per_pixel =
-            [(xs, width), (ys, self.height)].map(|(it, size)| (it.high - it.low) / f64::from(size));
-        self.field.iter().map(move |&((x, y), slope)| {
-            let (run, rise) = (xs.of(1.0), ys.of(slope));
-            let share = HALF_LENGTH / libm::hypot(run / per_pixel[0], rise / per_pixel[1]);
-            [-share, share].map(|share| (xs.of(x) + share * run, ys.of(y) + share * rise))
-        })
     }
 }
 
@@ -164,8 +121,7 @@ fn clipped(points: &[Point], [xs, ys]: &[Scale; 2]) -> Vec<Vec<Point>> {
 impl Panel {
     /// With its legend.
     pub(super) fn full_height(&self, width: u32) -> u32 {
-        let legend = self.legend(width).last().map(|(_, (_, y))| y + LEGEND_LINE);
-        self.height + legend.unwrap_or(0) as u32
+        self.height + Legend::new(&self.series, width).height()
     }
 
     fn scales(&self, width: u32) -> [Scale; 2] {
@@ -176,14 +132,9 @@ impl Panel {
                 self.height - 2 * MARGIN - X_AXIS_HEIGHT,
             ]
             .map(f64::from);
-            let [across, up] = bounds.map(|(low, high)| high - low);
-            let size = (across / pixels[0]).max(up / pixels[1]);
-            for ((low, high), pixels) in bounds.iter_mut().zip(pixels) {
-                let middle = low.midpoint(*high);
-                (*low, *high) = (middle - size * pixels / 2.0, middle + size * pixels / 2.0);
-            }
+            bounds = evened(bounds, pixels);
         }
-        let has_dots = self.series.iter().any(|series| series.ink == Ink::Dots);
+        let has_dots = (self.series.iter()).any(|it| matches!(it.ink, Ink::Dots | Ink::Spot));
         let x_margin = if x_axis.name == "t" && !has_dots {
             0.0
         } else {
@@ -204,9 +155,10 @@ impl Panel {
         let ([x_axis, y_axis], width) = (&self.axes, page.dim_in_pixel().0);
         let scales = self.scales(width);
         let [xs, ys] = &scales;
-        let (area, legend) = if is_legend_first {
-            let (legend, area) = page.split_vertically(self.full_height(width) - self.height);
-            (area, legend)
+        let legend = Legend::new(&self.series, width);
+        let (area, band) = if is_legend_first {
+            let (band, area) = page.split_vertically(legend.height());
+            (area, band)
         } else {
             page.split_vertically(self.height)
         };
@@ -226,21 +178,30 @@ impl Panel {
             .y_labels(y_axis.most_ticks(ys, self.height as usize / 70))
             .x_label_formatter(&|&value| x_axis.tick(value, xs))
             .y_label_formatter(&|&value| y_axis.tick(value, ys))
-            .x_desc(x_axis.label(xs))
-            .y_desc(y_axis.label(ys))
+            .x_desc(fitted(&x_axis.label(xs), TEXT_SIZE, width - Y_AXIS_WIDTH))
+            .y_desc(fitted(
+                &y_axis.label(ys),
+                TEXT_SIZE,
+                self.height - X_AXIS_HEIGHT,
+            ))
             .draw()?;
-        let faint = RGBColor(150, 150, 150).stroke_width(2);
-        chart.draw_series(
-            self.strokes(&scales, width)
-                .map(|stroke| PathElement::new(stroke, faint)),
-        )?;
-
-        let (places, base) = (self.legend(width), area.get_base_pixel());
-        for (index, series) in self.series.iter().enumerate() {
+        let base = area.get_base_pixel();
+        if let Some(flow) = &self.flow {
+            let (across, down) = chart.plotting_area().get_pixel_range();
+            let pixels = [(across, base.0), (down, base.1)]
+                .map(|(it, base)| it.start - base..it.end - 1 - base);
+            let faint = RGBColor(150, 150, 150).stroke_width(2);
+            for stroke in flow.strokes(&scales, pixels) {
+                for piece in picture.pieces(&stroke) {
+                    area.draw(&PathElement::new(piece, faint))?;
+                }
+            }
+        }
+        for series in &self.series {
             let style = series.style();
             let placed = |&(x, y): &Point| (xs.of(x), ys.of(y).clamp(ys.low, ys.high));
             match series.ink {
-                Ink::Dots | Ink::Faint => {}
+                Ink::Dots | Ink::Faint | Ink::Spot => {}
                 Ink::Arrows(_) => {
                     for ends in series.points.as_chunks::<2>().0 {
                         let pixels = ends.each_ref().map(|end| chart.backend_coord(&placed(end)));
@@ -258,17 +219,6 @@ impl Panel {
                     }
                 }
             }
-            let place = places.iter().find(|(named, _)| *named == index);
-            if let Some(&(_, (x, y))) = place {
-                if !matches!(series.ink, Ink::Dots | Ink::Faint) {
-                    legend.draw(&PathElement::new([(x, y), (x + SWATCH, y)], style))?;
-                }
-                legend.draw_text(
-                    &series.name,
-                    &(FONT, TEXT_SIZE).into(),
-                    (x + SWATCH + 10, y - 12),
-                )?;
-            }
             if let Some((radius, mark)) = series.mark() {
                 chart.draw_series(
                     series
@@ -276,12 +226,9 @@ impl Panel {
                         .iter()
                         .map(|point| Circle::new(placed(point), radius, mark)),
                 )?;
-                if let Some(&(_, (x, y))) = place {
-                    legend.draw(&Circle::new((x + SWATCH / 2, y), radius.max(8), mark))?;
-                }
             }
         }
-        Ok(())
+        legend.draw(&band)
     }
 }
 

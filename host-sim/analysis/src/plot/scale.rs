@@ -3,6 +3,19 @@
 /// Across, and up.
 pub type Point = (f64, f64);
 
+/// `bounds`, with one widened so that a unit takes as many of the `pixels` across as up.
+pub fn evened(bounds: [(f64, f64); 2], pixels: [f64; 2]) -> [(f64, f64); 2] {
+    let [across, up] = bounds.map(|(low, high)| high - low);
+    let size = (across / pixels[0]).max(up / pixels[1]);
+    [0, 1].map(|axis| {
+        let (middle, half) = (
+            bounds[axis].0.midpoint(bounds[axis].1),
+            size * pixels[axis] / 2.0,
+        );
+        (middle - half, middle + half)
+    })
+}
+
 /// An axis in a unit that keeps its numbers short, and far from overflow and from zero width.
 pub struct Scale {
     exponent: i32,
@@ -37,6 +50,11 @@ impl Scale {
 
     pub fn of(&self, value: f64) -> f64 {
         value / 10f64.powi(self.exponent)
+    }
+
+    /// The value that is a `share` of the way along.
+    pub(super) fn at(&self, share: f64) -> f64 {
+        (self.low + share * (self.high - self.low)) * 10f64.powi(self.exponent)
     }
 
     /// Such as "angle (rad)" or "angle (1e-6 rad)".

@@ -20,6 +20,8 @@ pub enum Ink {
     /// A broad grey line.
     Behind,
     Dots,
+    /// A bold dot, for one place of note.
+    Spot,
     /// Grey dots, which do not widen the panel by more than its own height.
     Faint,
     /// From each point to the next, in pairs.
@@ -54,6 +56,7 @@ impl Series {
             Ink::Behind => return RGBColor(200, 200, 200).stroke_width(4 * LINE_WIDTH),
             Ink::Dots if self.points.len() > CROWD => COLOURS[5],
             Ink::Dots => COLOURS[0],
+            Ink::Spot => COLOURS[1],
             Ink::Faint => RGBColor(170, 170, 170),
         };
         colour.stroke_width(LINE_WIDTH)
@@ -64,6 +67,7 @@ impl Series {
         let style = self.style();
         match self.ink {
             Ink::Marked(index) if index < COLOURS.len() => Some((9, style.filled())),
+            Ink::Spot => Some((12, style.filled())),
             Ink::Marked(_) => Some((9, style)),
             Ink::Dots | Ink::Faint if self.points.len() > CROWD => Some((4, style.filled())),
             Ink::Dots | Ink::Faint => Some((6, style.filled())),

@@ -8,8 +8,13 @@ use crate::simulation::{Column, Started};
 use pendulo_core::Scaled;
 use pendulo_core::number::Real;
 
-/// The rate of change of a lone column, from the time in s and its value.
-pub type Slope = fn(&Settings, f64, f64) -> f64;
+/// The rates of change of a scenario's first columns, if those one or two are its whole state.
+pub struct Field {
+    /// 1 or 2.
+    pub states: usize,
+    /// From the time in s and the state. With one state, the second value is ignored.
+    pub rates: Box<dyn Fn(f64, [f64; 2]) -> [f64; 2]>,
+}
 
 /// Something that can be run.
 pub trait Scenario {
@@ -35,9 +40,6 @@ pub trait Scenario {
     const CONTROL: Option<Control> = None;
     /// How `pendulo view` shows it.
     const LOOK: Look = Look::PLAIN;
-    /// For the direction field in `compare`'s figure.
-    #[doc(hidden)]
-    const SLOPE: Option<Slope> = None;
     /// The key that picks a scheme in space and time, if that takes the place of the method.
     #[doc(hidden)]
     const SCHEME: Option<&'static str> = None;
@@ -47,6 +49,12 @@ pub trait Scenario {
 
     /// The columns after `t`. The terminal chart shows the first.
     fn columns(settings: &Settings) -> Vec<Column>;
+
+    /// For the direction field of a plot.
+    #[doc(hidden)]
+    fn field(_: &Settings) -> Option<Field> {
+        None
+    }
 
     /// Starts it in a float or a Q format.
     fn start<N: Real + 'static>(settings: &Settings) -> Started;

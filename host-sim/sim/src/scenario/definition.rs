@@ -1,6 +1,6 @@
 //! All that is known of a scenario, as a value.
 
-use super::{Control, Look, Scenario, Slope, Tuner, any_q};
+use super::{Control, Field, Look, Scenario, Tuner, any_q};
 use crate::Error;
 use crate::board::{Hardware, OnBoard};
 use crate::rig::Law;
@@ -15,14 +15,6 @@ use std::sync::Arc;
 
 /// A function of the settings, which may hold data such as a parsed equation.
 pub type Function<T> = Box<dyn Fn(&Settings) -> T + Send + Sync + RefUnwindSafe>;
-
-/// The rates of change of a scenario's first columns, if those one or two are its whole state.
-pub struct Field {
-    /// 1 or 2.
-    pub states: usize,
-    /// From the time in s and the state. With one state, the second value is ignored.
-    pub rates: Box<dyn Fn(f64, [f64; 2]) -> [f64; 2]>,
-}
 
 /// An equation file.
 pub trait Text: Any + Send + Sync + RefUnwindSafe {
@@ -44,7 +36,6 @@ pub struct Definition {
     pub tuner: Option<Tuner>,
     pub control: Option<Control>,
     pub look: Look,
-    pub slope: Option<Slope>,
     pub scheme: Option<&'static str>,
     pub on_board: Option<OnBoard>,
     /// For the direction field of a plot.
@@ -77,7 +68,6 @@ impl Definition {
             tuner: None,
             control: None,
             look: Look::PLAIN,
-            slope: None,
             scheme: None,
             on_board: None,
             field: None,
@@ -101,10 +91,9 @@ impl Definition {
             tuner: S::TUNER,
             control: S::CONTROL,
             look: S::LOOK,
-            slope: S::SLOPE,
             scheme: S::SCHEME,
             on_board: S::ON_BOARD,
-            field: None,
+            field: Some(Box::new(S::field as fn(&Settings) -> _)),
             program: None,
             text: None,
             // As pointers, since `S` need not be `'static`.

@@ -12,8 +12,8 @@ mod look;
 mod tuner;
 
 pub use control::{Control, Controlled};
-pub use declaration::{Scenario, Slope};
-pub use definition::{Definition, Field, Text};
+pub use declaration::{Field, Scenario};
+pub use definition::{Definition, Text};
 pub use entry::Entry;
 pub use look::{Look, Now, Pose};
 pub use tuner::{Goal, NamedGains, Tuner};
