@@ -18,7 +18,8 @@ onload = () => document.querySelector("pre").textContent = JSON.stringify(
     };
     return {
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-      across: boxes.filter((box) => box.top === boxes[0].top).length,
+      across: boxes.filter((box) => box.top === boxes[1].top).length,
+      opening: boxes[0].bottom < page.querySelector("h2").getBoundingClientRect().top,
       narrowest: Math.min(...boxes.map((box) => box.width)),
       empty: all("h2 + p + .figures").filter((group) => !group.querySelector("polyline")).length,
       spilled: all("svg text").filter(spills).map((text) => text.textContent.trim()),
@@ -91,6 +92,7 @@ fn it_fits_a_phone_and_a_desk_and_a_files_name_stays_text() {
         let counts =
             ["overflow", "empty", "active", "across"].map(|key| page[key].as_i64().unwrap());
         assert_eq!(counts, [0, 0, 0, across], "{page}");
+        assert_eq!(page["opening"], true);
         assert_eq!(page["spilled"], json!([]));
         assert!(page["narrowest"].as_f64().unwrap() >= 300.0, "{page}");
         assert_eq!(page["sections"].as_array().unwrap().len(), 8, "{page}");

@@ -112,7 +112,8 @@ fn text(
 fn axis(scale: &Scale, least_width: usize) -> Axis<'static> {
     let Scale { low, high, .. } = *scale;
     let digits = if high - low < 0.1 * high.abs() { 6 } else { 3 };
-    let labels = [low, low.midpoint(high), high]
+    let middle = Some(low.midpoint(high)).filter(|it| it.abs() > 1e-3 * (high - low));
+    let labels = [low, middle.unwrap_or(0.0), high]
         .map(|value| format!("{:>least_width$}", significant(value, digits)));
     Axis::default().bounds([low, high]).labels(labels)
 }

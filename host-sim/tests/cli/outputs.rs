@@ -189,16 +189,16 @@ fn a_png_shows_the_curve_at_any_scale() {
 }
 
 #[test]
-fn a_dense_curve_stays_inside_its_three_panels() {
+fn a_dense_curve_stays_inside_its_panels() {
     let lines = curve_in_png("pendulum --dt 0.01 --duration 1000");
     let bands = lines
         .split(|&pixels| pixels == 0)
         .filter(|band| !band.is_empty());
     let heights: Vec<_> = bands.map(<[usize]>::len).collect();
-    // Each curve fills its panel, so the three are equally tall.
-    assert_eq!(heights.len(), 3);
+    // Each curve fills its panel, so the three above the phase portrait are equally tall.
+    assert_eq!(heights.len(), 4);
     assert!(
-        heights
+        heights[..3]
             .iter()
             .all(|height| height.abs_diff(heights[0]) <= 3),
         "{heights:?}"

@@ -40,7 +40,7 @@ impl Comparison {
             (None, _) => vec![self.why_unmeasured().into()],
             (Some((best, last)), Some(horizon)) => self.partings(best, last, horizon),
             (Some((best, last)), None) => {
-                let cause = self.cause(best, &rows);
+                let cause = self.cause(best, &rows).filter(|_| worst(last) > 0.0);
                 [self.ranking(best, last)]
                     .into_iter()
                     .chain(cause)
@@ -99,14 +99,21 @@ impl Comparison {
             None => " from a reference of unknown error",
             _ => "",
         };
-        let error = format!("strays by at most {least} in {column}{caveat}");
+        let error = match worst(best) {
+            0.0 if doubt.is_none() => format!("matches a reference of unknown error in {column}"),
+            0.0 => format!("matches the reference in {column}"),
+            _ => format!("strays by at most {least} in {column}{caveat}"),
+        };
         if std::ptr::eq(best, last) {
             format!("The run in {name} {error}.")
         } else if least == most {
-            format!("Every run that could be measured {error}.")
+            match self.rows.iter().all(|row| worst(row).is_finite()) {
+                true => format!("Every run {error}."),
+                false => format!("Every run that could be measured {error}."),
+            }
         } else {
             let other = self.called(last);
-            format!("The best run, {name}, {error}; the worst, {other}, by {most}.")
+            format!("The best run, {name}, {error}; the worst, {other}, strays by {most}.")
         }
     }
 
@@ -141,7 +148,9 @@ impl Comparison {
                 let variant = self.variant_name(row.variant)?;
                 Some(format!("{} with {variant}", self.amount(worst(row))))
             }));
-            return Some(format!("The best run's error becomes {errors}."));
+            // With only two, the ranking has named both.
+            return (self.rows.len() > 2)
+                .then(|| format!("The best run's error becomes {errors}."));
         }
         let shares = (peers.iter().filter(|row| row.numeric != Numeric::F64))
             .filter_map(|row| Some((row.numeric, row.measures.from_type?)));
@@ -176,31 +185,38 @@ impl Comparison {
         };
         let (method, own) = (best.method, self.amount(from_method));
         Some(format!(
-            "With {method}, {limit}: the method costs {own}, and rounding costs {costs}."
+            "With {method}, {limit}: the method costs {own}, and the type costs {costs}."
         ))
     }
 
     fn troubles(&self) -> Option<String> {
-        let clause = |verb: &str, has: fn(&Row) -> bool| {
+        let clause = |verb: &str, has: &dyn Fn(&Row) -> bool| {
             let rows = Vec::from_iter(self.rows.iter().filter(|row| has(row)));
             let names = listed(rows.iter().map(|row| self.called(row)));
             match rows.len() {
                 0 => None,
                 1 if self.rows.len() == 1 => Some(format!("the run {verb}")),
                 count if count == self.rows.len() => Some(format!("every run {verb}")),
-                count => Some(format!("{} {verb} ({names})", counted(count as u64, "run"))),
+                count => Some(format!("{} ({names}) {verb}", counted(count as u64, "run"))),
             }
         };
+        let time = |row: &Row| match row.outcome {
+            Outcome::Diverged(time, _) => Some(time),
+            _ => None,
+        };
+        let times = Vec::from_iter(self.rows.iter().filter_map(time));
+        let first = brief(times.iter().copied().fold(f64::INFINITY, f64::min));
+        let which = if times.len() > 1 { ", the first" } else { "" };
         let clauses = [
-            clause("diverged", |row| {
-                matches!(row.outcome, Outcome::Diverged(..))
-            }),
-            clause("could not start", |row| {
+            clause("could not start", &|row| {
                 matches!(row.outcome, Outcome::Refused(_))
             }),
-            clause("overflowed", |row| {
+            clause("overflowed", &|row| {
                 let it = row.measures;
                 row.trouble().is_none() && it.saturations > Some(0) && it.clipped.is_none()
+            }),
+            clause(&format!("diverged{which} at t = {first} s"), &|row| {
+                time(row).is_some()
             }),
         ];
         let mut sentence = listed(clauses.into_iter().flatten());

@@ -18,13 +18,15 @@ impl Pair {
     pub fn named(names: [&str; 2], settings: &Settings) -> Result<Self, Error> {
         let columns = (settings.scenario().columns)(settings);
         let known = Vec::from_iter(["t"].into_iter().chain(columns.iter().map(Column::name)));
+        // Any one letter is near enough to `t`, which is seldom what was meant.
+        let near = |name: &str| &known[usize::from(name.chars().count() == 1)..];
         let find = |option, name| match known.iter().position(|known| *known == name) {
             Some(0) => Ok(Quantity::Time),
             Some(index) => Ok(Quantity::Column(index - 1)),
             None => Err(Error::Input(format!(
                 "there is no column {} for {option}; {}",
                 quoted(name),
-                suggestion(name, &known)
+                suggestion(name, near(name))
             ))),
         };
         Ok(Self([find("--x", names[0])?, find("--y", names[1])?]))

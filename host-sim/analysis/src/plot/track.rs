@@ -11,6 +11,8 @@ const CELLS: f64 = 600.0;
 const GROWTH: f64 = 1.2;
 /// In cells. A stroke this long always leaves its cell, so a slow path is not broken into dots.
 const SHORTEST: f64 = 1.5;
+/// In cells. A gap this short is covered already, and drawing across it makes a far smaller SVG.
+const BRIDGED: f64 = 8.0;
 /// Nothing is forgotten until there are this many strokes.
 const FEW: usize = 30_000;
 
@@ -68,7 +70,7 @@ impl Track {
         (across / self.cell[0]).abs().max((up / self.cell[1]).abs())
     }
 
-    /// A test that marks the cells of a stroke, and gives a point in each that had no mark.
+    /// A function that marks the cells of a stroke, and gives a point in each that had no mark.
     fn marker(&self) -> impl FnMut([Point; 2], &mut dyn FnMut(Point)) {
         const SIDE: usize = CELLS as usize + 2;
         // From the start, so that the grid stays put while the bounds creep.
@@ -114,10 +116,11 @@ impl Track {
 
     /// The unbroken lines that make it up.
     pub fn lines(&self) -> impl Iterator<Item = Vec<Point>> {
-        let lines = self.strokes.chunk_by(|last, next| last[1] == next[0]);
-        lines.map(|line| {
-            let ends = line.iter().map(|stroke| stroke[1]);
-            [line[0][0]].into_iter().chain(ends).collect()
+        let lines = (self.strokes).chunk_by(|last, next| self.length([last[1], next[0]]) < BRIDGED);
+        lines.map(|strokes| {
+            let mut line = strokes.concat();
+            line.dedup();
+            line
         })
     }
 
