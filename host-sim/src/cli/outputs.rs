@@ -23,7 +23,7 @@ pub(super) struct Outputs {
     /// Keep only every Nth row of the CSV, and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = at_least_one, allow_negative_numbers = true)]
     every: u64,
-    /// Plot every column against time, to FILE.svg or FILE.png
+    /// Plot the columns against time, to FILE.svg or FILE.png
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Draw --y against this column, or against t, in the plot or the terminal's chart

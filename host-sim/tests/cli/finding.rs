@@ -81,6 +81,10 @@ fn it_holds_in_odd_cases() {
             "cart-pole --duration 0.2",
             "the controller's number type costs",
         ),
+        (
+            "double-pendulum --set angle1=3 --set angle2=3 --dt 10ms --duration 30 --method rk4 --numeric q16.16,f64",
+            "no run can be judged after that. The run in f64 by rk4 follows it until t = ",
+        ),
         // With no rate, y gains inflow × 4 s.
         (
             "growth --set rate=0 --dt 1 --numeric f64 --method euler --vary inflow=0,1,2",

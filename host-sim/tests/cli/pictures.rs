@@ -106,6 +106,60 @@ fn a_circular_orbit_is_round_and_whole_however_long_it_runs() {
 }
 
 #[test]
+fn compare_draws_an_orbit_round_too() {
+    let svg = Svg::of("compare orbit --duration 2 --numeric f64 --method rk4 --chart phase");
+    let [_, [across, up]] = extent(&svg.lines(CURVE)[..1]);
+    assert_near(across, up, 2.0);
+}
+
+#[test]
+fn a_legend_lies_clear_of_every_pair_of_axes() {
+    for (line, names) in [
+        ("run magnus", &["left", "distance", "height"][..]),
+        ("run pendulum", &["start"]),
+        ("compare spring --method rk4", &["f64", "f32", "q16.16"]),
+    ] {
+        let svg = Svg::of(&format!("{line} --duration 1"));
+        let heights = svg.each("text", |node| {
+            let height = -node.attribute("y")?.parse::<f64>().ok()?;
+            names.contains(&node.text()?.trim()).then_some(height)
+        });
+        let axes = svg.lines("#000000");
+        assert!(heights.len() == names.len() && !axes.is_empty(), "{line}");
+        for [[_, middle], [_, half]] in axes.chunks(1).map(extent) {
+            // A letter is 26 pixels high.
+            let is_clear = |height: &f64| (height - middle).abs() > half + 26.0;
+            assert!(heights.iter().all(is_clear), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_fall_and_a_flywheel_run_along_their_fields() {
+    for line in [
+        "run free-fall --set drag=quadratic --set altitude=9000 --x height --y velocity",
+        "run flywheel --set friction=0.1 --x t --y omega",
+    ] {
+        let svg = Svg::of(line);
+        let (path, mut checked) = (svg.lines(CURVE).concat(), 0);
+        for ([x, y], angle) in strokes(&svg) {
+            let is_near = |at: &&Point| (at[0] - x).hypot(at[1] - y) < 30.0;
+            let near = Vec::from_iter(path.iter().filter(is_near));
+            let Some((from, to)) = near.first().zip(near.last()) else {
+                continue;
+            };
+            let chord = [to[0] - from[0], to[1] - from[1]];
+            // So long a chord goes straight through the stroke.
+            if chord[0].hypot(chord[1]) > 54.0 {
+                assert_points(angle, chord);
+                checked += 1;
+            }
+        }
+        assert!(checked > 5, "{line}");
+    }
+}
+
+#[test]
 fn unlike_units_each_fill_their_own_axis() {
     // The speed is 6.3 times the stretch.
     let svg = Svg::of("run spring --set damping=0 --x position --y velocity");
@@ -218,7 +272,7 @@ fn a_wrong_column_is_named_before_anything_runs() {
         ),
         (
             "run projectile --x x --y height",
-            "choose from height, distance",
+            "choose from t, height, distance",
         ),
         ("run pendulum --x angle", "--y"),
         ("run pendulum --y angle", "--x"),

@@ -4,6 +4,7 @@ use super::Comparison;
 use super::cost::CORES;
 use super::row::{Curves, Row};
 use crate::plot::field::{Quantity, flow};
+use crate::plot::portrait::shaped;
 use crate::plot::{Axis, Figure, Ink, Panel, Point, Series};
 use pendulo_message::text::brief;
 use pendulo_sim::Error;
@@ -56,6 +57,7 @@ impl Comparison {
             Chart::Phase => {
                 let pair = [self.focus.value, self.focus.partner?];
                 let figure = self.curves(rows, pair.map(axis), |it| &it.phase)?;
+                let figure = shaped(figure, pair.map(|index| &self.columns[index]));
                 Some(self.with_field(figure, pair.map(Quantity::Column)))
             }
             Chart::Error => panel(

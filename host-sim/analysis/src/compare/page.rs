@@ -120,7 +120,7 @@ impl Comparison {
         rows.truncate(COLOURS.len());
         let is_measured = rows.iter().any(|row| row.measures.worst.is_some());
         let errors = self.figure(Chart::Error, &rows).filter(|_| is_measured);
-        let picture = (errors.map(|panel| ("Distance from the reference", panel)))
+        let picture = (errors.map(|panel| ("Errors", panel)))
             .or_else(|| Some(("Trajectories", self.figure(Chart::Trajectory, &rows)?)));
         Ok(html! {
             .opening {

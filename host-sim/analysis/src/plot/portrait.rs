@@ -10,6 +10,21 @@ use pendulo_sim::{Column, Error, Run, Settings, Unit};
 /// Columns with no unit may measure unlike things, and do if one spans this many times the other.
 const SLIVER: f64 = 20.0;
 
+/// Whether a unit should be as long on one axis as on the other.
+fn share_a_scale(columns: [&Column; 2], bounds: [(f64, f64); 2]) -> bool {
+    let [unit, other] = columns.map(Column::unit);
+    let [across, up] = bounds.map(|(low, high)| high - low);
+    unit == other && (unit != Unit::NONE || across.max(up) <= SLIVER * across.min(up))
+}
+
+/// A `panel` of two `columns`, in true shape if they are alike.
+pub(crate) fn shaped(panel: Panel, columns: [&Column; 2]) -> Panel {
+    match share_a_scale(columns, panel.bounds) {
+        true => panel.true_to_scale(),
+        false => panel,
+    }
+}
+
 /// What goes across, and up.
 #[derive(Clone, Copy)]
 pub struct Pair([Quantity; 2]);
@@ -18,15 +33,18 @@ impl Pair {
     pub fn named(names: [&str; 2], settings: &Settings) -> Result<Self, Error> {
         let columns = (settings.scenario().columns)(settings);
         let known = Vec::from_iter(["t"].into_iter().chain(columns.iter().map(Column::name)));
-        // Any one letter is near enough to `t`, which is seldom what was meant.
-        let near = |name: &str| &known[usize::from(name.chars().count() == 1)..];
+        let hint = |name: &str| match name.chars().count() {
+            // Any one letter is near every other.
+            1 => format!("choose from {}", known.join(", ")),
+            _ => suggestion(name, &known),
+        };
         let find = |option, name| match known.iter().position(|known| *known == name) {
             Some(0) => Ok(Quantity::Time),
             Some(index) => Ok(Quantity::Column(index - 1)),
             None => Err(Error::Input(format!(
                 "there is no column {} for {option}; {}",
                 quoted(name),
-                suggestion(name, near(name))
+                hint(name)
             ))),
         };
         Ok(Self([find("--x", names[0])?, find("--y", names[1])?]))
@@ -70,11 +88,8 @@ impl Portrait {
         self.track.add(self.pair.point(run));
     }
 
-    /// Whether a unit should be as long on one axis as on the other.
     pub fn is_to_scale(&self) -> bool {
-        let [unit, other] = self.columns.each_ref().map(Column::unit);
-        let [across, up] = self.track.bounds.map(|(low, high)| high - low);
-        unit == other && (unit != Unit::NONE || across.max(up) <= SLIVER * across.min(up))
+        share_a_scale(self.columns.each_ref(), self.track.bounds)
     }
 
     pub(super) fn panel(&self, run: &Run) -> Panel {
@@ -83,10 +98,7 @@ impl Portrait {
         let start = Series::new("start", Ink::Spot, [self.track.start]);
         let mut panel = Panel::new(axes, lines.chain([start]).collect(), 1100);
         panel.flow = flow(run.settings(), self.pair.0);
-        match self.is_to_scale() {
-            true => panel.true_to_scale(),
-            false => panel,
-        }
+        shaped(panel, self.columns.each_ref())
     }
 
     pub fn figure(&self, run: &Run) -> Figure {

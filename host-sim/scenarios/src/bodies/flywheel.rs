@@ -6,6 +6,7 @@ use pendulo_core::body::{Flywheel, MassProperties};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::{Error, Units};
+use pendulo_sim::scenario::Field;
 use pendulo_sim::{
     Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Supply, Unit,
 };
@@ -40,6 +41,17 @@ impl Scenario for FlywheelScenario {
             Column::new("omega", Unit::ANGULAR_SPEED),
             Column::new("energy", Unit::ENERGY),
         ]
+    }
+
+    fn field(settings: &Settings) -> Option<Field> {
+        let moment = moment(settings).ok()?;
+        let [torque, until, friction] =
+            ["torque", "drive_time", "friction"].map(|key| settings.number(key));
+        let rates = Box::new(move |time: f64, [omega, _]: [f64; 2]| {
+            let torque = if time < until { torque } else { 0.0 };
+            [(torque - friction * omega) / moment, 0.0]
+        });
+        Some(Field { states: 1, rates })
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {

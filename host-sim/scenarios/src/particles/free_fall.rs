@@ -4,8 +4,10 @@ use super::flight::{self, Landing};
 use super::{FEW, Scene, motion};
 use crate::looks::DROP;
 use crate::mechanics::{Built, GRAVITY, explained};
+use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles};
+use pendulo_sim::scenario::Field;
 use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[Key::number("height", Unit::LENGTH).default("80"), GRAVITY];
@@ -23,6 +25,22 @@ impl Scenario for FreeFall {
             Column::new("height", Unit::LENGTH),
             Column::new("velocity", Unit::SPEED),
         ]
+    }
+
+    fn field(settings: &Settings) -> Option<Field> {
+        let (dt, (units, _)) = (settings.number("dt"), flight::fit(0.0, 0.0, settings));
+        let gravity = Gravity::down(settings.number("gravity"), units).ok()?;
+        let forces = (gravity, flight::drag(0.0, units, settings).ok()?);
+        // A step by Euler's method adds just the rate at its start.
+        let acceleration = move |[height, velocity]: [f64; 2]| {
+            let mut world = Particles::<f64, 2, FEW>::new(dt, units).ok()?;
+            let particle = Particle::at([0.0, height]).with_velocity([0.0, velocity]);
+            world.add(particle).ok()?;
+            let _ = world.step(Method::Euler, &forces);
+            Some((motion(&world, 0).1[1] - velocity) / dt)
+        };
+        let rates = Box::new(move |_, at: [f64; 2]| [at[1], acceleration(at).unwrap_or(f64::NAN)]);
+        Some(Field { states: 2, rates })
     }
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {

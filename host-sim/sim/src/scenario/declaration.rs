@@ -12,7 +12,8 @@ use pendulo_core::number::Real;
 pub struct Field {
     /// 1 or 2.
     pub states: usize,
-    /// From the time in s and the state. With one state, the second value is ignored.
+    /// From the time in s and the state. With one state, the second value is ignored. With two, the
+    /// time is zero. Nothing is drawn where a rate is NaN.
     pub rates: Box<dyn Fn(f64, [f64; 2]) -> [f64; 2]>,
 }
 
