@@ -4,6 +4,7 @@ use pendulo_compiler::Graph;
 use pendulo_core::control::Controller;
 use pendulo_core::model::{Model, Ranges};
 use pendulo_core::number::{Fixed, Range};
+use pendulo_sim::Settings;
 use std::error::Error;
 use std::path::PathBuf;
 
@@ -69,6 +70,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         Graph::of_controller(&PID, STEP, [Range::ANGLE; 2]),
     ] {
         programs += &format!("&{:?},", graph?.program::<Fixed>()?);
+    }
+    for text in [
+        include_str!("text/pendulum.toml"),
+        include_str!("text/cart-pole.toml"),
+        include_str!("text/cart-pole-energies.toml"),
+    ] {
+        let settings = Settings::parse(text, "text", &[])?.with("numeric", "fixed")?;
+        let program = settings.scenario().program.as_ref().ok_or("no program")?;
+        programs += &format!("&{:?},", program(&settings)?);
     }
     std::fs::write(out.join("programs.rs"), format!("[{programs}]"))?;
     println!("cargo::rerun-if-changed=src/problem.rs");

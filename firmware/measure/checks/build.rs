@@ -8,6 +8,7 @@ use std::path::PathBuf;
 mod equations;
 #[path = "../link.rs"]
 mod link;
+mod record_texts;
 use equations::*;
 
 /// A `static` of this `name`.
@@ -37,7 +38,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         programs::<Q8_24>("Q8_24")?,
         programs::<Q8_8>("Q8_8")?,
     ];
-    let path = PathBuf::from(std::env::var("OUT_DIR")?).join("programs.rs");
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    let texts = record_texts::texts("FIXED", "fixed")? + &record_texts::texts("F32", "f32")?;
+    std::fs::write(out.join("texts.rs"), texts)?;
     println!("cargo::rerun-if-changed=src/equations.rs");
-    Ok(std::fs::write(path, lists.concat())?)
+    Ok(std::fs::write(out.join("programs.rs"), lists.concat())?)
 }

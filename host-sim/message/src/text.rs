@@ -53,7 +53,7 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
     let word = word.to_lowercase();
     let nearest = known
         .iter()
-        .map(|name| (strsim::osa_distance(&word, name), name))
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
         .filter(|(distance, name)| *distance <= (name.len() / 3).max(1))
         .min_by_key(|(distance, _)| *distance);
     match nearest {

@@ -1,8 +1,10 @@
 //! What must hold for any bytes. Each function panics if it does not.
 
 mod data;
+mod equations;
 
 pub use data::data;
+pub use equations::{loader, parser};
 
 use pendulo_app::config::{BLANK, SLOT_BYTES};
 use pendulo_app::{Board, LinkService, PULSE_LIMITS, Supervisor, boot};

@@ -14,8 +14,8 @@ use pendulo_core::number::{Fixed, Range};
 use pendulo_core::program::{ControllerProgram, ModelProgram};
 
 const STEPS: usize = 2000;
-/// The pendulum, the cart-pole, the Lorenz system and the PID.
-static WORDS: [&[u64]; 4] = include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+/// The pendulum, the cart-pole, the Lorenz system and the PID, and then the three files of `text`.
+static WORDS: [&[u64]; 7] = include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
 /// One type takes each of the models, with room to spare.
 type Program = ModelProgram<Fixed, 4, 1, 32>;
@@ -66,6 +66,33 @@ fn interpreted<M: Model<AXES, INPUTS> + Copy, const AXES: usize, const INPUTS: u
     });
 }
 
+/// The same physics from an equation file, whose bits are its own.
+fn from_text<M: Model<AXES, INPUTS> + Copy, const AXES: usize, const INPUTS: usize>(
+    name: &str,
+    step: fn(&mut Program, &mut State<Fixed, 4>, Fixed),
+    meter: &Meter,
+    (words, method): (&[u64], Method),
+    (model, start, ranges): Work<M, AXES, INPUTS>,
+) {
+    let mut program = Program::from_words(black_box(words)).unwrap();
+    let padded = from_fn(|i| start.get(i).copied().unwrap_or(0.0));
+    let mut state = program.state(padded, [0.0; 4]).unwrap();
+    let exact = model.prepare::<f64>(STEP, ranges).unwrap();
+    let (mut exact_state, mut tally) = (exact.state(start, [0.0; AXES]).unwrap(), Tally::default());
+    for _ in 0..STEPS {
+        let (count, ()) = meter.count(step, |step| {
+            step(&mut program, &mut state, Fixed::default())
+        });
+        let _ = exact.step(method, &mut exact_state, [0.0; INPUTS]);
+        tally.add(
+            count,
+            program.position(&state)[0] - exact.position(&exact_state)[0],
+        );
+    }
+    assert_eq!(state.saturations(), 0);
+    tally.print(name);
+}
+
 fn compiled_lorenz(
     name: &str,
     step: fn(&PreparedModel<Lorenz, Fixed, 3>, &mut State<Fixed, 3>),
@@ -107,13 +134,13 @@ pub fn run(meter: &Meter) {
     let cart_pole = (CART_POLE, [0.0, 1.0], cart_pole_ranges());
     let lorenz = (Lorenz, [1.0; 3], lorenz_ranges());
     macro_rules! cases {
-        ($($name:literal: $index:literal, $method:ident, $work:ident;)*) => {$(
+        ($($name:literal: $index:literal, $method:ident, $work:ident, $measure:ident;)*) => {$(
             case!(
                 $name,
                 fn(program: &mut Program, state: &mut State<Fixed, 4>, input: Fixed) {
                     program.step($method, state, [input]);
                 },
-                interpreted,
+                $measure,
                 meter,
                 (WORDS[$index], Method::$method),
                 $work
@@ -121,10 +148,14 @@ pub fn run(meter: &Meter) {
         )*};
     }
     cases! {
-        "program-pendulum-verlet": 0, Verlet, pendulum;
-        "program-pendulum-rk4": 0, Rk4, pendulum;
-        "program-cart-pole-rk4": 1, Rk4, cart_pole;
-        "program-lorenz-rk4": 2, Rk4, lorenz;
+        "program-pendulum-verlet": 0, Verlet, pendulum, interpreted;
+        "program-pendulum-rk4": 0, Rk4, pendulum, interpreted;
+        "program-cart-pole-rk4": 1, Rk4, cart_pole, interpreted;
+        "program-lorenz-rk4": 2, Rk4, lorenz, interpreted;
+        "program-text-pendulum-verlet": 4, Verlet, pendulum, from_text;
+        "program-text-pendulum-rk4": 4, Rk4, pendulum, from_text;
+        "program-text-cart-pole-rk4": 5, Rk4, cart_pole, from_text;
+        "program-text-energies-rk4": 6, Rk4, cart_pole, from_text;
     }
     case!(
         "program-lorenz-rk4-compiled",

@@ -12,6 +12,7 @@ mod mimo_regulator;
 mod programs;
 mod rigs;
 mod runs;
+mod texts;
 
 use core::hint::black_box;
 use equations::STEP;
@@ -63,6 +64,20 @@ pub fn run(report: &mut dyn FnMut(Outcome)) -> Result<(), Error> {
         "q8.24": Q8_24, 1e-5, Q8_24, run_in_real;
         "q8.8": Q8_8, 0.1, Q8_8, run_in_real;
     }
+    let mut in_type = |number, run: fn(Report) -> Result<(), Error>| {
+        run(&mut |case, method, digest| {
+            report(Outcome {
+                case,
+                number,
+                method: method.name(),
+                digest,
+            })
+        })
+    };
+    in_type("fixed", |report| {
+        texts::run_in::<Fixed>(texts::FIXED, report)
+    })?;
+    in_type("f32", |report| texts::run_in::<f32>(texts::F32, report))?;
     let mut clock = Clock::new(black_box(1000), black_box(8), black_box(0))?;
     black_box(clock.steps_due(black_box(u32::MAX)));
     Ok(())

@@ -99,7 +99,9 @@ fn run_keys(system: &System) -> impl Iterator<Item = Key> {
 fn field(system: &Arc<System>, settings: &Settings) -> Option<Field> {
     let instance = prepare::instance(system, settings).ok()?;
     let states = Vec::from_iter(system.with_role(&[Role::State, Role::Velocity]));
-    if system.outputs.is_some() || !(1..=2).contains(&states.len()) {
+    // A plane of two states has no room for the time.
+    let most = if system.names[0].is_used { 1 } else { 2 };
+    if system.outputs.is_some() || !(1..=most).contains(&states.len()) {
         return None;
     }
     let work = RefCell::new((instance.rates(), instance.values));

@@ -178,10 +178,10 @@ impl Settings {
     pub fn control(&self) -> Result<Control, Error> {
         let scenario = self.scenario();
         (scenario.control).ok_or_else(|| {
-            Error::Input(format!(
-                "{} has no controller for a board to run",
-                scenario.name
-            ))
+            Error::Input(match scenario.text {
+                Some(_) => "a board does not run an equation file".into(),
+                None => format!("{} has no controller for a board to run", scenario.name),
+            })
         })
     }
 
