@@ -55,6 +55,21 @@ fn each_scenario_file_keeps_every_value_and_runs() {
 }
 
 #[test]
+fn an_equation_file_keeps_its_text_and_its_meaning() {
+    let path = sample("../5/equations.toml");
+    let settings = Settings::load(&path, BUILT_IN).unwrap();
+    assert_eq!(
+        settings.to_toml(),
+        fs::read_to_string(path).unwrap().replace('\r', "")
+    );
+    let mut run = Run::start(&settings).unwrap();
+    while run.step().unwrap() {}
+    // At rest, the controller's 80 N/m and the spring's 20 N/m share the load.
+    assert!((run.now().column("x") - (80.0 * 0.1 - 1.0) / 100.0).abs() < 5e-4);
+    assert_eq!(run.warnings(), [""; 0]);
+}
+
+#[test]
 fn each_recording_replays_bit_for_bit() {
     for name in ["hil.jsonl", "monitor.jsonl"] {
         let output = pendulo(&["replay", sample(name).to_str().unwrap(), "--json"]);

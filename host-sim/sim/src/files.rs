@@ -51,6 +51,9 @@ impl Settings {
     /// file that these settings came from. With neither, this is [`Self::to_toml`].
     #[doc(hidden)]
     pub fn to_toml_over(&self, destination: &Path) -> Result<String, Error> {
+        if self.scenario().text.is_some() {
+            return Ok(self.to_toml());
+        }
         let destination = Some(destination).filter(|path| *path != Path::new("-"));
         let mut paths = destination.into_iter().chain(self.file());
         match paths.find_map(|path| Original::new(read_as_written(path)?, self)) {

@@ -121,8 +121,16 @@ const EXTREMES: [&str; 11] = [
     "0", "-1", "5e-324", "1e-300", "1e-12", "1e9", "1e30", "1e300", "-1.7e308", "nan", "inf",
 ];
 
-/// The keys that `list` shows with a number, or as unset.
+/// The keys that `list` shows with a number, or as unset. An equation file has them in its tables.
 fn numeric_keys(scenario: &str) -> Vec<String> {
+    let settings = Settings::load(scenario, BUILT_IN).unwrap();
+    if settings.scenario().text.is_some() {
+        return settings
+            .parameters()
+            .into_iter()
+            .map(String::from)
+            .collect();
+    }
     let listing = pendulo(&format!("list {scenario}")).result();
     let keys = listing.lines().filter_map(|line| {
         let (key, rest) = line.trim_start_matches("# ").split_once(" = ")?;

@@ -33,7 +33,12 @@ fn a_listed_scenario_is_a_file_that_runs_the_same() {
             let listing = pendulo(&format!("list {scenario} {options}")).result();
             assert!(listing.contains("# Columns: t (s), "));
             let by_name = pendulo(&format!("run {scenario} {options} --json")).result();
-            assert_eq!(run_file(listing, "").result(), by_name);
+            // An equation file is called by its own name.
+            let by_file = run_file(listing, "").result();
+            assert_eq!(
+                by_file.replacen("\"rig\"", &format!("{scenario:?}"), 1),
+                by_name
+            );
         }
     }
 }
@@ -95,8 +100,8 @@ fn a_fault_is_given_with_its_line() {
 
 #[test]
 fn a_newer_format_is_refused_before_its_keys_are() {
-    run_file("scenario = \"rocket\"\nfuel = 3\nversion = 2\n", "")
-        .assert_error(2, &["format version 2"]);
+    run_file("scenario = \"rocket\"\nfuel = 3\nversion = 3\n", "")
+        .assert_error(2, &["format version 3"]);
 }
 
 #[test]

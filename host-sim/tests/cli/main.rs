@@ -4,6 +4,7 @@ mod accuracy;
 mod bad_input;
 mod bodies;
 mod compare;
+mod equations;
 mod files;
 mod finding;
 mod fractions;

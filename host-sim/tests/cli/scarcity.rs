@@ -18,6 +18,36 @@ fn limited(limit: &str, folder: impl AsRef<Path>, line: &str) -> Outcome {
 }
 
 #[test]
+fn equations_past_a_limit_are_refused_in_little_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let each =
+        |count: usize, line: &dyn Fn(usize) -> String| String::from_iter((1..=count).map(line));
+    // Each is short as text, and vast if it is written out.
+    let doubling = each(2000, &|i| {
+        format!("d{i} = sin(d{0}) * cos(d{0} + x)\n", i - 1)
+    });
+    for (lines, words) in [
+        (format!("x' = {}", "(".repeat(900_000)), "200 levels"),
+        (each(50_000, &|i| format!("x{i}' = 1\n")), "32 states"),
+        (
+            format!("x' = x{}", each(50_000, &|i| format!("+sin(x*{i})"))),
+            "20,000 operations",
+        ),
+        (
+            format!("x'' = -x\nd0 = x\n{doubling}y' = d2000''"),
+            "20,000 operations",
+        ),
+    ] {
+        fs::write(
+            folder.path().join("big.toml"),
+            format!("[plant]\nequations = \"\"\"\n{lines}\n\"\"\""),
+        )
+        .unwrap();
+        limited("ulimit -d 131072", &folder, "run big.toml").assert_error(2, &[words]);
+    }
+}
+
+#[test]
 fn no_command_spoils_an_earlier_file_when_it_cannot_write() {
     let folder = tempfile::tempdir().unwrap();
     pendulo_in(&folder, "run log --duration 3 --csv swing.csv").result();

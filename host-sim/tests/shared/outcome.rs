@@ -49,7 +49,7 @@ impl Outcome {
         }
     }
 
-    /// Checks for `status`, no result, all of `words`, and a single error after any notes.
+    /// Checks for `status`, no result, all of `words`, and a single error after any notes. It may show its line.
     #[track_caller]
     pub fn assert_error(&self, status: i32, words: &[&str]) {
         assert_eq!(
@@ -61,6 +61,7 @@ impl Outcome {
             .stderr
             .lines()
             .filter(|line| !line.starts_with("note: "))
+            .filter(|line| !(line.starts_with("  ") && line.contains(" | ")))
             .collect();
         assert!(
             matches!(said[..], [line] if line.starts_with("error: ")),

@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 #[test]
 fn each_scenario_has_the_keys_that_its_capabilities_name() {
-    for scenario in BUILT_IN.iter().map(Entry::definition) {
+    // In an equation file, a key's name is the user's own.
+    let all = BUILT_IN.iter().map(Entry::definition);
+    for scenario in all.filter(|it| it.text.is_none()) {
         let (mut declared, implied) = (
             scenario.capabilities,
             Capabilities::implied_by(&scenario.keys),

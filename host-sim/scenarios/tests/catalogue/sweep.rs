@@ -106,7 +106,7 @@ fn reference(settings: &Settings, finer: u64) -> Option<Outcome> {
     let (mut settings, dt) = (settings.clone(), settings.number("dt"));
     let mut stride = 1;
     if settings.capabilities().substeps {
-        let substep = settings.number("substep") / finer as f64;
+        let substep = pendulo_sim::rig::longest_substep(&settings) / finer as f64;
         settings.set_number("substep", substep).unwrap();
         return outcome(&settings, stride, false);
     } else if settings.scenario().control.is_some() {
