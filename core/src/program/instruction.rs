@@ -102,7 +102,7 @@ impl Instruction {
     }
 
     /// `None` unless they are an instruction's.
-    pub(super) fn from_words(words: [u64; 3]) -> Option<Self> {
+    pub fn from_words(words: [u64; 3]) -> Option<Self> {
         let [head, operands, slot] = words;
         let instruction = Self {
             opcode: *OPCODES.get(usize::from(head as u8))?,

@@ -12,6 +12,8 @@ use std::path::PathBuf;
 mod problem;
 #[path = "src/recorded.rs"]
 mod recorded;
+#[cfg(feature = "survey")]
+mod survey;
 use problem::*;
 use recorded::*;
 
@@ -71,6 +73,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         programs += &format!("&{:?},", graph?.program::<Fixed>()?);
     }
     std::fs::write(out.join("programs.rs"), format!("[{programs}]"))?;
+    #[cfg(feature = "survey")]
+    {
+        let programs = (survey::graphs().concat().into_iter()).map(|(name, graph)| {
+            format!("({name:?}, &{:?}),", graph.program::<Fixed>().expect(name))
+        });
+        let programs = String::from_iter(programs);
+        std::fs::write(out.join("survey.rs"), format!("&[{programs}]"))?;
+        println!("cargo::rustc-link-arg-examples=-Tlink.x");
+    }
     println!("cargo::rerun-if-changed=src/problem.rs");
     println!("cargo::rerun-if-changed=src/recorded.rs");
     Ok(())

@@ -8,6 +8,7 @@ mod linker;
 mod peers;
 mod row;
 mod scenes;
+mod survey;
 mod tables;
 
 use crate::qemu::{self, CORES, Core};
@@ -28,11 +29,17 @@ pub struct Options {
     /// Make these figures the baseline, and put them in docs/performance.md
     #[arg(long)]
     save: bool,
+    /// Only count and save the survey, on which the estimates of `pendulo compare` rest
+    #[arg(long, exclusive = true)]
+    survey: bool,
 }
 
 /// Prints the figures. It fails if an error is over its limit or, unless they are being saved, if a
 /// count is worse than the baseline.
 pub fn run(options: &Options) -> Result<()> {
+    if options.survey {
+        return survey::save();
+    }
     let (rows, scenes, outcomes) = (measure()?, scenes::measure()?, peers::measure()?);
     let cycles = cycles::measure()?;
     let tables = tables::render(&rows, &scenes, &outcomes, &cycles, &board::measure_tick()?);

@@ -5,6 +5,7 @@
 
 #![no_std]
 
+mod block_list;
 mod blocks;
 mod case;
 mod full_pid;

@@ -1,6 +1,6 @@
 //! The equations that the build script records, and their ranges.
 
-use crate::problem::*;
+use super::problem::*;
 use pendulo_core::control::Pid;
 use pendulo_core::model::{Axis, CartPole, Model, Motion, Pendulum, Ranges};
 use pendulo_core::signal::{Arithmetic, Sum};

@@ -49,7 +49,7 @@ impl Comparison {
         let finished = || self.rows.iter().filter(|row| worst(row).is_finite());
         let rank = |row: &Row, core: usize| {
             [
-                cost::weight(row.numeric, row.method)[core] / row.dt,
+                (row.cost).unwrap_or_else(|| cost::weight(row.numeric, row.method))[core] / row.dt,
                 q_bits(row).unwrap_or(WIDEST).into(),
                 worst(row),
             ]

@@ -24,14 +24,16 @@ fn counted(numeric: &str, method: &str) -> Option<Cost> {
 /// `None` unless the benchmark ran this equation, in this number type and by this method.
 pub(super) fn measured(settings: &Settings) -> Option<Cost> {
     let has = |term| settings.number(term) != 0.0;
+    // An equation file may have the same name.
     let is_benchmarked = settings.scenario().name == "pendulum"
+        && settings.scenario().program.is_none()
         && has("damping")
         && !has("dry_friction")
         && !has("quadratic_friction");
     counted(&settings.numeric().to_string(), settings.choice("method")).filter(|_| is_benchmarked)
 }
 
-/// A weight for putting any scenario's steps in order of cost. It is never shown.
+/// A weight for putting steps in order of cost, where there is no count or estimate. It is never shown.
 ///
 /// It is the pendulum's count, or else RK4's in proportion to the evaluations of the equation. It is
 /// infinite for a method whose work varies.

@@ -40,6 +40,7 @@ impl Comparison {
             Outcome::Refused(cause) => ("refused", Some(cause.to_string())),
         };
         let measures = row.measures;
+        let by_core = |[m0, m4f]: [f64; 2]| json!({ "m0": m0, "m4f": m4f });
         json!({
             "variant": self.variant(row.variant),
             "numeric": row.numeric.to_string(),
@@ -56,7 +57,9 @@ impl Comparison {
             "saturations": measures.saturations,
             "order": measures.order,
             "parts_at": measures.parts_at,
-            "instructions": row.cost.map(|[m0, m4f]| json!({ "m0": m0, "m4f": m4f })),
+            "instructions": row.cost.map(by_core),
+            "cost_is_estimate": row.estimate.is_some(),
+            "interpreted_instructions": row.estimate.and_then(|it| it.interpreted).map(by_core),
             "warnings": row.warnings,
         })
     }

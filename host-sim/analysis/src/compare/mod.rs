@@ -3,6 +3,7 @@
 mod advice;
 mod charts;
 mod cost;
+mod estimate;
 mod json;
 mod page;
 mod reference;

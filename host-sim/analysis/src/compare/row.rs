@@ -1,6 +1,7 @@
 //! One run of a comparison, and what was measured of it.
 
 use super::cost::{self, Cost};
+use super::estimate::Estimate;
 use super::reference::Reference;
 use super::trace::{Extent, Focus, Sample, Trace};
 use crate::plot::{Point, thinned};
@@ -72,8 +73,9 @@ pub(super) struct Row {
     pub(super) dt: f64,
     pub(super) outcome: Outcome,
     pub(super) measures: Measures,
-    /// Only where the benchmark measured this case.
+    /// The benchmark's count for this case, or else the `estimate`'s.
     pub(super) cost: Option<Cost>,
+    pub(super) estimate: Option<Estimate>,
     pub(super) curves: Curves,
     pub(super) extents: Vec<Extent>,
     pub(super) warnings: Vec<String>,
@@ -101,6 +103,7 @@ impl Yardstick<'_> {
             outcome: Outcome::Finished,
             measures: Measures::default(),
             cost: cost::measured(settings),
+            estimate: None,
             curves: Curves::default(),
             extents: Vec::new(),
             warnings: Vec::new(),
@@ -110,6 +113,10 @@ impl Yardstick<'_> {
             Ok(trace) => {
                 if let Some((time, error)) = &trace.divergence {
                     row.outcome = Outcome::Diverged(*time, error.clone());
+                }
+                if row.cost.is_none() {
+                    row.estimate = Estimate::of(settings);
+                    row.cost = row.estimate.map(|it| it.compiled);
                 }
                 row.measures = self.measures(trace);
                 row.curves = Curves::of(trace);

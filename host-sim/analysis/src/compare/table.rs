@@ -23,12 +23,8 @@ const COLUMNS: [([&str; 2], Cell); 10] = [
     (["parts", "at (s)"], |row| {
         or_blank(row.measures.parts_at, |time| significant(time, 3))
     }),
-    (["", "M0"], |row| {
-        or_blank(row.cost, |[m0, _]| format!("{m0:.0}"))
-    }),
-    (["", "M4F"], |row| {
-        or_blank(row.cost, |[_, m4f]| format!("{m4f:.0}"))
-    }),
+    (["", "M0"], |row| row.instructions(0)),
+    (["", "M4F"], |row| row.instructions(1)),
 ];
 
 /// The rows of one variant and method.
@@ -69,6 +65,17 @@ pub(super) fn aligned(table: &[Vec<String>]) -> Vec<String> {
 }
 
 impl Row {
+    /// An estimate has a mark, and two digits.
+    fn instructions(&self, core: usize) -> String {
+        or_blank(self.cost, |cost| match self.estimate {
+            None => format!("{:.0}", cost[core]),
+            Some(_) => {
+                let unit = libm::exp10(libm::log10(cost[core].max(10.0)).floor() - 1.0);
+                format!("~{:.0}", (cost[core] / unit).round() * unit)
+            }
+        })
+    }
+
     /// Why it has no figures.
     pub(super) fn trouble(&self) -> Option<String> {
         match &self.outcome {
@@ -151,6 +158,34 @@ impl Comparison {
         [row.numeric.to_string()].into_iter().chain(cells).collect()
     }
 
+    /// What the columns of instructions mean, if there are any.
+    pub(super) fn cost_legend(&self) -> Option<&'static str> {
+        let row = self.rows.iter().find(|row| row.cost.is_some())?;
+        Some(match row.estimate.map(|it| it.is_update) {
+            None => "M0 and M4F: instructions in a step, counted in an emulator.",
+            Some(false) => "M0 and M4F: instructions in a step, compiled. ~ marks an estimate.",
+            Some(true) => {
+                "M0 and M4F: instructions in a controller's update, compiled. ~ marks an estimate."
+            }
+        })
+    }
+
+    /// As ratios, so that one line serves for every method.
+    pub(super) fn interpreted_line(&self) -> Option<String> {
+        let [m0, m4f] = [0, 1].map(|core| {
+            let estimates = self.rows.iter().filter_map(|row| row.estimate);
+            let ratios = estimates.filter_map(|it| Some(it.interpreted?[core] / it.compiled[core]));
+            let ends = [ratios.clone().reduce(f64::min)?, ratios.reduce(f64::max)?];
+            let mut ends = ends.map(|ratio| format!("~{ratio:.1}")).to_vec();
+            ends.dedup();
+            Some(ends.join(" to "))
+        });
+        Some(format!(
+            "Interpreted, fixed takes {} times that on an M0, and {} on an M4F.",
+            m0?, m4f?
+        ))
+    }
+
     pub fn text(&self) -> String {
         let heading = |line: usize| {
             let words = self
@@ -178,9 +213,8 @@ impl Comparison {
                 }),
             );
         }
-        if self.rows.iter().any(|row| row.cost.is_some()) {
-            lines.push("\nM0 and M4F: instructions in a step, counted in an emulator.".into());
-        }
+        lines.extend(self.cost_legend().map(|legend| format!("\n{legend}")));
+        lines.extend(self.interpreted_line());
         lines.join("\n") + "\n"
     }
 }
