@@ -117,8 +117,10 @@ fn lint_firmware() -> Result<()> {
 
 fn lint_programs() -> Result<()> {
     let m0 = format!("--release --target {}", CORES[0].target);
+    let survey = format!("{m0} --package pendulo-bench --example survey --features survey");
     for (folder, what) in [
         (MEASURE, &format!("{m0} --workspace")[..]),
+        (MEASURE, &survey),
         (MEASURE, "--bin same-bits --bin scenes"),
         (STM32, "--all-targets"),
         (STM32, &format!("{m0} --features stm32g071,defmt")),

@@ -1,9 +1,10 @@
 //! Records the survey's systems, on the desktop.
 
-use super::system::{CONTROL_STEP, INPUT, MODEL_STEP, Visitor};
+use super::system::{CONTROL_STEP, MODEL_STEP, Visitor};
 use pendulo_compiler::Graph;
 use pendulo_core::control::Controller;
 use pendulo_core::model::{Model, Ranges};
+use pendulo_core::number::Range;
 
 /// By name. Each is rescaled, as an equation file's is.
 pub type Graphs = Vec<(&'static str, Graph)>;
@@ -24,8 +25,9 @@ impl Visitor for Graphs {
         &mut self,
         name: &'static str,
         controller: impl Controller<I, O, M, S> + Copy,
+        input: Range,
     ) {
-        let graph = Graph::of_controller(&controller, CONTROL_STEP, [INPUT; I]);
+        let graph = Graph::of_controller(&controller, CONTROL_STEP, [input; I]);
         self.push((name, graph.expect(name).rescaled()));
     }
 }

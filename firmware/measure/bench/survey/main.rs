@@ -23,18 +23,18 @@ use meter::Meter;
 use pendulo_core::control::{Controller, Memory};
 use pendulo_core::integrate::{Euler, Integrator, Midpoint, Rk4, SemiImplicitEuler, State, Verlet};
 use pendulo_core::model::{Model, Ranges};
-use pendulo_core::number::{Fixed, MicroF32, Number, Q, Q8_8, Q8_24, Q16_16};
+use pendulo_core::number::{Fixed, MicroF32, Number, Q, Q8_8, Q8_24, Q16_16, Range};
 use pendulo_core::program::{ControllerProgram, ModelProgram};
-use system::{CONTROL_STEP, INPUT, MODEL_STEP, Visitor};
+use system::{CONTROL_STEP, MODEL_STEP, Visitor};
 
 const CALLS: u32 = 300;
 /// Each system's name, and its rescaled program.
 static PROGRAMS: &[(&str, &[u64])] = include!(concat!(env!("OUT_DIR"), "/survey.rs"));
 
-/// A sine for each input, of about three cycles in all.
+/// A sine for each input, of about three cycles in all. No two are a whole range apart.
 fn inputs<N: Number, const I: usize>(call: u32) -> [N; I] {
     let phase = |i: usize| 0.05 * (f64::from(call) + 9.0) * (1.0 + 0.3 * i as f64);
-    from_fn(|i| INPUT.encode_saturating(0.9 * libm::sin(phase(i))))
+    from_fn(|i| Range::within(1.0).encode_saturating(0.6 * libm::sin(phase(i)) / (1 + i) as f64))
 }
 
 /// Calls `work` on its coefficients, its state and inputs, and prints the case's line.
@@ -105,8 +105,9 @@ impl<N: Number> Visitor for Compiled<'_, N> {
         &mut self,
         name: &'static str,
         controller: impl Controller<I, O, M, S> + Copy,
+        input: Range,
     ) {
-        if let Ok(mut controller) = controller.prepare::<N>(CONTROL_STEP, [INPUT; I]) {
+        if let Ok(mut controller) = controller.prepare::<N>(CONTROL_STEP, [input; I]) {
             count(
                 self.0,
                 [name, self.1, "update"],
@@ -118,7 +119,7 @@ impl<N: Number> Visitor for Compiled<'_, N> {
     }
 }
 
-/// As in the benchmark, there is room for four axes or eight cells. More axes get room for eight.
+/// As in the benchmark, there is room for four axes or eight cells. More axes get the next power of two.
 struct Interpreted<'a>(&'a Meter);
 
 fn words(name: &str) -> &'static [u64] {
@@ -155,7 +156,9 @@ impl Visitor for Interpreted<'_> {
     ) {
         match A {
             ..=4 => self.steps::<4>(name, &start, EVERY_METHOD),
-            _ => self.steps::<8>(name, &start, EVERY_METHOD),
+            5..=8 => self.steps::<8>(name, &start, EVERY_METHOD),
+            9..=16 => self.steps::<16>(name, &start, EVERY_METHOD),
+            _ => self.steps::<32>(name, &start, EVERY_METHOD),
         }
     }
 
@@ -163,6 +166,7 @@ impl Visitor for Interpreted<'_> {
         &mut self,
         name: &'static str,
         _: impl Controller<I, O, M, S> + Copy,
+        _: Range,
     ) {
         let mut program =
             ControllerProgram::<Fixed, 4, 2, 8, 128>::from_words(words(name)).unwrap();

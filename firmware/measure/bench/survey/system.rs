@@ -8,8 +8,6 @@ use pendulo_core::number::Range;
 pub const MODEL_STEP: f64 = 0.01;
 /// In s.
 pub const CONTROL_STEP: f64 = 0.001;
-/// Of every input of a controller.
-pub const INPUT: Range = Range::within(1.0);
 
 /// Takes each system in turn. `A`, `I`, `M` and `S` count its axes, inputs, cells and slots.
 pub trait Visitor {
@@ -26,6 +24,7 @@ pub trait Visitor {
         &mut self,
         name: &'static str,
         controller: impl Controller<I, O, M, S> + Copy,
+        input: Range,
     );
 }
 
@@ -60,7 +59,8 @@ macro_rules! models {
     })*};
 }
 
-/// Each has its inputs, its cells and its slots, and one output within ±4. `x` is its first input.
+/// Each has its inputs, its cells and its slots, and one output within ±4. The inputs are within
+/// ±1, and `x` is the first.
 macro_rules! controllers {
     ($visitor:ident; $($name:literal: $inputs:literal, $cells:literal, $slots:literal,
         |$now:ident, $x:ident| $output:expr;)*) => {$({
@@ -81,7 +81,14 @@ macro_rules! controllers {
                 [$output.into()]
             }
         }
-        $visitor.controller($name, System);
+        $visitor.controller($name, System, pendulo_core::number::Range::within(1.0));
     })*};
 }
-pub(crate) use {controllers, models};
+
+/// An array of rates, written out as an equation file's are.
+macro_rules! each {
+    ($i:ident in $($index:literal)* => $rate:expr) => {
+        [$({ let $i = $index; $rate }),*]
+    };
+}
+pub(crate) use {controllers, each, models};

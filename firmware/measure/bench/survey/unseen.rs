@@ -1,6 +1,6 @@
 //! The systems that test the prices. No count of theirs goes into the fit.
 
-use super::system::{Visitor, controllers, models};
+use super::system::{Visitor, controllers, each, models};
 
 pub fn visit(visitor: &mut impl Visitor) {
     models! { visitor, every_method: true;
@@ -50,6 +50,29 @@ pub fn visit(visitor: &mut impl Visitor) {
             let [e, f, g, h] = [pull!(4), pull!(5), pull!(6), pull!(7)];
             [a - h, b - a, c - b, d - c, e - d, f - e, g - f, h - g]
         };
+        "heat": [
+            FirstOrder 0.2, FirstOrder 0.9, FirstOrder 1.6, FirstOrder 2.3,
+            FirstOrder 0.7, FirstOrder 1.4, FirstOrder 2.1, FirstOrder 0.5,
+            FirstOrder 1.2, FirstOrder 1.9, FirstOrder 0.3, FirstOrder 1.0,
+            FirstOrder 1.7, FirstOrder 2.4, FirstOrder 0.8, FirstOrder 1.5,
+            FirstOrder 2.2, FirstOrder 0.6, FirstOrder 1.3, FirstOrder 2.0,
+            FirstOrder 0.4, FirstOrder 1.1, FirstOrder 1.8, FirstOrder 0.2,
+            FirstOrder 0.9, FirstOrder 1.6, FirstOrder 2.3, FirstOrder 0.7,
+            FirstOrder 1.4, FirstOrder 2.1, FirstOrder 0.5, FirstOrder 1.2
+        ], 0, 96, |s| each!(i in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+            => s.value((i + 1) % 32) - 2.0 * s.value(i) + s.value((i + 31) % 32));
+        "predators": [FirstOrder 1.5, FirstOrder 0.8], 0, 16, |s| {
+            let (prey, hunters) = (s.value(0), s.value(1));
+            [1.1 * prey - 0.9 * prey * hunters, 0.6 * prey * hunters - 0.7 * hunters]
+        };
+        "levitation": [Linear 1.0, FirstOrder 1.0], 1, 16, |s| {
+            let ratio = s.value(1) / (s.position(0) + 5.0);
+            [0.5 - 9.0 * ratio * ratio - s.velocity(0), 2.0 + s.input(0) - 2.0 * s.value(1)]
+        };
+        "ball-on-beam": [Linear 0.5, Rotary 0.2], 1, 16, |s| {
+            let (x, angle, spin) = (s.position(0), s.angle(1), s.velocity(1));
+            [0.7 * x * spin * spin - 2.0 * angle.sin(), s.input(0) - 0.3 * x * angle.cos() - 2.0 * spin]
+        };
     }
     controllers! { visitor;
         "filtered-loop": 2, 8, 32, |s, x| {
@@ -66,6 +89,11 @@ pub fn visit(visitor: &mut impl Visitor) {
         "sliding-mode": 2, 1, 16, |s, x| {
             let surface = x - s.input(1) - 0.02 * s.rate(s.input(1), 0.01);
             2.0 * (2.0 * surface).tanh() + 0.8 * (2.0 * s.input(1)).radians().sin()
+        };
+        "cascade": 3, 2, 32, |s, x| {
+            let wanted = (3.0 * (x - s.input(1))).clamp(-0.8, 0.8);
+            let error = (wanted - s.input(2)).signal();
+            1.5 * error + s.integral(20.0 * error, -1.0, 1.0)
         };
         "thermostat": 2, 2, 16, |s, x| {
             let error = x - s.low_pass(s.input(1), 100.0);

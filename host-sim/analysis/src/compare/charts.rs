@@ -63,7 +63,9 @@ impl Comparison {
     }
 
     pub(super) fn against_cost(&self, rows: &[&Row], core: usize) -> Option<Panel> {
-        let label = format!("instructions per simulated second, {}", CORES[core]);
+        let is_estimate = rows.iter().any(|row| row.estimate.is_some());
+        let mark = if is_estimate { "estimated " } else { "" };
+        let label = format!("{mark}instructions per simulated second, {}", CORES[core]);
         self.against(rows, Axis::logarithmic(label, ""), |row| {
             Some(row.cost?[core] / row.dt)
         })

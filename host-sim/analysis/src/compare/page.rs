@@ -57,7 +57,8 @@ const TERMS: [(&str, &str); 5] = [
     ),
     (
         "M0, M4F",
-        "Instructions in a step, counted in an emulator. A blank was not measured.",
+        "Instructions in a step, or in a controller's update. ~ marks an estimate for compiled code. \
+         The rest were counted in an emulator.",
     ),
 ];
 

@@ -35,7 +35,8 @@ impl Program {
         };
         // The tag is a hash, so a controller is known by the limits on its outputs.
         let limits = |it: &Instruction| matches!(it.opcode, Opcode::Limit | Opcode::Govern);
-        if let Some(instructions) = code(2 * (a + b), b + c + 2).filter(|it| it.iter().any(limits)) {
+        if let Some(instructions) = code(2 * (a + b), b + c + 2).filter(|it| it.iter().any(limits))
+        {
             return Some(Self {
                 shape: Shape::Controller { cells: c },
                 inputs: a,

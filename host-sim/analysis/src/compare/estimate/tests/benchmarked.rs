@@ -10,9 +10,9 @@ mod peers;
 #[path = "../../../../../../firmware/measure/bench/src/recorded.rs"]
 mod recorded;
 
-use super::survey::system::{INPUT, Visitor, controllers, models};
 use super::Case;
 use super::problem::{self, *};
+use super::survey::system::{Visitor, controllers, models};
 use block_list::{BUTTERWORTH, filters, others};
 use pendulo_compiler::Graph;
 use pendulo_core::control::{Observer, Regulator, StateFeedback};
@@ -42,7 +42,11 @@ fn beside_peers() -> Vec<(&'static str, Graph)> {
     graphs.model::<false, _, _, _>("cart-pole-core", cart, [0.0; 2], cart_pole_ranges());
     let observer = Observer::new(TRANSITION, DRIVE, CORRECTION, STATE_LIMITS);
     let feedback = StateFeedback::new(GAINS, FORCE_LIMIT);
-    graphs.controller("regulator-core", Regulator::new(observer, feedback, TARGET_GAIN));
+    graphs.controller(
+        "regulator-core",
+        Regulator::new(observer, feedback, TARGET_GAIN),
+        Range::within(1.0),
+    );
     graphs
 }
 
@@ -86,7 +90,11 @@ fn rows() -> Vec<(String, Graph, &'static str, &'static str)> {
             => "pid-fixed-all" "fixed", "pid-f32-all" "f32";
     }
 
-    let mimo = Graph::of_controller(&mimo_regulator::regulator::<Fixed>(STEP), STEP, [INPUT; 3]);
+    let mimo = Graph::of_controller(
+        &mimo_regulator::regulator::<Fixed>(STEP),
+        STEP,
+        [Range::within(1.0); 3],
+    );
     add("block-mimo-regulator", &mimo.unwrap(), "fixed", "update");
     let mut blocks = Vec::new();
     macro_rules! record {
@@ -98,7 +106,11 @@ fn rows() -> Vec<(String, Graph, &'static str, &'static str)> {
     filters!(record);
     others!(record);
     for (name, graph) in blocks {
-        let numeric = if name.ends_with("f32") { "f32" } else { "fixed" };
+        let numeric = if name.ends_with("f32") {
+            "f32"
+        } else {
+            "fixed"
+        };
         add(name, &graph, numeric, "update");
     }
     rows
@@ -112,12 +124,28 @@ pub(super) fn cases() -> Vec<Case> {
     for (name, graph, numeric, method) in rows() {
         let counts = [count(&name, "m0"), count(&name, "m4f")];
         // An interpreter's count is of one plan's program, but compiled code is alike on all.
-        let graph = if numeric == "program" { graph } else { graph.rescaled() };
+        let graph = if numeric == "program" {
+            graph
+        } else {
+            graph.rescaled()
+        };
         cases.push(Case::new(&name, &graph, numeric, method, counts));
     }
     for (name, graph) in beside_peers() {
-        cases.push(Case::new(name, &graph, "fixed", "rk4", [count(name, "m0"), None]));
-        cases.push(Case::new(name, &graph, "f32", "rk4", [None, count(name, "m4f")]));
+        cases.push(Case::new(
+            name,
+            &graph,
+            "fixed",
+            "rk4",
+            [count(name, "m0"), None],
+        ));
+        cases.push(Case::new(
+            name,
+            &graph,
+            "f32",
+            "rk4",
+            [None, count(name, "m4f")],
+        ));
     }
     cases
 }

@@ -2,31 +2,23 @@
 
 use super::Case;
 use crate::compare::cost::CORES;
-use crate::compare::estimate::prices::{self, COLUMNS, INTERPRETED};
-use crate::compare::estimate::program::Program;
-use crate::compare::estimate::work::Work;
+use crate::compare::estimate::prices::COLUMNS;
 use crate::compare::table::aligned;
 use std::collections::BTreeSet;
 
 const ROUNDS: usize = 2000;
 
 pub(super) fn table(cases: &[Case]) -> String {
-    let cases = Vec::from_iter(cases.iter().map(|case| {
-        let program = Program::read(&case.words).unwrap();
-        let work = Work::of(&program, case.method, case.is_interpreted).unwrap();
-        match case.is_interpreted {
-            true => (INTERPRETED, work.0, case.counts),
-            false => (prices::column(case.numeric), work.0, case.counts),
-        }
-    }));
-    let kinds = BTreeSet::from_iter(cases.iter().flat_map(|it| it.1.keys()));
+    let cases = Vec::from_iter(cases.iter().map(|case| (case.work(), case.counts)));
+    let kinds = BTreeSet::from_iter(cases.iter().flat_map(|((_, work), _)| work.keys()));
     let mut rows = vec![vec![String::new()], vec![String::new()]];
     rows.extend(kinds.iter().map(|&kind| vec![kind.clone()]));
     for column in COLUMNS {
         for (core, name) in CORES.into_iter().enumerate() {
             let shares = |&kind: &&String| {
-                let own = cases.iter().filter(|it| it.0 == column);
-                let amounts = own.map(|(_, work, counts)| (*work.get(kind).unwrap_or(&0), counts[core]));
+                let own = cases.iter().filter(|((own, _), _)| *own == column);
+                let amounts =
+                    own.map(|((_, work), counts)| (*work.get(kind).unwrap_or(&0), counts[core]));
                 Vec::from_iter(amounts.filter_map(|(amount, count)| Some(amount as f64 / count?)))
             };
             let prices = fitted(&Vec::from_iter(kinds.iter().map(shares)));

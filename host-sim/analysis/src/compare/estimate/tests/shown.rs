@@ -60,8 +60,12 @@ fn an_estimate_is_marked_and_is_only_for_a_run_whose_work_is_steady() {
         let has_cost = row["numeric"] != "q8.8" && row["method"] != "adaptive";
         assert_eq!(row["cost_is_estimate"], has_cost, "{row}");
         assert_eq!(row["instructions"]["m4f"].is_number(), has_cost, "{row}");
-        let [interpreted, compiled] = ["interpreted_instructions", "instructions"].map(|it| row[it]["m0"].as_f64());
-        assert_eq!(interpreted > compiled, has_cost && row["numeric"] == "fixed");
+        let [interpreted, compiled] =
+            ["interpreted_instructions", "instructions"].map(|it| row[it]["m0"].as_f64());
+        assert_eq!(
+            interpreted > compiled,
+            has_cost && row["numeric"] == "fixed"
+        );
     }
     let text = comparison.text();
     println!("{text}");
@@ -85,8 +89,8 @@ fn the_advice_follows_the_systems_own_costs() {
         let comparison = compare(system, "f32,fixed", "rk4");
         comparison.advise(1.0).unwrap().cheapest[1].unwrap().numeric
     };
-    // The time in `f32` comes by way of `f64`, which an M4F does in software.
-    assert_eq!(cheapest_on_m4f("ramped"), Numeric::Fixed);
+    // A tangent in `f32` comes by way of `f64`, which an M4F does in software.
+    assert_eq!(cheapest_on_m4f("tan"), Numeric::Fixed);
     assert_eq!(cheapest_on_m4f("spring"), Numeric::F32);
 }
 
