@@ -3,6 +3,7 @@
 mod advice;
 mod charts;
 mod cost;
+mod estimate;
 mod finding;
 mod json;
 mod page;
