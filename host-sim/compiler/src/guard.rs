@@ -4,8 +4,8 @@
 
 use pendulo_core::internal::Interval;
 
-/// A proved range may be this many times what was seen, which costs six bits.
-const TOLERATED: f64 = 64.0;
+/// A proved range may be this many times what was seen, which costs eight bits.
+const TOLERATED: f64 = 256.0;
 /// A guard leaves room for this many times what was seen: a cube of twice the motion.
 const ROOM: f64 = 8.0;
 /// What was seen may be only the rounding of `f64`, so no guard narrows a range by more than this.

@@ -284,6 +284,49 @@ impl Instance {
         )
     }
 
+    /// The parts of the plant that have no value somewhere: logarithms, powers and quotients.
+    pub fn partial_functions(&self) -> Vec<Id> {
+        let shown = self.system.with_role(&[Role::Definition, Role::Highest]);
+        let roots = Vec::from_iter(shown.map(|name| self.folded[&self.system.names[name].value]));
+        let is_choice = |id: Id| self.expressions[id].operation == Operation::Call(Function::If);
+        let mut parts = self.expressions.parts(&roots, is_choice);
+        parts.retain(|&id| match self.expressions[id].operation {
+            Operation::Product => self.expressions[id].operands.iter().any(|it| it.1 < 0.0),
+            operation => matches!(operation, Operation::Call(Function::Ln | Function::Power)),
+        });
+        parts
+    }
+
+    /// The first of those that has no value within a `step` in s of these `values`, as text.
+    pub fn undefined(&self, values: &[f64], step: f64) -> Option<String> {
+        // Beyond this it is an overflow that is to blame.
+        const ORDINARY: f64 = 1e30;
+        let (parts, rates) = (
+            self.partial_functions(),
+            Vec::from_iter(self.rates().evaluate(values)),
+        );
+        let mut tape = Tape::new(&self.expressions, &parts);
+        let found = [0.0, 0.5, 1.0, 2.0].into_iter().find_map(|share: f64| {
+            let mut values = values.to_vec();
+            values[0] += share * step;
+            for (name, rate) in self
+                .system
+                .with_role(&[Role::State, Role::Velocity])
+                .zip(&rates)
+            {
+                values[name] += if share > 0.0 {
+                    share * step * rate
+                } else {
+                    0.0
+                };
+            }
+            let is_ordinary = values.iter().all(|value| value.abs() < ORDINARY);
+            tape.evaluate(&values)
+                .position(|value| is_ordinary && !value.is_finite())
+        });
+        Some(quoted(&self.system.text(&self.expressions, parts[found?])))
+    }
+
     /// The limits that a controller's definition is held within on purpose.
     pub fn limits(&self, name: usize) -> Option<[f64; 2]> {
         let node = &self.expressions[self.unshared(self.folded[&self.system.names[name].value])];

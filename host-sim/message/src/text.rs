@@ -62,6 +62,12 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
     }
 }
 
+/// A warning if an `angle` is a whole number of radians, and over a turn.
+pub fn doubtful_angle(key: &str, angle: f64) -> Option<String> {
+    (angle.fract() == 0.0 && (7.0..=360.0).contains(&angle.abs()))
+        .then(|| format!("{key} is {angle} rad, which is over a turn. Did you mean {angle}deg?"))
+}
+
 /// A `step` rounded down to 1, 2 or 5 times a power of ten, which divides most durations.
 pub fn rounded_down(step: f64) -> f64 {
     let decade = 10f64.powf(step.log10().floor());

@@ -113,9 +113,11 @@ impl Instance {
             })
             .map_err(show)?;
 
+        let mut remembered = Vec::new();
         for (cell, id, limit, probe) in kept {
             lowering.probes[probe] = graph.keep(lowering.sum(id), limit);
             blocks.cells().0[cell] = lowering.probes[probe];
+            remembered.push(lowering.probes[probe]);
         }
         let (mut results, mut columns) = (Vec::new(), Vec::new());
         for &name in outputs {
@@ -172,6 +174,7 @@ impl Instance {
             .iter()
             .map(|&name| names[name].text.clone())
             .collect();
+        recorded.remembered = remembered;
         (recorded.derived, recorded.definitions) = (derived, columns);
         Ok((recorded, used))
     }

@@ -22,6 +22,8 @@ pub struct Recorded {
     pub(super) results: Vec<String>,
     /// The name of each of a controller's definitions, and a factor times any node.
     pub(super) definitions: Vec<(usize, Option<graph::Id>, f64)>,
+    /// The nodes that `previous` keeps.
+    pub(super) remembered: Vec<graph::Id>,
     graph: Graph,
     probes: Vec<graph::Id>,
     /// The first node of each piece of text.
@@ -54,6 +56,7 @@ impl Recorded {
             derived: Vec::new(),
             results: Vec::new(),
             definitions: Vec::new(),
+            remembered: Vec::new(),
             graph,
             origins: origins.collect(),
             probes: lowering.probes,
@@ -78,10 +81,20 @@ impl Recorded {
         let found = found.map_err(|(refusal, node)| {
             let origin = node.and_then(|node| self.origins.iter().rfind(|it| it.0 <= node));
             match origin {
-                Some(&(_, span)) => self
-                    .system
-                    .source
-                    .error(span, &format!("{refusal}, or narrow the ranges")),
+                Some(&(_, span)) => {
+                    let mut cause = refusal.to_string();
+                    if cause.contains("`exp`") {
+                        cause += ". For a switch, 1/(1 + exp(-x)) is (1 + tanh(x/2))/2";
+                    }
+                    let advice = if self.needs_survey {
+                        "--numeric f32"
+                    } else {
+                        "narrower ranges"
+                    };
+                    self.system
+                        .source
+                        .error(span, &format!("{cause}. Try {advice}"))
+                }
                 None => explain(refusal),
             }
         });
@@ -125,7 +138,7 @@ impl Recorded {
             words,
             definitions: definitions.collect(),
             probes: probes.map(|it| it.0).collect(),
-            is_slow: !slow.is_empty(),
+            is_slow: slow.iter().any(|node| self.remembered.contains(node)),
         })
     }
 

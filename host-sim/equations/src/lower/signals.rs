@@ -156,6 +156,14 @@ impl<'a> Lowering<'a> {
                 .ok_or_else(|| self.lowered[&id])
             {
                 Ok(number) => graph.constant(weight * number),
+                // As it would be written by hand, which a Cortex-M0 interprets a little sooner.
+                Err(Lowered::Signal((node, factor)))
+                    if weight * factor < 0.0
+                        && let Some(before) = sum =>
+                {
+                    sum = Some(graph.subtract(before, graph.term(-weight * factor, node)));
+                    continue;
+                }
                 Err(Lowered::Signal((node, factor))) => graph.term(weight * factor, node),
                 Err(Lowered::Sum(node)) if weight == 1.0 => node,
                 Err(Lowered::Sum(node)) => graph.scale(weight, node),

@@ -5,6 +5,22 @@ use crate::function::Function;
 use crate::source::{Mistake, Source, Span, near};
 use pendulo_message::text::quoted;
 
+/// Refuses a `line` with a derivative such as dx/dt before its `=`.
+pub(super) fn leibniz(source: &Source, line: &[(Token, Span)]) -> Result<(), Mistake> {
+    let left = line
+        .split(|it| it.0 == Token::Sign('='))
+        .next()
+        .unwrap_or(line);
+    let is_by_time = |[slash, name]: &&[(Token, Span); 2]| {
+        slash.0 == Token::Sign('/') && ["dt", "dt2"].contains(&source.get(name.1))
+    };
+    match left.array_windows().find(is_by_time) {
+        Some([_, name]) => Err((left[0].1.to(name.1))
+            .mistake("write a derivative with primes: x' for dx/dt, and x'' for d²x/dt²")),
+        None => Ok(()),
+    }
+}
+
 /// For a token that cannot follow the whole expression that `last` ends.
 pub(super) fn unexpected(source: &Source, last: (Token, Span), next: (Token, Span)) -> Mistake {
     let [before, after] = [last.1, next.1].map(|span| source.get(span));
@@ -13,7 +29,18 @@ pub(super) fn unexpected(source: &Source, last: (Token, Span), next: (Token, Spa
         (Token::Number(..), Token::Sign(',')) => {
             "write a number with a decimal point, and no comma".into()
         }
-        (_, Token::Sign(',')) => "a comma can only part the arguments of a function".into(),
+        (_, Token::Sign(',')) => {
+            "a comma parts the arguments of a function; to part equations, use `;`".into()
+        }
+        (_, Token::Name) if ["and", "or"].contains(&after) => {
+            "for two conditions, put one `if` inside another".into()
+        }
+        (Token::Number(..), Token::Name) if after.starts_with("deg") => {
+            format!(
+                "there is no unit {}; an angle takes `deg`, and a temperature `K` or none",
+                quoted(after)
+            )
+        }
         (_, Token::Sign('=')) => {
             "a line takes one `=`; put each equation on a line of its own".into()
         }
@@ -66,6 +93,12 @@ pub(super) fn no_function(name: &str, inside: &str) -> String {
         "pow" => "write x^y",
         "sgn" => "did you mean `sign`?",
         "diff" | "der" => "write a derivative with a prime, as in x'",
+        _ if Function::named(&name.to_lowercase()).is_some() => {
+            "a function's name is in small letters"
+        }
+        _ if inside.replace(' ', "").starts_with("t-") => {
+            "to multiply, put `*` before the bracket; only a sensor can have a delay"
+        }
         _ if inside.starts_with("t)") => "write the name with no `(t)`",
         _ if inside.starts_with("0)") => "give a start with `start` in [plant], or with --set",
         _ => "",

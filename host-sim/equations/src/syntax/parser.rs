@@ -25,6 +25,18 @@ pub(crate) enum Item {
     Previous(Formula),
 }
 
+impl Item {
+    /// How many it takes.
+    pub(crate) fn operands(&self) -> usize {
+        match *self {
+            Self::Number(..) | Self::Name(..) | Self::Previous(_) => 0,
+            Self::Negate | Self::Invert => 1,
+            Self::Swap => 2,
+            Self::Sum(count) | Self::Product(count) | Self::Call(_, count) => count,
+        }
+    }
+}
+
 /// In postfix order, each with the text that it stands for.
 pub(crate) type Formula = Vec<(Item, Span)>;
 
@@ -50,6 +62,7 @@ pub(crate) fn lines(source: &Source, text: Span) -> Result<Vec<Line>, Mistake> {
         if !tokens.iter().any(is_equals) {
             return Err(span.mistake("this line has no `=`; write an equation, such as x' = -x"));
         }
+        hint::leibniz(source, &tokens)?;
         let mut parser = Parser::new(source, &tokens, span);
         let left = parser.formula()?;
         parser.expect('=', None)?;
@@ -114,6 +127,15 @@ impl<'a> Parser<'a> {
 
     fn peek(&self) -> Option<Token> {
         self.rest.first().map(|it| it.0)
+    }
+
+    /// Whether one opens straight after a plain power.
+    fn has_bracket_next(&self) -> bool {
+        use Token::*;
+        matches!(
+            self.rest,
+            [(Raised(_), _), (Sign('('), _), ..] | [_, (Number(..), _), (Sign('('), _), ..]
+        )
     }
 
     /// Of the next token, or at the end, of the last.
@@ -257,6 +279,12 @@ impl<'a> Parser<'a> {
                             .get(1..3)
                             .map_or("", |it| self.source.get(it[0].1.to(it[1].1)));
                         return Err(start.mistake(hint::no_function(name, inside)));
+                    }
+                    (Some(Token::Sign('^') | Token::Raised(_)), Some(_))
+                        if self.has_bracket_next() =>
+                    {
+                        let cause = format!("a power goes after the bracket, as in {name}(x)^2");
+                        return Err(start.mistake(cause));
                     }
                     _ => self.push(Item::Name(start, primes), start),
                 }

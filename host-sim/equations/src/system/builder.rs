@@ -27,6 +27,7 @@ pub(super) struct Builder<'a> {
     pub(super) outputs: BTreeSet<usize>,
     /// The name of each call of `previous`, and its argument, which is yet to be built.
     pub(super) waiting: Vec<(usize, Formula)>,
+    pub(super) doubts: BTreeSet<String>,
     blocks: usize,
 }
 
@@ -60,6 +61,7 @@ impl<'a> Builder<'a> {
             expressions,
             outputs: BTreeSet::new(),
             waiting: Vec::new(),
+            doubts: BTreeSet::new(),
             blocks: 0,
         }
     }
@@ -157,13 +159,7 @@ impl<'a> Builder<'a> {
         // The parser leaves each item its operands.
         let mut stack: Vec<Id> = Vec::new();
         for (item, span) in formula {
-            let count = match *item {
-                Item::Number(..) | Item::Name(..) | Item::Previous(_) => 0,
-                Item::Negate | Item::Invert => 1,
-                Item::Swap => 2,
-                Item::Sum(count) | Item::Product(count) | Item::Call(_, count) => count,
-            };
-            let operands = stack.split_off(stack.len() - count);
+            let operands = stack.split_off(stack.len() - item.operands());
             let weighted = |weight: f64| operands.iter().map(move |&id| (id, weight));
             self.expressions.span = *span;
             let id = match *item {
@@ -201,6 +197,7 @@ impl<'a> Builder<'a> {
             }
             stack.push(id);
         }
+        self.doubt(formula);
         Ok(stack.pop().unwrap_or(Expressions::ZERO))
     }
 

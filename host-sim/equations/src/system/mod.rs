@@ -2,6 +2,7 @@
 
 mod builder;
 mod description;
+mod doubts;
 mod lagrange;
 mod names;
 mod rows;
@@ -42,6 +43,7 @@ pub struct System {
     pub drawing: Vec<(Shape, Vec<[Id; 3]>)>,
     /// The kinetic energy, if no force does work.
     pub kinetic: Option<Id>,
+    doubts: BTreeSet<String>,
     indices: BTreeMap<String, usize>,
     pub(crate) expressions: Expressions,
     /// The names of each state: its value, any velocity, and its highest derivative.
@@ -112,13 +114,17 @@ impl System {
             .map(|text| builder.all_outputs(file, text))
             .transpose()?;
         let Builder {
-            names, expressions, ..
+            names,
+            expressions,
+            doubts,
+            ..
         } = builder;
         let mut system = Self {
             source: source.clone(),
             names: names.list,
             indices: names.indices,
             states: names.states,
+            doubts,
             starts,
             sensors,
             outputs,
@@ -153,11 +159,16 @@ impl System {
             .collect()
     }
 
-    fn check_size(&self) -> Result<(), Mistake> {
+    /// With the equations of motion.
+    fn all_roots(&self) -> Vec<Id> {
         let rows = self.sets.iter().flat_map(|set| &set.rows);
         let mut roots = self.roots();
         roots.extend(rows.flat_map(|row| row.factors.iter().chain([&row.right])));
-        let mut count = 0;
+        roots
+    }
+
+    fn check_size(&self) -> Result<(), Mistake> {
+        let (roots, mut count) = (self.all_roots(), 0);
         for id in self
             .expressions
             .parts(&roots, |id| !self.expressions.is(id, Kind::VARIES))
@@ -183,6 +194,11 @@ impl System {
     /// The index of the name that a key or a column spells so.
     pub fn find(&self, text: &str) -> Option<usize> {
         self.indices.get(text).copied()
+    }
+
+    /// Whether the file states any.
+    pub fn has_ranges(&self) -> bool {
+        !self.ranges.is_empty()
     }
 
     /// Whether the plant is linear in its states, so that it cannot be chaotic.

@@ -133,7 +133,7 @@ impl Names {
                 "is not a name: it takes letters, digits and _, and starts with a letter".into()
             }
             _ if is_key && self.reserved.contains(&text) => {
-                "is a key of the run, so it needs another name".into()
+                "is a key of the run: put it above the first table, or use another name".into()
             }
             None => {
                 self.indices.insert(text.into(), self.list.len());
@@ -354,7 +354,22 @@ impl Names {
             .take(16)
             .map(|(at, _)| text.split_at(at));
         let product = splits.find(|(a, b)| is_known(a) && is_known(b));
+        let dotted = [("x", "ẋ"), ("x", "ẍ"), ("y", "ẏ"), ("y", "ÿ"), ("z", "ż")].into_iter();
+        let rates = ["d{}", "d{}dt", "d{}_dt", "{}dot"].map(|form| form.replace("{}", text));
+        let mut rates = rates
+            .into_iter()
+            .chain(dotted.filter(|it| it.0 == text).map(|it| it.1.into()));
+        let rate = rates.find(|rate| {
+            self.find(rate)
+                .is_some_and(|it| self.list[it].role == Role::Definition)
+        });
         let hint = match (text, product) {
+            _ if let Some(rate) = rate => {
+                format!("; if `{rate}` is a derivative, write it with primes, as in {text}'")
+            }
+            _ if self.reserved.contains(&text) => {
+                "; that is a key of the run, so use another name".into()
+            }
             ("e", _) => "; for e^x, write exp(x)".into(),
             _ if crate::function::Function::named(text).is_some() => {
                 "; a function needs brackets".into()

@@ -57,6 +57,7 @@ fn an_output_is_held_over_a_step_and_the_type_covers_only_the_controller() {
     let finished = ran(file(text, ""));
     assert_eq!(finished.run.settings().numeric().to_string(), "fixed");
     finished.assert_ends_at("x", 0.9f64.powi(10), 1e-8);
+    ran(file(text, "numeric=f32")).assert_ends_at("x", 0.9f64.powi(10), 1e-6);
     let coarse = ran(file(text, "numeric=q8.8"));
     let is_in_q = |name| {
         coarse

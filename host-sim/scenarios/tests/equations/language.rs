@@ -178,6 +178,29 @@ fn trouble_gets_a_warning_that_names_it() {
     let ranged = "[plant]\nequations = \"x' = 1\"\n[ranges]\nx = 2";
     let energies = "[plant]\ncoordinates = \"x\"\nkinetic = \"x'^2 / 2\"\npotential = \"x^2 / 2\"";
     for (settings, words) in [
+        (
+            plant("p' = (101325 - p) / 10", "p=101335 numeric=f32"),
+            "30 % or more",
+        ),
+        (
+            plant("p' = (101325 - p) / 10", "p=101326 numeric=fixed"),
+            "fixed rounds it",
+        ),
+        (plant("v' = sqrt(2g * t)", ""), "`2g` is 0.002"),
+        (plant("x' = sin(2 * pi * f * t)", "f=1Hz"), "2π twice"),
+        (plant("x' = -x; x0 = 1", ""), "x0 is not used"),
+        (plant("a'' = -sin(a)", "a=30"), "Did you mean 30deg?"),
+        (
+            file("[plant]\nequations = \"x' = k\"\n[ranges]\nk = [1, 2]", ""),
+            "outside its range",
+        ),
+        (
+            file(
+                "[plant]\nequations = \"x' = 1\"\n[controller]\nequations = 'u = x'",
+                "",
+            ),
+            "the loop is open",
+        ),
         (file(ranged, "numeric=fixed"), ", in x. Try a wider range"),
         (plant("x' = 30", "numeric=q8.8"), "q8.8 saturated"),
         (plant("x' = -x / 10", "x=1 numeric=q8.8"), "q8.8"),

@@ -37,6 +37,15 @@ fn a_mistake_in_the_equations() {
         ("x'' + y'' = 1\n2*x'' + 2*y'' = x", "2*x''", "singular"),
         ("x' = sinn(x)", "sinn", "`sin`"),
         ("x' = (1 + x", "(", "bracket"),
+        ("dx/dt = -x", "dx/dt", "x' for dx/dt"),
+        ("m * d^2x/dt^2 = -x", "m * d", "x'' for"),
+        ("dxdt = -x", "x", "write it with primes"),
+        ("x' = Sin(t)", "Sin", "small letters"),
+        ("x' = sin^2(t)", "sin", "sin(x)^2"),
+        ("x' = if(t > 0 and t < 1, 1, 0)", "and", "inside another"),
+        ("x' = x(t - 1)", "x", "delay"),
+        ("x' = y, y' = -x", ",", "use `;`"),
+        ("x' = seed", "seed", "a key of the run"),
         ("x' = e^x", "e", "exp(x)"),
         ("x' = -x\nx = 1", "x", "start"),
         ("x' = 1 / 0", "", "not a finite number"),
@@ -56,6 +65,25 @@ fn a_divisor_that_can_be_zero_in_fixed() {
     );
     let ranged = "[plant]\nequations = \"x' = 1 / x\"\n[ranges]\nx = 9";
     assert_refused(file(ranged, "x=1 numeric=fixed"), "/ x", "divisor");
+}
+
+#[test]
+fn a_run_that_leaves_the_domain_of_a_function_names_it() {
+    for (lines, part) in [
+        ("x' = -x^(2/3)", "`x^(0.66"),
+        ("x' = ln(1 - t)", "`ln(1 - t)`"),
+        ("x' = 2 / t", "`1/t`"),
+    ] {
+        for numeric in ["f64", "fixed"] {
+            let error = finish(&plant(lines, &format!("x=1 numeric={numeric}")).unwrap())
+                .err()
+                .unwrap();
+            assert!(
+                error.to_string().contains(part) && error.exit_status() == 1,
+                "{error}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -72,7 +72,7 @@ pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) 
     };
     definition.if_unstable = if has_controller { "other gains" } else { "" };
     let capabilities = &mut definition.capabilities;
-    (capabilities.substeps, capabilities.velocity_range) = (has_controller, true);
+    (capabilities.substeps, capabilities.velocity_range) = (has_controller, system.has_ranges());
     capabilities.seed = !system.sensors.is_empty();
     capabilities.chaotic =
         !has_controller && states.len() + usize::from(is_timed) > 2 && !system.is_linear();

@@ -6,8 +6,8 @@ use pendulo_equations::{Role, System};
 use pendulo_message::text::significant;
 
 const MOST_ROWS: u64 = 500;
-/// The mean gap, as a share of the mean distance from the start.
-const NOTICEABLE: f64 = 0.03;
+/// As a share of the motion's size. It leaves a margin for what lies between the rows.
+const NOTICEABLE: f64 = 0.025;
 /// A value that hardly moves is judged by this share of its size.
 const LEAST_MOTION: f64 = 1e-3;
 
@@ -23,8 +23,8 @@ struct Track {
     name: usize,
     /// At each stride.
     exact: Vec<f64>,
-    /// The sum so far of its distances from those.
-    apart: f64,
+    /// Its last distance from those, and the worst that has lasted for two rows. A jump may come a step late.
+    gaps: [f64; 2],
 }
 
 impl Path {
@@ -65,19 +65,22 @@ impl Path {
             .filter(|_| steps.is_multiple_of(self.stride))
         {
             let exact = track.exact.get((steps / self.stride) as usize);
-            track.apart += exact.map_or(0.0, |exact| (values[track.name] - exact).abs());
+            let gap = exact.map_or(0.0, |exact| (values[track.name] - exact).abs());
+            track.gaps = [gap, gap.min(track.gaps[0]).max(track.gaps[1])];
         }
     }
 
     pub(super) fn warning(&self, system: &System) -> Option<String> {
-        self.tracks.iter().find_map(|Track { name, exact, apart }| {
-            let distance = |it: &f64| (it - exact[0]).abs().max(LEAST_MOTION * it.abs());
-            let moved: f64 = exact.iter().map(distance).sum();
-            (moved > 0.0 && *apart > NOTICEABLE * moved).then(|| {
+        self.tracks.iter().find_map(|Track { name, exact, gaps }| {
+            let lowest = exact.iter().copied().reduce(f64::min)?;
+            let highest = exact.iter().copied().reduce(f64::max)?;
+            let size = highest.max(-lowest);
+            let share = gaps[1] / (highest - lowest).clamp(LEAST_MOTION * size, size);
+            (size > 0.0 && share > NOTICEABLE).then(|| {
                 format!(
                     "{} differs from the run in f64 by {} % of its motion, so rounding matters here. Try narrower [ranges], or --numeric f64",
                     system.names[*name].text,
-                    significant(100.0 * apart / moved, 2)
+                    significant(100.0 * share, 2)
                 )
             })
         })

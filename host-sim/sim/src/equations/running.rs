@@ -41,6 +41,8 @@ pub(super) struct Running {
     results: Vec<f64>,
     /// The text of each root's argument, until a warning has named it.
     roots: Vec<Option<String>>,
+    /// The values before the last step, if the plant has a part that may have no value.
+    before: Option<Vec<f64>>,
     is_conservative: bool,
     /// With the name of the error.
     response: Option<(usize, Response)>,
@@ -129,6 +131,7 @@ impl Running {
             is_conservative: system.kinetic.is_some()
                 && is_left_alone
                 && settings.events().is_empty(),
+            before: (instance.partial_functions().first()).map(|_| instance.values.clone()),
             response: error.map(|name| (name, Response::new(settings))),
             limits: Vec::from_iter(outputs.flat_map(|&it| Some((it, instance.limits(it)?)))),
             energy: None,
@@ -212,6 +215,9 @@ fn plant_in_f64(
 impl Simulation for Running {
     fn step(&mut self) -> Health {
         let mut health = std::mem::take(&mut self.health);
+        self.before
+            .iter_mut()
+            .for_each(|it| it.clone_from(&self.values));
         if let Some(plant) = &mut self.plant {
             plant.advance(self.substeps, &mut self.values, &mut health);
         }
@@ -248,6 +254,36 @@ impl Simulation for Running {
     fn warnings(&self) -> Vec<String> {
         let parted = self.path.warning(&self.instance.system);
         self.warnings.iter().cloned().chain(parted).collect()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let before = self.before.as_ref().filter(|_| self.steps > 0)?;
+        if self
+            .columns
+            .iter()
+            .all(|&name| self.values[name].is_finite())
+        {
+            return None;
+        }
+        let part = self.instance.undefined(before, self.instance.values[1])?;
+        Some(Error::Failed(format!(
+            "the run diverged, since {part} has no value there. Look for a division by zero, or for the logarithm or power of a number that reaches zero"
+        )))
+    }
+
+    fn doubts(&self) -> Vec<String> {
+        let (instance, names) = (&self.instance, &self.instance.system.names);
+        let mut doubts = instance.system.doubts(&instance.values);
+        for name in instance.system.with_role(&[Role::Input]) {
+            let (range, value) = (instance.ranges[&name], self.values[name]);
+            doubts.extend((value == 0.0 && range.least_magnitude() > 0.0).then(|| {
+                format!(
+                    "{0} is an input, and is zero, which is outside its range. Try --set {0}=…",
+                    names[name].text
+                )
+            }));
+        }
+        doubts
     }
 
     fn draw(&self, sketch: &mut Sketch) {

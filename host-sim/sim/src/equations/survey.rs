@@ -44,7 +44,13 @@ pub(super) fn recorded(
     let mut path = Path::new(system, steps);
     loop {
         if let Some(name) = run.values.iter().position(|value| !value.is_finite()) {
-            return Err(diverged(&system.names[name].text, run.values[0], settings));
+            let time = run.values[0];
+            let failure = run
+                .failure()
+                .map(|it| it.at(format_args!("at t = {} s", brief(time))));
+            return Err(
+                failure.unwrap_or_else(|| diverged(&system.names[name].text, time, settings))
+            );
         }
         see(&mut survey.names, run.values.iter().copied());
         see(&mut survey.probes, run.probed());

@@ -73,7 +73,12 @@ impl Check {
             false => (&run.columns()[..compared(run)], 1.0, LEAST_RATIO),
         };
         let (scales, end) = (
-            Scales::of(&self.0, columns, hunting(settings)),
+            Scales::of(
+                &self.0,
+                columns,
+                run.simulation.states().is_some(),
+                hunting(settings),
+            ),
             self.0.rows.len() - 1,
         );
         let mut rerun = |factor: f64, rows: usize| {

@@ -205,6 +205,7 @@ impl Run {
             ));
         }
         warnings.extend(self.settings.doubtful_angles());
+        warnings.extend(self.simulation.doubts());
         let (dt, end) = (self.settings.number("dt"), self.total_steps() as f64);
         let mut events = self.settings.events().iter();
         if let Some(late) = events.find(|event| (event.time / dt).round() > end) {

@@ -53,35 +53,53 @@ impl Samples {
 
 /// How two runs are compared.
 pub(super) struct Scales {
-    /// Each column's index, and the size of its motion.
-    columns: Vec<(usize, f64)>,
+    columns: Vec<Scale>,
     /// So much of a difference does not count.
     slack: f64,
 }
 
+struct Scale {
+    column: usize,
+    /// The size of its motion.
+    usual: f64,
+    span: f64,
+    /// If the other run moves by more than this, it is judged by that motion, however large its offset.
+    noise: f64,
+}
+
 impl Scales {
-    /// Energy has no natural zero, and its own watch.
-    pub(super) fn of(samples: &Samples, columns: &[Column], slack: f64) -> Self {
+    /// Energy has no natural zero, and its own watch. Of columns that `are_states` of a user's own
+    /// system, nothing else is known.
+    pub(super) fn of(samples: &Samples, columns: &[Column], are_states: bool, slack: f64) -> Self {
         let extents = Vec::from_iter((0..columns.len()).map(|index| samples.extent(index)));
         let scale = |(index, column): (usize, &Column)| {
             let alike = (columns.iter().zip(&extents)).filter(|(it, _)| it.unit() == column.unit());
             let largest = alike.map(|(_, extent)| extent.1).fold(0.0, f64::max);
             // One that hardly moves, such as a circle's radius, is judged by those of its unit.
             let (span, size) = extents[index];
-            let least = match column.unit() {
-                // These may have nothing in common.
-                Unit::NONE => (0.005 * size).max(1e-9 * largest),
-                _ => largest * if index == 0 { 0.005 } else { 0.1 },
-            };
+            let least = largest * if index == 0 { 0.005 } else { 0.1 };
             let scale = span.min(size).max(least);
-            match column.unit() {
-                Unit::ANGLE => (index, scale.min(TAU)),
-                Unit::ENERGY => (index, 0.0),
-                _ => (index, scale),
+            let usual = match column.unit() {
+                Unit::ANGLE => scale.min(TAU),
+                Unit::ENERGY if !are_states => 0.0,
+                _ => scale,
+            };
+            let noise = if are_states {
+                (1e-7 * size).max(1e-10 * largest)
+            } else {
+                f64::INFINITY
+            };
+            Scale {
+                column: index,
+                usual,
+                span,
+                noise,
             }
         };
         let scales = columns.iter().enumerate().map(scale);
-        let columns = scales.filter(|&(_, scale)| scale > 0.0).collect();
+        let columns = scales
+            .filter(|scale| scale.usual > 0.0 || are_states)
+            .collect();
         Self { columns, slack }
     }
 
@@ -89,10 +107,22 @@ impl Scales {
     ///
     /// It must last for two rows, since a jump that comes one step later is no error.
     pub(super) fn gap(&self, ours: &Samples, theirs: &Samples, row: usize) -> Gap {
-        let gap = |&(column, scale): &(usize, f64)| {
+        let gap = |&Scale {
+                       column,
+                       usual,
+                       span,
+                       noise,
+                   }: &Scale| {
+            let moved = (theirs.rows[row][column] - theirs.rows[0][column]).abs();
+            let scale = match moved > noise {
+                true if usual > 0.0 => usual.min(span.max(moved)),
+                true => moved,
+                false => usual,
+            };
             let at = |row: usize| (ours.rows[row][column] - theirs.rows[row][column]).abs();
             let before = if row > 1 { row - 1 } else { row };
             let share = (at(row).min(at(before)) - self.slack) / scale;
+            let share = if scale > 0.0 { share } else { 0.0 };
             Gap { share, column }
         };
         self.columns.iter().map(gap).fold(Gap::default(), Gap::max)

@@ -123,6 +123,10 @@ impl Simulation for InFormat {
         under(self.format, || self.simulation.safe_step())
     }
 
+    fn doubts(&self) -> Vec<String> {
+        self.simulation.doubts()
+    }
+
     fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
         self.simulation.derived_ranges()
     }

@@ -4,7 +4,7 @@ use super::{Capabilities, Event, Key, Numeric, TIME, Unit, Value};
 use crate::Error;
 use pendulo_core::Units;
 use pendulo_core::integrate::{Adaptive, Integrator, Method};
-use pendulo_message::text::{brief, quoted, suggestion};
+use pendulo_message::text::{brief, doubtful_angle, quoted, suggestion};
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -114,19 +114,19 @@ impl Settings {
     /// A warning for each angle that is a whole number of radians, and over a turn.
     pub(crate) fn doubtful_angles(&self) -> impl Iterator<Item = String> {
         let angles = self.keys().filter(|key| self.unit(key) == Unit::ANGLE);
-        angles.filter_map(|key| {
-            let angle = self.optional(key)?;
-            (angle.fract() == 0.0 && (7.0..=360.0).contains(&angle.abs())).then(|| {
-                format!("{key} is {angle} rad, which is over a turn. Did you mean {angle}deg?")
-            })
-        })
+        angles.filter_map(|key| doubtful_angle(key, self.optional(key)?))
     }
 
     fn index(&self, name: &str) -> Result<usize, Error> {
         let position = |name: &str| self.keys().position(|known| known == name);
         let found = position(name).or_else(|| position(&pendulo_equations::with_dots(name)));
         found.ok_or_else(|| {
-            let hint = suggestion(name, &self.keys().collect::<Vec<_>>());
+            let keys = Vec::from_iter(self.keys());
+            let hint = match name.chars().count() {
+                // Any letter is one slip from any other.
+                1 => format!("choose from {}", keys.join(", ")),
+                _ => suggestion(name, &keys),
+            };
             Error::Input(format!(
                 "{} has no key {}; {hint}",
                 self.schema.name(),

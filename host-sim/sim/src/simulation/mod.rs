@@ -65,6 +65,12 @@ pub trait Simulation {
         f64::INFINITY
     }
 
+    /// Warnings of what may be a slip of the pen. They do not explain a divergence.
+    #[doc(hidden)]
+    fn doubts(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The low and high end of each range that a run in `f64` gave it, by name.
     #[doc(hidden)]
     fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {
