@@ -8,6 +8,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod algebra;
+mod domain;
 mod function;
 mod instance;
 mod lower;

@@ -47,6 +47,19 @@ fn it_steps_is_dragged_kicked_and_changed_and_restores_the_terminal() {
 }
 
 #[test]
+fn own_equations_carry_on_through_a_change_and_a_kick() {
+    let mut terminal =
+        Terminal::start(&["view", "-e", "x'' = push", "--set", "push=0", "--paused"]);
+    terminal.expect("t = 0.000 s  paused  rk4 in f64");
+    terminal.press("\x1b[C.");
+    terminal.expect("0.3000");
+    terminal.press("\rpush=100\r.");
+    terminal.expect("0.4000");
+    terminal.press("q");
+    terminal.ends_with("", 0);
+}
+
+#[test]
 fn a_particle_follows_the_mouse_in_a_pause() {
     let mut terminal = Terminal::start(&["view", "elastic-band", "--paused"]);
     terminal.wait_until(has_dots);

@@ -95,6 +95,7 @@ impl Builder<'_> {
         let surplus = self.expressions.sum(surplus);
         let is_kept = self.expressions.expanded(surplus) == Expressions::ZERO
             && file.forces.is_empty()
+            && self.names.states.len() == file.coordinates.len()
             && !self.expressions.is(potential, Kind::RATE);
         Ok((equations, is_kept.then_some(kinetic)))
     }

@@ -183,6 +183,13 @@ fn trouble_gets_a_warning_that_names_it() {
             "30 % or more",
         ),
         (
+            plant(
+                "p' = (101325 - p) / 10",
+                "p=101335 numeric=f32 method=adaptive",
+            ),
+            "f32 rounds it",
+        ),
+        (
             plant("p' = (101325 - p) / 10", "p=101326 numeric=fixed"),
             "fixed rounds it",
         ),

@@ -8,6 +8,7 @@ mod path;
 mod prepare;
 mod programs;
 mod reader;
+mod readout;
 mod running;
 mod sensors;
 mod start;

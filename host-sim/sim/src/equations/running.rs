@@ -2,15 +2,14 @@
 
 use super::path::Path;
 use super::programs::Program;
+use super::readout::Readout;
 use super::sensors::Sensors;
 use super::{drawing, prepare, programs};
-use crate::rig::{Response, at_limit};
 use crate::settings::Event;
 use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
 use pendulo_core::internal::Interval;
 use pendulo_core::number::Number;
-use pendulo_equations::{Instance, Recorded, Role, Tape};
-use pendulo_message::text::brief;
+use pendulo_equations::{Instance, Recorded, Role};
 use std::collections::VecDeque;
 use std::hash::Hasher;
 
@@ -35,26 +34,13 @@ pub(super) struct Running {
     events: VecDeque<(Event, usize)>,
     sensors: Sensors,
     columns: Vec<usize>,
-    /// The plant's definitions, and after them the kinetic energy and the argument of each root.
-    shown: Tape,
-    definitions: Vec<usize>,
-    results: Vec<f64>,
-    /// The text of each root's argument, until a warning has named it.
-    roots: Vec<Option<String>>,
+    readout: Readout,
     /// The values before the last step, if the plant has a part that may have no value.
     before: Option<Vec<f64>>,
-    is_conservative: bool,
-    /// With the name of the error.
-    response: Option<(usize, Response)>,
-    /// The name and the limits of each output that has any.
-    limits: Vec<(usize, [f64; 2])>,
-    /// The name of the energy, and its first value.
-    energy: Option<(usize, f64)>,
     /// The name of the velocity that a kick adds to, and its highest size so far.
     kicked: Option<(usize, f64)>,
     /// Of the row at time zero, until the first step reports it.
     health: Health,
-    warnings: Vec<String>,
 }
 
 impl Running {
@@ -90,7 +76,7 @@ impl Running {
             ],
         };
         let mut running = Self::of(instance, programs, probes, settings)?;
-        running.warnings.extend(is_slow.then(|| {
+        running.readout.warnings.extend(is_slow.then(|| {
             "rounding can stop a value that `previous` keeps, as it changes by under 3e-5 of itself in a step. Try `lowpass` or `integral`".into()
         }));
         Ok(running)
@@ -102,17 +88,8 @@ impl Running {
         probes: Vec<usize>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (system, names) = (&instance.system, &instance.system.names);
-        let (columns, error) = (prepare::columns(system, settings), prepare::error(system));
-        let definitions = Vec::from_iter(columns.iter().copied().chain(error));
-        let is_defined = |name: &usize| names[*name].role == Role::Definition;
-        let definitions = Vec::from_iter(definitions.into_iter().filter(is_defined));
-        let shown = definitions.iter().map(|&name| names[name].value);
-        let (roots, shown) = instance.with_roots(shown.chain(system.kinetic));
-        let is_state = |name: &usize| matches!(names[*name].role, Role::State | Role::Velocity);
-        let is_left_alone = instance.causes().iter().all(is_state) && !names[0].is_used;
-        let events = settings.events().iter();
-        let outputs = system.outputs.iter().flatten();
+        let (system, events) = (&instance.system, settings.events().iter());
+        let columns = prepare::columns(system, settings);
         let mut running = Self {
             values: instance.values.clone(),
             steps: 0,
@@ -124,20 +101,10 @@ impl Running {
             substeps: prepare::plant_step(settings)?.1,
             events: Vec::from_iter(events.flat_map(|&it| Some((it, system.find(it.key)?)))).into(),
             sensors: Sensors::new(&instance, settings)?,
-            shown,
-            definitions,
-            results: Vec::new(),
-            roots: roots.into_iter().map(Some).collect(),
-            is_conservative: system.kinetic.is_some()
-                && is_left_alone
-                && settings.events().is_empty(),
+            readout: Readout::new(&instance, &columns, settings),
             before: (instance.partial_functions().first()).map(|_| instance.values.clone()),
-            response: error.map(|name| (name, Response::new(settings))),
-            limits: Vec::from_iter(outputs.flat_map(|&it| Some((it, instance.limits(it)?)))),
-            energy: None,
             kicked: (instance.coordinates.iter()).find_map(|it| Some((it.velocity?, 0.0))),
             health: Health::default(),
-            warnings: Vec::new(),
             columns,
             instance,
         };
@@ -147,9 +114,6 @@ impl Running {
         }
         running.sample(&mut health);
         running.health = health;
-        let energy = running.instance.system.find("energy");
-        let energy = energy.filter(|name| running.columns.contains(name));
-        running.energy = energy.map(|name| (name, running.values[name]));
         Ok(running)
     }
 
@@ -161,31 +125,16 @@ impl Running {
         let due = |(event, _): &mut (Event, usize)| (event.time / dt).round() <= self.steps as f64;
         while let Some((event, name)) = self.events.pop_front_if(due) {
             values[name] = event.value;
-            self.response.iter_mut().for_each(|it| it.1.disturb());
+            self.readout
+                .response
+                .iter_mut()
+                .for_each(|it| it.1.disturb());
         }
         self.sensors.read(values);
         if let Some(controller) = &mut self.controller {
             controller.advance(1, values, health);
         }
-        self.results.clear();
-        self.results.extend(self.shown.evaluate(values));
-        (self.definitions.iter().zip(&self.results)).for_each(|(&name, &it)| values[name] = it);
-        for (text, &argument) in self.roots.iter_mut().rev().zip(self.results.iter().rev()) {
-            if let Some(text) = text.take_if(|_| argument < 0.0) {
-                self.warnings.push(format!(
-                    "{text} is negative at t = {} s, so its square root counts as zero. If that is meant, write sqrt(max(…, 0))",
-                    brief(values[0])
-                ));
-            }
-        }
-        if let Some((error, response)) = &mut self.response {
-            let is_held = |&(name, [low, high]): &(usize, [f64; 2])| {
-                // An actuator that works only one way is at rest at zero.
-                let (middle, value) = (low.midpoint(high), values[name]);
-                value != 0.0 && at_limit(value - middle, high - middle)
-            };
-            response.record(values[*error], self.limits.iter().any(is_held));
-        }
+        self.readout.update(values);
         if let Some((name, top)) = &mut self.kicked {
             *top = top.max(values[*name].abs());
         }
@@ -238,22 +187,17 @@ impl Simulation for Running {
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {
-        let response = self.response.iter().flat_map(|it| it.1.figures());
-        let response =
-            response.filter(|it| it.name != "time_at_limit" || self.controller.is_some());
-        let change = self
-            .energy
-            .filter(|_| self.controller.is_none())
-            .map(|(name, first)| {
-                let unit = self.instance.system.names[name].unit;
-                Figure::new("energy_change", self.values[name] - first, unit)
-            });
-        response.chain(change).collect()
+        self.readout.figures(&self.instance.system, &self.values)
     }
 
     fn warnings(&self) -> Vec<String> {
         let parted = self.path.warning(&self.instance.system);
-        self.warnings.iter().cloned().chain(parted).collect()
+        self.readout
+            .warnings
+            .iter()
+            .cloned()
+            .chain(parted)
+            .collect()
     }
 
     fn failure(&self) -> Option<Error> {
@@ -301,8 +245,7 @@ impl Simulation for Running {
     }
 
     fn supply(&self) -> Option<Supply> {
-        let kinetic = self.results.get(self.definitions.len());
-        Supply::none(*kinetic.filter(|_| self.is_conservative)?)
+        self.readout.supply()
     }
 
     fn derived_ranges(&self) -> Vec<(String, [f64; 2])> {

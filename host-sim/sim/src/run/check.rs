@@ -65,7 +65,9 @@ impl Check {
     fn judge(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
         let settings = run.settings();
         let is_open = !run.is_known_to_be_off() && !run.simulation.is_exact();
-        let stepping = Stepping::of(settings).filter(|_| is_open)?;
+        let Some(stepping) = Stepping::of(settings).filter(|_| is_open) else {
+            return is_open.then(|| self.judge_rounding(run, progress))?;
+        };
         // A rig's commands follow the last count of its sensor, so only its angle can be compared. Counts,
         // dead bands and limits also let its runs agree by luck, so its gaps count double.
         let (columns, doubt, least_ratio) = match settings.capabilities().substeps {
@@ -118,6 +120,21 @@ impl Check {
         let growth = Growth::of(&longest.gaps, ratio, end);
         let cause = (!is_rounding).then_some(stepping);
         self.conclude(run, &growth, cause)
+    }
+
+    /// For a user's own plant by a method that picks its own steps, where only the number type is in doubt.
+    fn judge_rounding(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
+        let (settings, end) = (run.settings(), self.0.rows.len() - 1);
+        (run.simulation.states()).filter(|_| Stepping::Free.reruns_in_f64(settings))?;
+        let scales = Scales::of(&self.0, &run.columns()[..compared(run)], true, 0.0);
+        let exact = self.rerun(
+            run,
+            &settings.with("numeric", "f64").ok()?,
+            end,
+            &scales,
+            progress,
+        )?;
+        self.conclude(run, &Growth::of(&exact.gaps, 1.0, end), None)
     }
 
     /// With no `cause`, it is the number type.

@@ -1,0 +1,83 @@
+//! What a plant's program and a controller's have in common.
+
+use crate::Health;
+use crate::rig::fitted;
+use crate::settings::intern;
+use pendulo_core::internal::{Operation, Storage};
+use pendulo_core::number::{Number, Range};
+use pendulo_equations::Instance;
+use std::hash::Hasher;
+
+pub(super) const MOST_REGISTERS: usize = 1 << 16;
+
+pub(crate) trait Program {
+    /// Takes `count` steps with the inputs held.
+    fn advance(&mut self, count: u32, values: &mut [f64], health: &mut Health);
+    /// What the last evaluation left there, if it is not in `Fixed`.
+    fn register(&mut self, stored: usize) -> f64;
+    /// Adds to the first velocity, and says whether there is one.
+    fn kick(&mut self, _change: f64) -> bool {
+        false
+    }
+    fn hash(&self, hasher: &mut dyn Hasher);
+}
+
+pub(super) struct Heap<N, const REGISTERS: usize> {
+    length: usize,
+    operations: Vec<Operation>,
+    registers: Box<[N; REGISTERS]>,
+}
+
+impl<N: Number, const REGISTERS: usize> Storage<N, REGISTERS> for Heap<N, REGISTERS> {
+    fn empty() -> Self {
+        let registers = vec![N::ZERO; REGISTERS].try_into();
+        Self {
+            length: 0,
+            // Not every operation has a register of its own.
+            operations: vec![Operation::EMPTY; 2 * REGISTERS],
+            registers: registers.ok().expect("that is its length"),
+        }
+    }
+
+    #[inline(always)]
+    fn places(&mut self) -> (&mut usize, &mut [Operation], &mut [N; REGISTERS]) {
+        (&mut self.length, &mut self.operations, &mut self.registers)
+    }
+}
+
+/// The index and the text of each name that a program reads.
+pub(super) struct Inputs(Vec<(usize, &'static str)>);
+
+impl Inputs {
+    pub(super) fn new(instance: &Instance, names: &[usize]) -> Self {
+        let named = |&name: &usize| (name, intern(&instance.system.names[name].text));
+        Self(names.iter().map(named).collect())
+    }
+
+    #[inline]
+    pub(super) fn read<N: Number, const ROOM: usize>(
+        &self,
+        ranges: &[Range],
+        values: &[f64],
+        health: &mut Health,
+    ) -> [N; ROOM] {
+        let mut numbers = [N::ZERO; ROOM];
+        for ((number, &range), &(name, text)) in numbers.iter_mut().zip(ranges).zip(&self.0) {
+            let mut clipped = 0;
+            *number = fitted(range, values[name], &mut clipped);
+            // A value that is not finite ends the run, and is no saturation.
+            let clipped = clipped * u32::from(values[name].is_finite());
+            health.clipped += clipped;
+            count(health, clipped, || text);
+        }
+        numbers
+    }
+}
+
+#[inline]
+pub(super) fn count(health: &mut Health, saturations: u32, name: impl FnOnce() -> &'static str) {
+    if health.saturations == 0 && saturations > 0 {
+        health.saturated = name();
+    }
+    health.saturations = health.saturations.saturating_add(saturations);
+}
