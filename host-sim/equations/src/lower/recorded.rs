@@ -68,14 +68,17 @@ impl Recorded {
         &self.graph
     }
 
-    /// Tight ranges take time, so only a graph that plain ones fail has them.
+    /// Tight ranges take time, so only a graph that plain ones fail has them. A plant is planned many
+    /// times over, and with no stated range its guards have done the same work.
     fn planned<N: Number>(
         &self,
         probes: &[graph::Id],
         explain: &dyn Fn(pendulo_core::Error) -> Error,
     ) -> Result<(Probed, Option<Graph>), Error> {
         let (mut found, mut tight) = (probed::<N>(&self.graph, probes), None);
-        if let Err((_, Some(_))) = found {
+        if matches!(found, Err((_, Some(_))))
+            && (self.system.has_ranges() || self.system.outputs.is_some())
+        {
             found = probed::<N>(tight.insert(self.graph.clone().tightened()), probes);
         }
         let found = found.map_err(|(refusal, node)| {

@@ -29,6 +29,7 @@ pub(super) struct Running {
     controller: Option<Box<dyn Program>>,
     /// The registers that a survey looks at, in the controller or else in the plant.
     probes: Vec<usize>,
+    is_surveyed: bool,
     substeps: u32,
     /// Those still to come, each with its name.
     events: VecDeque<(Event, usize)>,
@@ -76,6 +77,7 @@ impl Running {
             ],
         };
         let mut running = Self::of(instance, programs, probes, settings)?;
+        running.is_surveyed = is_surveyed;
         running.readout.warnings.extend(is_slow.then(|| {
             "rounding can stop a value that `previous` keeps, as it changes by under 3e-5 of itself in a step. Try `lowpass` or `integral`".into()
         }));
@@ -98,6 +100,7 @@ impl Running {
             plant,
             controller,
             probes,
+            is_surveyed: false,
             substeps: prepare::plant_step(settings)?.1,
             events: Vec::from_iter(events.flat_map(|&it| Some((it, system.find(it.key)?)))).into(),
             sensors: Sensors::new(&instance, settings)?,
@@ -134,7 +137,9 @@ impl Running {
         if let Some(controller) = &mut self.controller {
             controller.advance(1, values, health);
         }
-        self.readout.update(values);
+        if !self.is_surveyed {
+            self.readout.update(values);
+        }
         if let Some((name, top)) = &mut self.kicked {
             *top = top.max(values[*name].abs());
         }
