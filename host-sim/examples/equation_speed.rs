@@ -13,43 +13,47 @@ energy = 0.1 * 0.25^2 * angle'^2 / 2 + 0.1 * 9.81 * 0.25 * (1 - cos(angle))
 start = { angle = 2 }
 "#;
 
-/// The least of five, in s.
-fn time(work: impl Fn() -> Result<(), Error>) -> Result<f64, Error> {
-    (0..5).try_fold(f64::INFINITY, |least, _| {
-        let start = Instant::now();
-        work().map(|()| least.min(start.elapsed().as_secs_f64()))
-    })
+/// The least time of each in s, over many turns, so that a slow spell favours none.
+fn times<const N: usize>(works: [&dyn Fn() -> Result<(), Error>; N]) -> Result<[f64; N], Error> {
+    let mut least = [f64::INFINITY; N];
+    for _ in 0..40 {
+        for (least, work) in least.iter_mut().zip(works) {
+            let start = Instant::now();
+            work()?;
+            *least = least.min(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(least)
 }
 
-/// From reading it to its last step, of 100,000.
-fn run(load: &dyn Fn() -> Result<Settings, Error>, changes: &str) -> Result<f64, Error> {
-    time(|| {
-        let mut settings = load()?;
-        settings.set_changes(&format!("duration=100 {changes}"))?;
-        let mut run = Run::start(&settings)?;
-        while run.step()? {}
-        Ok(())
-    })
+/// For 100,000 steps.
+fn run(mut settings: Settings, changes: &str) -> Result<(), Error> {
+    settings.set_changes(&format!("duration=100 {changes}"))?;
+    let mut run = Run::start(&settings)?;
+    while run.step()? {}
+    Ok(())
 }
 
 fn main() -> Result<(), Error> {
     for numeric in ["f64", "f32", "fixed"] {
         for method in ["verlet", "rk4"] {
             let changes = format!("numeric={numeric} method={method}");
-            let ours = 1e4 * run(&|| Settings::load("pendulum", BUILT_IN), &changes)?;
-            let text = 1e4 * run(&|| Settings::parse(PENDULUM, "text", &[]), &changes)?;
+            let ours = || run(Settings::load("pendulum", BUILT_IN)?, &changes);
+            let text = || run(Settings::parse(PENDULUM, "text", &[])?, &changes);
+            let [ours, text] = times([&ours, &text])?.map(|time| 1e4 * time);
+            let ratio = text / ours;
             println!(
-                "{changes}: {text:.0} ns a step as text, {ours:.0} built in, ratio {:.2}",
-                text / ours
+                "{changes}: {text:.0} ns a step as text, {ours:.0} built in, ratio {ratio:.2}"
             );
         }
     }
     for entry in BUILT_IN.iter().filter(|it| it.definition().text.is_some()) {
         let load = || Settings::load(entry.name(), BUILT_IN)?.with("numeric", "fixed");
-        let ready = 1e3 * time(|| Run::start(&load()?).map(drop))?;
+        let [ready] = times([&|| Run::start(&load()?).map(drop)])?;
         println!(
-            "{} is ready to step in fixed after {ready:.1} ms",
-            entry.name()
+            "{}: ready to step in fixed after {:.1} ms",
+            entry.name(),
+            1e3 * ready
         );
     }
     Ok(())

@@ -28,7 +28,7 @@ pub(super) struct Running {
     plant: Option<Box<dyn Program>>,
     controller: Option<Box<dyn Program>>,
     /// The registers that a survey looks at, in the controller or else in the plant.
-    probes: Vec<usize>,
+    pub(super) probes: Vec<usize>,
     is_surveyed: bool,
     substeps: u32,
     /// Those still to come, each with its name.

@@ -42,6 +42,8 @@ pub(super) fn recorded(
         .round()
         .clamp(1.0, MOST_STEPS) as u64;
     let mut path = Path::new(system, steps);
+    survey.names = vec![NOTHING; run.values.len()];
+    survey.probes = vec![NOTHING; run.probes.len()];
     loop {
         if let Some(name) = run.values.iter().position(|value| !value.is_finite()) {
             let time = run.values[0];
@@ -63,13 +65,11 @@ pub(super) fn recorded(
 }
 
 /// A value in a branch that is not taken need not be finite.
-fn see(intervals: &mut Vec<Interval>, values: impl Iterator<Item = f64>) {
-    for (place, value) in values.enumerate() {
-        if place == intervals.len() {
-            intervals.push(NOTHING);
-        }
-        if value.is_finite() {
-            let Interval { low, high } = &mut intervals[place];
+#[inline]
+fn see(intervals: &mut [Interval], values: impl Iterator<Item = f64>) {
+    for (Interval { low, high }, value) in intervals.iter_mut().zip(values) {
+        // Most values are no news, and that test is the quicker.
+        if !(*low..=*high).contains(&value) && value.is_finite() {
             (*low, *high) = (low.min(value), high.max(value));
         }
     }

@@ -151,7 +151,12 @@ impl Check {
         if error < NOTICEABLE {
             return None;
         }
-        if is_chaos && (cause.is_none() || step::refinement(error, settings) > MOST_REFINEMENT) {
+        // In a user's own system, rounding that grows may be no chaos, but a value lost beside a saddle.
+        let is_past_mending = match cause {
+            Some(_) => step::refinement(error, settings) > MOST_REFINEMENT,
+            None => run.simulation.states().is_none(),
+        };
+        if is_chaos && is_past_mending {
             let time = growth.share_of_run_until(NOTICEABLE) * run.time();
             return Some(Verdict {
                 warning: None,
