@@ -31,12 +31,15 @@ pub struct Recorded {
     system: Arc<System>,
 }
 
+/// Its number, and the range that decodes it.
+type Register = (usize, Range);
+
 /// A program, and where to read its signals.
 pub struct Compiled {
     /// To be loaded.
     pub words: Vec<u64>,
-    /// The name of each of a controller's definitions, and a factor times any register in its range.
-    pub definitions: Vec<(usize, Option<(usize, Range)>, f64)>,
+    /// The name of each of a controller's definitions, and a factor times any register.
+    pub definitions: Vec<(usize, Option<Register>, f64)>,
     /// The registers that a survey looks at.
     pub probes: Vec<usize>,
     /// Whether it remembers a value that changes so slowly that rounding can stop it.

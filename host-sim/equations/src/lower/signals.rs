@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
     /// Lowers all that is used for its value, but for the variables, which are set. `block` lowers a block.
     pub(super) fn run(
         &mut self,
-        block: &mut dyn FnMut(&mut Self, Function, &[Id]) -> Result<Signal, Mistake>,
+        block: &mut impl FnMut(&mut Self, Function, &[Id]) -> Result<Signal, Mistake>,
     ) -> Result<(), Mistake> {
         let expressions = &self.instance.expressions;
         for (id, usage) in self.usage.clone() {

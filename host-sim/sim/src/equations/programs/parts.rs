@@ -35,7 +35,7 @@ impl<N: Number, const REGISTERS: usize> Storage<N, REGISTERS> for Heap<N, REGIST
             length: 0,
             // Not every operation has a register of its own.
             operations: vec![Operation::EMPTY; 2 * REGISTERS],
-            registers: registers.ok().expect("that is its length"),
+            registers: registers.expect("that is its length"),
         }
     }
 
