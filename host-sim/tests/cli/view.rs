@@ -52,9 +52,9 @@ fn own_equations_carry_on_through_a_change_and_a_kick() {
         Terminal::start(&["view", "-e", "x'' = push", "--set", "push=0", "--paused"]);
     terminal.expect("t = 0.000 s  paused  rk4 in f64");
     terminal.press("\x1b[C.");
-    terminal.expect("0.3000");
+    terminal.expect("x_dot   0.300");
     terminal.press("\rpush=100\r.");
-    terminal.expect("0.4000");
+    terminal.expect("x_dot   0.400");
     terminal.press("q");
     terminal.ends_with("", 0);
 }
