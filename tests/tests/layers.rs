@@ -154,6 +154,13 @@ fn modules(src: &Path) -> BTreeMap<Route, Module> {
     let files = files(src).into_iter();
     // A micro:bit's `board` is one of these two, by a `#[path]`.
     let files = files.filter(|it| !it.ends_with("v2.rs"));
+    let is_test = |file: &Path| {
+        file.strip_prefix(src)
+            .unwrap()
+            .iter()
+            .any(|it| it == "tests")
+    };
+    let files = files.filter(|it| !is_test(it));
     let sources = files.filter(|it| it.extension().is_some_and(|it| it == "rs") && !is_program(it));
     let module = |file: PathBuf| {
         let relative = file.strip_prefix(src).unwrap().with_extension("");

@@ -49,7 +49,8 @@ fn every_public_method_is_on_the_page() {
                 .split("\n}")
                 .next()
                 .unwrap()
-                .replace("pub const fn", "pub fn");
+                .replace("pub const fn", "pub fn")
+                .replace("#[doc(hidden)]\n    pub fn", "fn");
             for method in body.split("pub fn ").skip(1) {
                 let name = method.split(['(', '<']).next().unwrap();
                 assert!(names(section, name), "{name}");

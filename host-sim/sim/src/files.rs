@@ -35,7 +35,8 @@ impl Settings {
         assignments: &[Assignment<'_>],
     ) -> Result<Self, Error> {
         let name = path.to_string_lossy();
-        let known = scenarios.iter().any(|entry| entry.name() == name);
+        let known = (scenarios.iter())
+            .any(|entry| entry.name() == name && !(entry.gives_way() && path.is_file()));
         if known || !(path.exists() || name.contains(['.', '/', '\\'])) {
             return Self::named(&name, scenarios);
         }

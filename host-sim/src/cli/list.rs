@@ -21,7 +21,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         let width = widths.max().unwrap_or(0);
         let line =
             |entry: &Entry| format!("{:width$}  {}\n", entry.name(), entry.definition().about);
-        return print(&scenarios.iter().map(line).collect::<String>());
+        return print(&Entry::offered(scenarios).map(line).collect::<String>());
     }
     let settings = (arguments.overrides).apply(|set| arguments.subject.load(scenarios, set))?;
     // Print no file that `run` would refuse.

@@ -35,6 +35,17 @@ fn a_mistake_shows_its_line_and_a_stray_name_is_refused() {
 }
 
 #[test]
+fn a_users_file_wins_over_the_gallery() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("heater"), "scenario = 'spring'").unwrap();
+    assert!(
+        pendulo_in(&folder, "run heater")
+            .result()
+            .starts_with("spring")
+    );
+}
+
+#[test]
 fn list_shows_what_was_derived_and_each_signal() {
     let listing = pendulo("list double-swing").result();
     assert!(listing.contains("m2*l1*l2*cos(a - b)*a'' + m2*l2^2*b'' = "));

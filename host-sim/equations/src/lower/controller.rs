@@ -1,8 +1,9 @@
 //! Records a controller, on the core's own blocks.
 
-use super::guards::{Survey, as_range, with_headroom};
+use super::guards::{as_range, with_headroom};
 use super::recorded::Recorded;
 use super::signals::{Lowering, Signal};
+use super::survey::Survey;
 use super::usage::usage;
 use crate::algebra::{Id, Operation};
 use crate::function::Function;

@@ -20,17 +20,6 @@ const NEAREST: [f64; 2] = [1.0 / 8.0, 1.0 / 32.0];
 /// The base of a power counts as zero under this share of its largest value.
 const LEAST_BASE: f64 = 1e-7;
 
-/// What a run in `f64` has seen. An interval whose ends are the wrong way round has seen nothing.
-#[derive(Clone, Default)]
-pub struct Survey {
-    /// Of each name.
-    pub names: Vec<Interval>,
-    /// Of each probe, in the order that they were recorded.
-    pub probes: Vec<Interval>,
-    /// Of the run, in s.
-    pub duration: f64,
-}
-
 /// For something that was seen to reach this magnitude. What never moves still needs a scale.
 pub(super) fn with_headroom(seen: f64) -> f64 {
     match seen > 0.0 {

@@ -5,9 +5,10 @@ mod guards;
 mod plant;
 mod recorded;
 mod signals;
+mod survey;
 mod usage;
 
 pub use controller::{MOST_CELLS, MOST_READINGS};
-pub use guards::Survey;
 pub use plant::MOST_INPUTS;
 pub use recorded::{Compiled, Recorded};
+pub use survey::Survey;

@@ -1,8 +1,9 @@
 //! Records a plant.
 
-use super::guards::{Survey, as_range, with_headroom};
+use super::guards::{as_range, with_headroom};
 use super::recorded::Recorded;
 use super::signals::Lowering;
+use super::survey::Survey;
 use super::usage::usage;
 use crate::algebra::Operation;
 use crate::instance::{Coordinate, Instance};

@@ -1,6 +1,6 @@
 //! Turns each expression into signals and sums.
 
-use super::guards::Survey;
+use super::survey::Survey;
 use super::usage::Usage;
 use crate::algebra::{Id, Operation};
 use crate::function::Function;

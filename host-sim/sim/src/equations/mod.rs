@@ -24,9 +24,8 @@ use pendulo_message::text::quoted;
 use std::path::Path;
 use std::sync::Arc;
 use toml::de::DeTable;
+use writer::VERSION;
 
-/// The first version of the scenario file that has equations.
-const VERSION: u64 = 2;
 /// The name of one that has no file.
 const UNNAMED: &str = "equations";
 

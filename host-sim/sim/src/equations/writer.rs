@@ -7,10 +7,13 @@ use crate::{Key, Settings};
 use pendulo_equations::{Role, System, with_dots};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, value};
 
+/// The first version of the scenario file that has equations.
+pub(super) const VERSION: u64 = 2;
+
 /// The file that has only these `lines` of a plant.
 pub(super) fn with_plant(lines: &str) -> String {
     let mut document = DocumentMut::new();
-    document["version"] = value(super::VERSION.cast_signed());
+    document["version"] = value(VERSION.cast_signed());
     document["parameters"] = Table::new().into();
     document["plant"] = Table::new().into();
     document["plant"]["equations"] = value(format!("{lines}\n"));

@@ -61,6 +61,22 @@ impl Entry {
         }
     }
 
+    /// Whether it is an equation file that is built in. Those came after release 1, so each gives way to
+    /// a program's own scenario, or a user's file, that has its name.
+    pub const fn gives_way(&self) -> bool {
+        matches!(self.source, Source::Text(..))
+    }
+
+    /// Those of `scenarios` that have not given way to another of them.
+    pub fn offered(scenarios: &[Self]) -> impl Iterator<Item = &Self> + Clone {
+        let is_taken = |name| {
+            scenarios
+                .iter()
+                .any(|it| it.name == name && !it.gives_way())
+        };
+        (scenarios.iter()).filter(move |it| !(it.gives_way() && is_taken(it.name)))
+    }
+
     /// Refuses with `cause`, and names those of `scenarios` that would do.
     pub fn refusal(cause: &str, scenarios: &[Self], would_do: fn(&Definition) -> bool) -> Error {
         let others = scenarios.iter().filter(|it| would_do(&it.definition()));
@@ -78,8 +94,8 @@ impl Settings {
 
     /// The defaults of the one of `scenarios` with this name.
     pub fn named(name: &str, scenarios: &[Entry]) -> Result<Self, Error> {
-        let Some(entry) = scenarios.iter().find(|entry| entry.name == name) else {
-            let names: Vec<_> = scenarios.iter().map(Entry::name).collect();
+        let Some(entry) = Entry::offered(scenarios).find(|entry| entry.name == name) else {
+            let names: Vec<_> = Entry::offered(scenarios).map(Entry::name).collect();
             let hint = suggestion(name, &names);
             return Err(Error::Input(format!(
                 "there is no scenario {}; {hint}",
