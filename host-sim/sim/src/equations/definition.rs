@@ -3,8 +3,9 @@
 use super::{listing, prepare, start, writer};
 use crate::scenario::{Definition, Field, Text};
 use crate::settings::{intern, intern_all};
-use crate::{Column, Key, Look, Settings, Unit};
-use pendulo_equations::{Role, System};
+use crate::{Column, Error, Key, Look, Settings, Unit};
+use pendulo_equations::{Instance, Role, System};
+use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -20,6 +21,25 @@ impl Text for File {
 
     fn derivation(&self, settings: &Settings) -> String {
         listing::derivation(&self.system, settings)
+    }
+}
+
+#[doc(hidden)]
+impl Settings {
+    fn equation_file(&self) -> Option<&File> {
+        let text: &dyn Any = self.scenario().text.as_deref()?;
+        text.downcast_ref()
+    }
+
+    /// What its equations say, if it is an equation file.
+    pub fn system(&self) -> Option<&System> {
+        Some(&self.equation_file()?.system)
+    }
+
+    /// Its equations, with these values.
+    pub fn instance(&self) -> Result<Instance, Error> {
+        let cause = || Error::Input(format!("{} is no equation file", self.scenario().name));
+        prepare::instance(&self.equation_file().ok_or_else(cause)?.system, self)
     }
 }
 
