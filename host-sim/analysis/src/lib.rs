@@ -7,6 +7,7 @@
 pub mod compare;
 pub mod data;
 pub mod fit;
+pub mod linear;
 pub mod motion;
 pub mod plot;
 mod statistics;

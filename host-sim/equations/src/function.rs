@@ -133,4 +133,52 @@ impl Function {
             _ => f64::NAN,
         }
     }
+
+    /// How quickly it starts to change as its `operands` move at these `rates`. A jump adds the same
+    /// whichever way they move, so that it looks like a corner.
+    pub(crate) fn rate(self, operands: &[f64], rates: &[f64]) -> f64 {
+        /// A corner is met if it is within this move of a name, which allows for rounding.
+        const NEAR: f64 = 1e-9;
+        let [[a, b, c], [da, db, dc]] = [operands, rates]
+            .map(|list| [0, 1, 2].map(|place| list.get(place).copied().unwrap_or(0.0)));
+        let is_met = a.abs() <= NEAR * da.abs();
+        let ahead = a + NEAR * da;
+        let value = self.of(operands);
+        match self {
+            Sin => libm::cos(a) * da,
+            Cos => -libm::sin(a) * da,
+            Tan => (1.0 + value * value) * da,
+            Atan2 => (b * da - a * db) / (a * a + b * b),
+            Sqrt if a < 0.0 => 0.0,
+            Sqrt => da / (2.0 * value),
+            Exp => value * da,
+            Ln => da / a,
+            Tanh => (1.0 - value * value) * da,
+            Abs => ahead.signum() * da,
+            Sign => f64::from(is_met) * da.abs(),
+            Min | Max if (ahead > b + NEAR * db) == (self == Max) => da,
+            Min | Max => db,
+            Clamp if ahead > c + NEAR * dc => dc,
+            Clamp if ahead < b + NEAR * db => db,
+            Clamp | Wrap => da,
+            If => {
+                let jump = is_met && (b - c).abs() > NEAR * (db - dc).abs() && da != 0.0;
+                f64::from(jump) + if ahead > 0.0 { db } else { dc }
+            }
+            Power if db == 0.0 => b * libm::pow(a, b - 1.0) * da,
+            Power => value * (b * da / a + libm::log(a) * db),
+            Table => {
+                let (xs, ys) = operands[1..].split_at(operands.len() / 2);
+                // It is linear in its outputs, and moving its inputs is like moving the argument back.
+                let (dxs, dys) = rates[1..].split_at(xs.len());
+                let at = |entries: &[f64]| Table.of(&[&[a], xs, entries].concat());
+                let slope = match xs.partition_point(|&x| x < ahead) {
+                    i if i == 0 || i == xs.len() => 0.0,
+                    i => (ys[i] - ys[i - 1]) / (xs[i] - xs[i - 1]),
+                };
+                slope * (da - at(dxs)) + at(dys)
+            }
+            _ => f64::NAN,
+        }
+    }
 }

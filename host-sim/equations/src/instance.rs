@@ -74,6 +74,14 @@ impl Instance {
         Ok(instance)
     }
 
+    /// The same with other `values` of some names, and with these `signals` not folded in.
+    pub fn with(&self, values: &[(usize, f64)], signals: &[usize]) -> Result<Self, Error> {
+        let mut all = self.values.clone();
+        values.iter().for_each(|&(name, value)| all[name] = value);
+        let changed = [&self.changed, signals].concat();
+        Self::new(Arc::clone(&self.system), all, changed)
+    }
+
     /// A sensor's, in the order of [`Sensor::FAULTS`]. One that is not stated is zero.
     pub fn faults(&self, sensor: &Sensor<Id>) -> Result<[f64; 5], Error> {
         let mut values = [0.0; 5];

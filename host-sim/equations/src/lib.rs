@@ -11,14 +11,16 @@ mod algebra;
 mod domain;
 mod function;
 mod instance;
+mod linear;
 mod lower;
 mod solve;
 mod source;
 mod syntax;
 mod system;
 
-pub use algebra::{Id, Tape};
+pub use algebra::{Id, Slopes, Tape};
 pub use instance::{Coordinate, Instance};
+pub use linear::DifferenceEquations;
 pub use lower::{Compiled, MOST_CELLS, MOST_INPUTS, MOST_READINGS, Recorded, Survey};
 pub use source::{Label, Source, Span};
 pub use syntax::with_dots;

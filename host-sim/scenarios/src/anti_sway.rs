@@ -1,5 +1,6 @@
 //! A hobby servo that turns an arm to a target, and stills the pendulum that hangs from its tip.
 
+use crate::linear;
 use crate::looks::TURNING_ARM;
 use crate::lqr::{self, Design, TOP_SPEED};
 use crate::pendulum::{self, AnyFriction};
@@ -12,7 +13,7 @@ use pendulo_design::{Continuous, Cost, Noise};
 use pendulo_message::text::brief;
 use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Goal, Tuner};
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Key, Look, Scenario, Settings, Started, Unit, board,
@@ -53,6 +54,7 @@ impl Scenario for AntiSway {
         ("observer_frequency", "15"),
     ];
     const EVENTS: &[Key] = rig::ANGLE_EVENTS;
+    const EQUATIONS: Option<Equations> = Some(equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Rig(Hardware {
         rig: arm_rig,
@@ -153,6 +155,29 @@ fn servo_refusal(mut refusal: pendulo_core::Error) -> Error {
     })
 }
 
+/// In s. A command waits for the servo's next frame, if it can come between frames.
+fn servo_delay(servo: &HobbyServo, dt: f64) -> f64 {
+    servo.delay() + (HobbyServo::FRAME - dt).max(0.0) / 2.0
+}
+
+/// The arm's speed jumps with its command, so `swing` is the velocity if the arm stopped dead.
+fn equations(settings: &Settings) -> Result<String, Error> {
+    let actual = rig::actual(settings)?;
+    let (servo, body) = (servo(&actual)?, pendulum::body(&actual)?);
+    let ratio = ArmPendulum::new(actual.number("arm_length"), body).swing_ratio();
+    let plant = format!(
+        "angle' = swing - {ratio:?} * cos(angle) * arm_angle'
+        swing' = -{:?} * sin(angle) - {:?} * angle'
+        arm_angle' = {:?} * (arm_command - arm_angle)",
+        body.gravity_torque() / body.inertia(),
+        actual.number("damping"),
+        servo.bandwidth()
+    );
+    let law = design(settings)?.equations(["reading"], "arm_command");
+    let delay = servo_delay(&servo, settings.number("dt"));
+    linear::rig(settings, &plant, &[("reading", "angle")], &law, delay)
+}
+
 /// The sensor's offset can be told from the angle because a still pendulum hangs straight down.
 fn design(settings: &Settings) -> Result<Design<1, 2>, Error> {
     lqr::check_gravity(settings)?;
@@ -160,9 +185,7 @@ fn design(settings: &Settings) -> Result<Design<1, 2>, Error> {
     let (servo, dt) = (servo(settings)?, number("dt"));
     let pendulum = pendulum::body(settings)?.with_friction(Viscous(number("damping")));
     let model = ArmPendulum::new(number("arm_length"), pendulum);
-    // A command waits for the servo's next frame, if it can come between frames.
-    let waiting = (HobbyServo::FRAME - dt).max(0.0) / 2.0;
-    let delay = servo.delay() + waiting + rig::sensor_delay(settings)?;
+    let delay = servo_delay(&servo, dt) + rig::sensor_delay(settings)?;
     let plant = Continuous::by_differences(model, [0.0])?
         .behind_servo(servo.bandwidth())?
         .delayed(dt, delay)?;

@@ -1,7 +1,7 @@
 //! A pendulum that is balanced upright by pushing its base: what `cart-pole` and `furuta` share.
 
 use crate::lqr::{self, Design, TOP_SPEED};
-use crate::pendulum;
+use crate::{linear, pendulum};
 use pendulo_app::config::controller_id::BALANCE;
 use pendulo_core::integrate::Status;
 use pendulo_core::model::Model;
@@ -105,6 +105,25 @@ pub(super) fn design<B: Base>(settings: &Settings) -> Result<Design<2, 3>, Error
         output_range: limit,
         lead_limit: None,
     })
+}
+
+/// From the pendulum's mass, inertia and first moment, `lines` gives the equation of the `base`, and
+/// the torque that its motion puts on the pendulum.
+pub(super) fn equations<B: Base>(
+    settings: &Settings,
+    [base, command]: [&str; 2],
+    lines: impl Fn(f64, f64, f64) -> [String; 2],
+) -> Result<String, Error> {
+    let law = design::<B>(settings)?.equations(["encoder", "lean"], command);
+    let actual = rig::actual(settings)?;
+    let body = pendulum::body(&actual)?;
+    let moment = body.gravity_torque() / actual.number("gravity");
+    let [first, torque] = lines(actual.number("mass"), body.inertia(), moment);
+    let pendulum = linear::pendulum(settings, &torque, 0.0)?;
+    let plant = format!("{first}\n{pendulum}\nerror = target - {base}");
+    let sensors = [("encoder", base), ("lean", "angle - pi")];
+    let text = linear::rig(settings, &plant, &sensors, &law, 0.0)?;
+    Ok(text + "[plant.start]\nangle = \"180deg\"\n")
 }
 
 struct BalanceRig<M> {

@@ -6,7 +6,7 @@ use crate::{looks, lqr, pendulum};
 use pendulo_core::model::CartPole;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::rig::{self, Law};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Goal, Tuner};
 use pendulo_sim::{Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const NEWTON: Unit = Unit::new("N");
@@ -52,6 +52,7 @@ impl Scenario for CartPoleScenario {
         Key::number("target", Unit::LENGTH).about("the new target"),
         rig::KICK,
     ];
+    const EQUATIONS: Option<Equations> = Some(equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const IF_UNSTABLE: &str = "a shorter substep";
     const TUNER: Option<Tuner> = Some(Tuner {
@@ -109,6 +110,18 @@ impl Controlled for CartPoleScenario {
     fn close_loop<N: Number + 'static>(settings: &Settings, law: Law) -> Started {
         rig::start(balance::balance_rig::<Self>(settings)?, law, settings)
     }
+}
+
+fn equations(settings: &Settings) -> Result<String, Error> {
+    let number = |key| settings.number(key);
+    balance::equations::<CartPoleScenario>(settings, ["position", "force"], |mass, _, moment| {
+        let (whole, damping) = (number("cart_mass") + mass, number("cart_damping"));
+        let cart = format!(
+            "{whole:?} * position'' + {moment:?} * (cos(angle) * angle'' - sin(angle) * angle'^2) \
+             = force - {damping:?} * position'"
+        );
+        [cart, format!("-{moment:?} * cos(angle) * position''")]
+    })
 }
 
 impl Base for CartPoleScenario {

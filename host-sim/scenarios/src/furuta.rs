@@ -6,7 +6,7 @@ use crate::{lqr, pendulum};
 use pendulo_core::model::Furuta;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::rig::{self, Law};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Goal, Tuner};
 use pendulo_sim::{Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit};
 
 const KEYS: &[Key] = &[
@@ -43,6 +43,7 @@ impl Scenario for FurutaScenario {
         ("observer_frequency", "80"),
     ];
     const EVENTS: &[Key] = rig::ANGLE_EVENTS;
+    const EQUATIONS: Option<Equations> = Some(equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const IF_UNSTABLE: &str = "a shorter substep";
     const TUNER: Option<Tuner> = Some(Tuner {
@@ -91,6 +92,27 @@ impl Controlled for FurutaScenario {
     fn close_loop<N: Number + 'static>(settings: &Settings, law: Law) -> Started {
         rig::start(balance::balance_rig::<Self>(settings)?, law, settings)
     }
+}
+
+fn equations(settings: &Settings) -> Result<String, Error> {
+    let [length, arm, damping] =
+        ["arm_length", "arm_inertia", "arm_damping"].map(|key| settings.number(key));
+    balance::equations::<FurutaScenario>(
+        settings,
+        ["arm_angle", "torque"],
+        |mass, inertia, moment| {
+            let (whole, coupling) = (arm + mass * length * length, moment * length);
+            let arm = format!(
+                "({whole:?} + {inertia:?} * sin(angle)^2) * arm_angle'' \
+             + {coupling:?} * (cos(angle) * angle'' - sin(angle) * angle'^2) \
+             = torque - ({damping:?} + {inertia:?} * sin(2 * angle) * angle') * arm_angle'"
+            );
+            let carried = format!(
+                "cos(angle) * ({inertia:?} * sin(angle) * arm_angle'^2 - {coupling:?} * arm_angle'')"
+            );
+            [arm, carried]
+        },
+    )
 }
 
 impl Base for FurutaScenario {

@@ -14,6 +14,7 @@ mod fields;
 mod furuta;
 mod growth;
 mod joints;
+mod linear;
 mod log;
 mod looks;
 mod lqr;
@@ -85,4 +86,5 @@ pub static BUILT_IN: &[Entry] = &[
     gallery!("ball-and-beam"),
     gallery!("maglev"),
     gallery!("balancer"),
+    gallery!("gym-pendulum"),
 ];

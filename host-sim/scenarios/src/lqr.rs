@@ -76,6 +76,25 @@ impl<const SENSORS: usize, const INPUTS: usize> Design<SENSORS, INPUTS> {
         gains
     }
 
+    /// The lines of a controller that gives this `output` from these `readings`, with no limits.
+    pub(super) fn equations(&self, readings: [&str; SENSORS], output: &str) -> String {
+        let (observer, feedback) = (self.regulator.observer(), self.regulator.feedback());
+        let sum = |gains: [f64; STATES]| {
+            let terms = gains.into_iter().enumerate();
+            Vec::from_iter(terms.map(|(i, gain)| format!("{gain:?} * x{i}"))).join(" + ")
+        };
+        let gain = self.regulator.target_gain();
+        let mut lines = format!("{output} = {gain:?} * target - ({})", sum(feedback.gains()));
+        for i in 0..STATES {
+            let (moved, drive) = (sum(observer.transition[i]), observer.drive[i]);
+            lines += &format!("\np{i} = previous({moved} + {drive:?} * {output})\nx{i} = p{i}");
+            for (j, (gain, reading)) in observer.gain[i].into_iter().zip(readings).enumerate() {
+                lines += &format!(" + {gain:?} * ({reading} - p{j})");
+            }
+        }
+        lines
+    }
+
     /// As [`Law::new`]. `about` says what the inputs and the output are.
     pub(super) fn law<N: Number + 'static, const SLOTS: usize>(
         &self,

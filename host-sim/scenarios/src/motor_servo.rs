@@ -1,5 +1,6 @@
 //! A geared DC motor and an encoder that hold a pendulum at any angle.
 
+use crate::linear;
 use crate::pendulum::{self, AnyFriction};
 use crate::pid_tuning::{self, Drive, Options};
 use pendulo_app::config::controller_id;
@@ -9,7 +10,7 @@ use pendulo_core::integrate::Status;
 use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Goal, Tuner};
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
     Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit, board,
@@ -72,6 +73,7 @@ impl Scenario for MotorServo {
         derived: |_| Ok(Vec::new()),
         design,
     });
+    const EQUATIONS: Option<Equations> = Some(equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Rig(Hardware {
         rig: motor_rig,
@@ -162,6 +164,19 @@ fn optional_terms(settings: &Settings) -> Result<(f64, f64), Error> {
         false => 0.0,
     };
     Ok((ki, weight / motor(settings).torque_per_volt()))
+}
+
+fn equations(settings: &Settings) -> Result<String, Error> {
+    let motor = motor(settings);
+    let (gain, damping) = (motor.torque_per_volt(), motor.damping());
+    let torque = format!("{gain:?} * voltage - {damping:?} * angle'");
+    let plant = linear::pendulum(settings, &torque, settings.number("motor_inertia"))?;
+    linear::held_at_target(
+        settings,
+        &plant,
+        "voltage",
+        optional_terms(settings)?.into(),
+    )
 }
 
 fn design(settings: &mut Settings, goal: Goal) -> Result<(), Error> {

@@ -1,14 +1,14 @@
 //! A pendulum that swings freely.
 
 use crate::direction::field_of;
-use crate::looks;
 use crate::looks::{bearing, hanging};
 use crate::plant::{Bound, Course, Plant};
+use crate::{linear, looks};
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::Body;
-use pendulo_sim::scenario::Field;
+use pendulo_sim::scenario::{Equations, Field};
 use pendulo_sim::settings::PendulumModel;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
@@ -91,6 +91,12 @@ impl Scenario for PendulumScenario {
     const NAME: &str = "pendulum";
     const ABOUT: &str = "A pendulum that swings freely, with viscous, dry or quadratic friction";
     const KEYS: &[&[Key]] = &[KEYS];
+    const EQUATIONS: Option<Equations> = Some(|settings| {
+        Ok(linear::plant(
+            &linear::pendulum(settings, "torque", 0.0)?,
+            "torque",
+        ))
+    });
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Simulation);
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
         velocity_range: true,

@@ -1,10 +1,11 @@
 //! A mass on a spring and a damper, with a sine drive.
 
 use crate::direction::field_of;
+use crate::linear;
 use crate::plant::{Bound, Course, Plant};
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
-use pendulo_sim::scenario::Field;
+use pendulo_sim::scenario::{Equations, Field};
 use pendulo_sim::{
     Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started,
     Supply, Unit,
@@ -37,6 +38,15 @@ impl Scenario for SpringScenario {
         Key::positive("position_range", Unit::LENGTH).about("for fixed; unset, it is derived"),
         Key::positive("velocity_range", Unit::SPEED).about("for fixed; unset, it is derived"),
     ]];
+    const EQUATIONS: Option<Equations> = Some(|settings| {
+        let [mass, stiffness, damping] =
+            ["mass", "stiffness", "damping"].map(|key| settings.number(key));
+        let lines = format!(
+            "{mass:?} * position'' = force - {stiffness:?} * position - {damping:?} * position'
+            velocity = position'"
+        );
+        Ok(linear::plant(&lines, "force"))
+    });
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
         velocity_range: true,
         ..Capabilities::NONE

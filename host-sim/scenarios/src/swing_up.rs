@@ -1,5 +1,6 @@
 //! A motor too weak to lift the pendulum pumps it up, and balances it.
 
+use crate::linear;
 use crate::pendulum::{self, AnyFriction};
 use pendulo_app::config::controller_id;
 use pendulo_core::control::{Controller, SwingUp};
@@ -10,7 +11,7 @@ use pendulo_link::Actuator;
 use pendulo_message::text::significant;
 use pendulo_sim::board::{Hardware, OnBoard};
 use pendulo_sim::rig::{self, Body, Law, Rig, RigSensor, Source, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Goal, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Goal, Tuner};
 use pendulo_sim::{
     Capabilities, Column, Error, Key, Look, Scenario, Settings, Started, Unit, board,
 };
@@ -42,6 +43,7 @@ impl Scenario for SwingUpScenario {
     // Holding it level takes 0.49 N·m.
     const DEFAULTS: &[(&str, &str)] = &[("numeric", "fixed"), ("mass", "0.2"), ("angle", "0")];
     const EVENTS: &[Key] = &[rig::KICK];
+    const EQUATIONS: Option<Equations> = Some(equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Rig(Hardware {
         rig: motor_rig,
@@ -136,6 +138,18 @@ fn design(settings: &mut Settings, goal: Goal) -> Result<(), Error> {
     )
 }
 
+/// As it balances.
+fn equations(settings: &Settings) -> Result<String, Error> {
+    let torque = format!("torque - {:?} * angle'", back_emf(settings)?);
+    let plant = linear::pendulum(settings, &torque, 0.0)? + "\nerror = pi - angle";
+    let ((kp, kd), filter) = (
+        controller(settings)?.balance(),
+        settings.number("filter_time"),
+    );
+    let law = format!("torque = {kp:?} * (pi - reading) - {kd:?} * rate(reading, {filter:?})");
+    linear::rig(settings, &plant, &[("reading", "angle")], &law, 0.0)
+}
+
 fn source(settings: &Settings) -> Result<Source, Error> {
     let (assumed, number) = (pendulum::model(settings)?, |key| settings.number(key));
     let (inertia, weight) = (assumed.inertia(), assumed.gravity_torque());
@@ -177,14 +191,18 @@ fn bridge(settings: &Settings) -> Result<Option<Actuator>, Error> {
     Ok(Some(board::bridge(share, settings)))
 }
 
+/// In N·m for each rad/s.
+fn back_emf(settings: &Settings) -> Result<f64, Error> {
+    Ok(stall_torque(settings)? / settings.optional("free_speed").unwrap_or(f64::INFINITY))
+}
+
 fn motor_rig(settings: &Settings) -> Result<Box<dyn Rig>, Error> {
     let model = pendulum::model(&rig::actual(settings)?)?.with_torque();
     Ok(Box::new(MotorRig {
         body: pendulum::released(model, settings)?,
         encoder: rig::angle_sensor(settings)?,
         torque_limit: settings.number("torque_limit"),
-        back_emf: stall_torque(settings)?
-            / settings.optional("free_speed").unwrap_or(f64::INFINITY),
+        back_emf: back_emf(settings)?,
     }))
 }
 
@@ -192,7 +210,6 @@ struct MotorRig {
     body: Body<Pendulum<AnyFriction, 1>>,
     encoder: RigSensor,
     torque_limit: f64,
-    /// In N·m for each rad/s.
     back_emf: f64,
 }
 

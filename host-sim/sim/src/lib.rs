@@ -17,6 +17,7 @@ pub mod scenario;
 pub mod settings;
 pub mod simulation;
 
+pub use equations::Controller;
 pub use pendulo_message::Error;
 pub use run::{Check, Run, Verdict};
 pub use scenario::{Look, Scenario};

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bode;
 mod calibrate;
 mod compare;
 mod fit;
@@ -36,6 +37,8 @@ enum Command {
     View(view::Arguments),
     /// Measure what each number type, method and step costs in error
     Compare(compare::Arguments),
+    /// Give the linear model near a point, its poles, and the margins of the loop
+    Bode(bode::Arguments),
     /// Find gains for a scenario, and report how much error in the plant they survive
     Tune(tune::Arguments),
     /// Find a real rig's zero, directions and limits, step by step
@@ -69,6 +72,7 @@ pub fn main(scenarios: &[Entry]) -> ExitCode {
         Ok(Command::Run(arguments)) => run::execute(&arguments, scenarios),
         Ok(Command::View(arguments)) => view::execute(&arguments, scenarios),
         Ok(Command::Compare(arguments)) => compare::execute(&arguments, scenarios),
+        Ok(Command::Bode(arguments)) => bode::execute(&arguments, scenarios),
         Ok(Command::Tune(arguments)) => tune::execute(&arguments, scenarios),
         Ok(Command::Calibrate(arguments)) => calibrate::execute(&arguments, scenarios),
         Ok(Command::Fit(arguments)) => fit::execute(&arguments, scenarios),

@@ -1,11 +1,13 @@
 //! `pendulo tune`
 
-use pendulo_analysis::tune::{Request, Tuned, check_number_type};
+use pendulo_analysis::tune::{Options, Request, Tuned, check_number_type};
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::warn;
-use pendulo_sim::scenario::Entry;
-use pendulo_sim::{Error, Key, Unit};
+use pendulo_message::text::{quoted, suggestion};
+use pendulo_sim::scenario::{Entry, Tuner};
+use pendulo_sim::settings::{intern, intern_all};
+use pendulo_sim::{Error, Key, Settings, Unit};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -30,14 +32,13 @@ pub(super) struct Arguments {
     /// Print the gains, the figures and the margins as JSON
     #[arg(long, help_heading = "Outputs")]
     json: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
 pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
     let settings = arguments.overrides.load(&arguments.scenario, scenarios)?;
-    let Some(tuner) = settings.scenario().tuner else {
-        let cause = format!("{} has no gains to tune", settings.scenario().name);
-        return Err(Entry::refusal(&cause, scenarios, |it| it.tuner.is_some()));
-    };
+    let tuner = tuner(arguments, &settings, scenarios)?;
     let number = |name, unit, text: &Option<String>| {
         let parse = |text| Key::positive(name, unit).parse_number(text);
         text.as_deref().map(parse).transpose()
@@ -66,7 +67,10 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let mut save = save.map(Destination::open).transpose()?;
     let mut rust = rust.map(Destination::open).transpose()?;
 
-    let tuned = Tuned::find(&settings, tuner, request)?;
+    let tuned = match tuner {
+        Some(tuner) => Tuned::find(&settings, tuner, request)?,
+        None => Tuned::system(&settings, &arguments.options)?,
+    };
     if let Some(rust) = &mut rust {
         rust.put(tuned.source()?)?;
     }
@@ -75,6 +79,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     }
     Destination::commit(save.into_iter().chain(rust).collect())?;
 
+    tuned.remarks.tell_notes();
     if arguments.json {
         print(&tuned.json())?;
     } else if on_stdout == 0 {
@@ -82,4 +87,59 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     }
     tuned.warnings().iter().for_each(warn);
     Ok(())
+}
+
+/// That of a rig, or none for an equation file. It refuses the options that are for the other kind.
+fn tuner(
+    arguments: &Arguments,
+    settings: &Settings,
+    scenarios: &[Entry],
+) -> Result<Option<Tuner>, Error> {
+    let (options, name) = (&arguments.options, settings.scenario().name);
+    let for_rigs = [
+        ("--settling-time", arguments.settling_time.is_some()),
+        ("--damping-ratio", arguments.damping_ratio.is_some()),
+        ("--rust", arguments.rust.is_some()),
+    ];
+    let for_files = [("--lqr", options.lqr), ("--vary", !options.vary.is_empty())];
+    let (others, kind) = match settings.system() {
+        Some(_) => (&for_rigs[..], "a built-in rig"),
+        None => (&for_files[..], "an equation file"),
+    };
+    if let Some((option, _)) = others.iter().find(|it| it.1) {
+        return Err(Error::Input(format!(
+            "{option} is only for {kind}, and {name} is not one"
+        )));
+    }
+    match settings.scenario().tuner {
+        None if settings.system().is_none() => {
+            let cause = format!("{name} has no gains to tune");
+            Err(Entry::refusal(&cause, scenarios, |it| it.tuner.is_some()))
+        }
+        Some(tuner) if !options.free.is_empty() => {
+            let own = [tuner.free, tuner.gains].concat();
+            let free = intern_all(options.free.iter().map(|it| intern(it.trim())).collect());
+            if let Some(key) = free
+                .iter()
+                .find(|key| !own.contains(key) || settings.find(key).is_none())
+            {
+                let hint = match own.contains(key) {
+                    true => "give it a first value with --set".into(),
+                    false => suggestion(key, tuner.free),
+                };
+                return Err(Error::Input(format!(
+                    "--free cannot be {}; {hint}",
+                    quoted(key)
+                )));
+            }
+            // A design would set the other gains too.
+            Ok(Some(Tuner {
+                free,
+                gains: &[],
+                design: |_, _| Ok(()),
+                ..tuner
+            }))
+        }
+        tuner => Ok(tuner),
+    }
 }

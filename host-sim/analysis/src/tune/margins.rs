@@ -1,18 +1,21 @@
 //! How wrong the plant can be before the gains stop working.
 
-use super::trial::Trial;
-use pendulo_sim::scenario::Goal;
 use pendulo_sim::{Settings, Unit};
 use rayon::prelude::*;
 
 /// Gains survive an error if the rig still settles in this many times the goal.
 pub(super) const SLACK: f64 = 3.0;
 
+/// Where it never settles, they survive if the mean error is within this many times its own.
+pub(super) const WORSE: f64 = 2.0;
+
+const DELAY: &str = "extra_delay";
+
 /// Shares of the true value, each further out than the last.
 const LESS: &[f64] = &[0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5];
 const MORE: &[f64] = &[1.05, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.75, 2.0];
 /// In s.
-const DELAYS: &[f64] = &[
+pub(super) const DELAYS: &[f64] = &[
     0.001, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015, 0.02, 0.03, 0.04, 0.05, 0.07, 0.1, 0.15, 0.2,
 ];
 
@@ -32,11 +35,15 @@ pub(super) struct End {
 }
 
 impl Margin {
-    /// Whether the gains fail with a length or a mass this `share` off, or with this much more `delay`.
+    pub(super) fn is_delay(&self) -> bool {
+        self.key == DELAY
+    }
+
+    /// Whether the gains fail with a parameter this `share` off, or with this much more `delay`.
     pub(super) fn is_under(&self, share: f64, delay: f64) -> bool {
-        let wanted = match self.key.starts_with("plant_") {
-            true => share * self.nominal,
-            false => delay,
+        let wanted = match self.is_delay() {
+            false => share * self.nominal.abs(),
+            true => delay,
         };
         let mut failures = [self.lowest.failed, self.highest.failed]
             .into_iter()
@@ -51,16 +58,18 @@ pub(super) fn true_value(settings: &Settings, key: &str) -> Option<f64> {
     (settings.find(key)).or_else(|| settings.find(key.strip_prefix("plant_")?))
 }
 
-/// A margin for each of the rig's [mismatch keys](pendulo_sim::rig::MISMATCH_KEYS).
-pub(super) fn sweep(settings: &Settings, goal: Goal, duration: f64) -> Vec<Margin> {
-    let margin = |(key, unit): (&'static str, Unit)| {
-        let assumed = key.strip_prefix("plant_");
+/// A margin for each of these `keys` of the plant, and one for these further `delays` in s.
+pub(super) fn sweep(
+    settings: &Settings,
+    keys: &[&'static str],
+    delays: &[f64],
+    survives: &(dyn Fn(&Settings) -> bool + Sync),
+) -> Vec<Margin> {
+    let margin = |key: &'static str| {
         let nominal = true_value(settings, key)?;
         let fails = |&value: &f64| {
             let mut settings = settings.clone();
-            let trial =
-                (settings.set_number(key, value)).and_then(|()| Trial::run(&settings, duration));
-            !trial.is_ok_and(|trial| trial.settles_in(SLACK * goal.settling_time))
+            settings.set_number(key, value).is_err() || !survives(&settings)
         };
         let end = |values: Vec<f64>| {
             let passed = values.par_iter().position_first(fails);
@@ -71,27 +80,25 @@ pub(super) fn sweep(settings: &Settings, goal: Goal, duration: f64) -> Vec<Margi
             }
         };
         let scaled = |shares: &[f64]| shares.iter().map(|share| share * nominal).collect();
-        let (less, more) = match assumed {
-            Some(_) => (scaled(LESS), scaled(MORE)),
-            None => (
+        let (less, more) = match key {
+            DELAY => (
                 Vec::new(),
-                DELAYS.iter().map(|delay| nominal + delay).collect(),
+                delays.iter().map(|delay| nominal + delay).collect(),
             ),
+            _ if nominal < 0.0 => (scaled(MORE), scaled(LESS)),
+            _ => (scaled(LESS), scaled(MORE)),
         };
         Some(Margin {
             key,
-            unit,
+            unit: settings.unit(key),
             nominal,
             lowest: end(less),
             highest: end(more),
         })
     };
-    [
-        ("plant_length", Unit::LENGTH),
-        ("plant_mass", Unit::MASS),
-        ("extra_delay", Unit::TIME),
-    ]
-    .into_par_iter()
-    .filter_map(margin)
-    .collect()
+    [keys, &[DELAY]]
+        .concat()
+        .into_par_iter()
+        .filter_map(margin)
+        .collect()
 }

@@ -8,10 +8,14 @@ mod refusal;
 mod report;
 mod search;
 mod source;
+mod system;
 mod trial;
 
 pub use source::check_number_type;
+pub use system::Options;
 
+use crate::data::Remarks;
+use crate::linear::Margins;
 use margins::Margin;
 use pendulo_message::text::{brief, significant};
 use pendulo_sim::scenario::{Goal, NamedGains, Tuner};
@@ -45,13 +49,19 @@ enum Origin {
     Quickest,
     /// With no goal, none were better than the scenario's own.
     Kept,
+    /// For an equation file: a search for some parameters, one that found none better, and a new controller.
+    Free,
+    FreeKept,
+    Lqr,
 }
 
 /// Gains, and how they fared.
 pub struct Tuned {
     /// The scenario, with the gains set.
     pub settings: Settings,
-    tuner: Tuner,
+    /// The keys that may have changed.
+    gains: Vec<&'static str>,
+    /// What follows from them, or for a new controller, the weights that they follow from.
     derived: NamedGains,
     origin: Origin,
     /// Where none was stated, it has the settling time that was reached.
@@ -60,6 +70,11 @@ pub struct Tuned {
     /// The scenario as it came, and its trial if it could be run.
     before: (Settings, Option<Trial>),
     margins: Vec<Margin>,
+    /// The settling time that counts as surviving, in s. If it is infinite, the mean error decides.
+    deadline: f64,
+    /// Of the linear model of an equation file's loop.
+    of_loop: Option<Margins>,
+    pub remarks: Remarks,
 }
 
 impl Tuned {
@@ -95,18 +110,30 @@ impl Tuned {
                     .into(),
             ));
         }
-        let margins = margins::sweep(&settings, goal, duration);
+        let deadline = margins::SLACK * goal.settling_time;
+        let survives =
+            |it: &Settings| Trial::run(it, duration).is_ok_and(|it| it.settles_in(deadline));
+        let margins = margins::sweep(
+            &settings,
+            &["plant_length", "plant_mass"],
+            margins::DELAYS,
+            &survives,
+        );
         if origin != Origin::Designed {
             trial.warnings.extend(thin_margins(&margins, &settings));
         }
         let wandering = cost::wandering(&settings, goal.settling_time);
         trial.warnings.extend(wandering);
+        let searched = tuner.free.iter().filter(|key| !tuner.gains.contains(key));
         Ok(Self {
+            gains: tuner.gains.iter().chain(searched).copied().collect(),
+            deadline,
+            of_loop: None,
+            remarks: Remarks::default(),
             derived: (tuner.derived)(&settings)?,
             margins,
             before: (before.clone(), fair_trial(before, duration).ok()),
             settings,
-            tuner,
             origin,
             goal,
             trial,

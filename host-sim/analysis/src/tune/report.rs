@@ -1,11 +1,11 @@
 //! Tuned gains, for a person or for a script.
 
-use super::margins::{End, Margin, SLACK};
+use super::margins::{End, Margin, WORSE};
 use super::trial::Trial;
 use super::{Origin, Tuned};
+use crate::linear::Margins;
 use crate::titles::{figure_label, object};
-use pendulo_message::text::{brief, significant};
-use pendulo_sim::scenario::Tuner;
+use pendulo_message::text::{brief, printable, significant};
 use pendulo_sim::{Column, Settings};
 use serde_json::{Map, Value, json};
 
@@ -23,16 +23,16 @@ impl Tuned {
                 format!("tuned to settle in {time} s, the quickest found with margins")
             }
             Origin::Kept => format!("left to settle in {time} s, since no better gains were found"),
+            Origin::Free => "tuned for the least error found with margins".into(),
+            Origin::FreeKept => "left as it was, since no better values were found".into(),
+            Origin::Lqr => "under a new regulator and observer".into(),
         };
         let (name, numeric) = (self.settings.scenario().name, self.settings.numeric());
-        format!("{name} in {numeric}, {aim}")
+        printable(&format!("{name} in {numeric}, {aim}"))
     }
 
-    /// Those that a design sets, and those that a search may.
     fn gains(&self, settings: &Settings) -> impl Iterator<Item = (&'static str, f64)> {
-        let Tuner { gains, free, .. } = self.tuner;
-        let keys = (gains.iter()).chain(free.iter().filter(move |key| !gains.contains(key)));
-        keys.filter_map(|&key| Some((key, settings.optional(key)?)))
+        (self.gains.iter()).filter_map(|&key| Some((key, settings.find(key)?)))
     }
 
     pub fn summary(&self) -> String {
@@ -45,9 +45,16 @@ impl Tuned {
         let mut text = self.title() + "\n\nGains\n";
         for (key, value) in self.gains(&self.settings) {
             let label = Column::new(key, self.settings.unit(key)).label();
-            text += &line(label, beside(value, old.optional(key)));
+            text += &match self.origin {
+                // The observer's are many, and are in the file.
+                Origin::Lqr if key.starts_with("l_") => continue,
+                Origin::Lqr => line(label, brief(value)),
+                _ => line(label, beside(value, old.find(key))),
+            };
         }
-        if !self.derived.is_empty() {
+        if self.origin == Origin::Lqr {
+            text += "From these weights, in SI units\n";
+        } else if !self.derived.is_empty() {
             text += "Which give, in SI units and leaving out zeros\n";
         }
         for (name, gain) in self.derived.iter().filter(|(_, gain)| gain.abs() > 1e-15) {
@@ -58,8 +65,23 @@ impl Tuned {
             let before = old_trial.as_ref().map(|trial| trial.figure(figure.name));
             text += &line(figure_label(figure), beside(figure.value, before));
         }
-        let slack = brief(SLACK * self.goal.settling_time);
-        text += &format!("It still settles within {slack} s with any one of\n");
+        if let Some(margins) = &self.of_loop {
+            text += "Near rest\n";
+            text.extend(
+                margins
+                    .lines()
+                    .map(|(label, value)| line(label.into(), value)),
+            );
+        }
+        text += &match self.deadline {
+            f64::INFINITY => {
+                format!("Its mean error is at most {WORSE} times that with any one of\n")
+            }
+            deadline => format!(
+                "It still settles within {} s with any one of\n",
+                brief(deadline)
+            ),
+        };
         for margin in &self.margins {
             text += &line(Column::new(margin.key, margin.unit).label(), span(margin));
         }
@@ -78,7 +100,7 @@ impl Tuned {
             (margin.key.to_string(), fields)
         };
         let derived = (self.derived.iter()).map(|(name, gain)| (name.clone(), json!(gain)));
-        let report = json!({
+        let mut report = json!({
             "scenario": self.settings.scenario().name,
             "numeric": self.settings.numeric().to_string(),
             "goal": {
@@ -86,9 +108,9 @@ impl Tuned {
                 "damping_ratio": self.goal.damping_ratio,
             },
             "found_by": match self.origin {
-                Origin::Designed => "design",
-                Origin::Searched | Origin::Quickest => "search",
-                Origin::Kept => "keeping",
+                Origin::Designed | Origin::Lqr => "design",
+                Origin::Searched | Origin::Quickest | Origin::Free => "search",
+                Origin::Kept | Origin::FreeKept => "keeping",
             },
             "gains": object(self.gains(&self.settings)),
             "derived_gains": Map::from_iter(derived),
@@ -100,6 +122,11 @@ impl Tuned {
             "margins": Map::from_iter(self.margins.iter().map(margin)),
             "warnings": self.warnings(),
         });
+        if self.settings.system().is_some() {
+            report["weights"] = std::mem::replace(&mut report["derived_gains"], json!({}));
+            report["loop"] = Margins::json(self.of_loop.as_ref()).into();
+            report["notes"] = self.remarks.notes.clone().into();
+        }
         format!("{report:#}\n")
     }
 }
@@ -112,7 +139,7 @@ fn figures(trial: &Trial) -> Map<String, Value> {
 fn span(margin: &Margin) -> String {
     let end = |end: &End, last_tried: &'static str| {
         let percent = format!("{:+.0} %", 100.0 * (end.survived / margin.nominal - 1.0));
-        let mut notes = Vec::from_iter(margin.key.starts_with("plant_").then_some(&*percent));
+        let mut notes = Vec::from_iter((!margin.is_delay()).then_some(&*percent));
         if end.failed.is_none() && end.survived != margin.nominal {
             notes.push(last_tried);
         }

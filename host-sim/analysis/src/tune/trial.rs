@@ -140,7 +140,7 @@ impl Trial {
     }
 }
 
-fn figure(figures: &[Figure], name: &str) -> f64 {
+pub(super) fn figure(figures: &[Figure], name: &str) -> f64 {
     let figure = figures.iter().find(|figure| figure.name == name);
     figure.map_or(f64::NAN, |figure| figure.value)
 }

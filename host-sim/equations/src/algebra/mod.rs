@@ -10,4 +10,4 @@ mod tape;
 
 pub use expressions::Id;
 pub(crate) use expressions::{Expressions, Kind, Memo, Operation};
-pub use tape::Tape;
+pub use tape::{Slopes, Tape};

@@ -12,6 +12,14 @@ pub struct Tape {
     arguments: Vec<f64>,
 }
 
+/// The derivatives of some expressions.
+pub struct Slopes {
+    /// For each expression, by each name. At a corner it is the mean of the two sides, and a jump adds nothing.
+    pub rows: Vec<Vec<f64>>,
+    /// The names along which there is a corner or a jump.
+    pub rough: Vec<usize>,
+}
+
 impl Tape {
     pub(crate) fn new(expressions: &Expressions, roots: &[Id]) -> Self {
         let parts = expressions.parts(roots, |_| false);
@@ -56,5 +64,47 @@ impl Tape {
             self.values.push(value);
         }
         self.roots.iter().map(|&place| self.values[place])
+    }
+
+    /// Their exact slopes along these `names`, where they were last evaluated.
+    pub fn slopes(&self, names: &[usize]) -> Slopes {
+        let (mut rows, mut rough) = (vec![Vec::new(); self.roots.len()], Vec::new());
+        for &name in names {
+            let [up, down] = [1.0, -1.0].map(|side| self.rates(name, side));
+            let differ = |&root: &usize| (up[root] + down[root]).abs() > 1e-9 * up[root].abs();
+            rough.extend(self.roots.iter().any(differ).then_some(name));
+            (rows.iter_mut().zip(&self.roots))
+                .for_each(|(row, &it)| row.push((up[it] - down[it]) / 2.0));
+        }
+        Slopes { rows, rough }
+    }
+
+    /// How quickly each node changes as one name moves to this `side`.
+    fn rates(&self, moved: usize, side: f64) -> Vec<f64> {
+        let mut rates: Vec<f64> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let operands = || node.operands.iter().copied();
+            let moving = operands().filter(|it| rates[it.0] != 0.0);
+            let rate = match node.operation {
+                Operation::Variable(name) if name == moved => side,
+                _ if moving.clone().next().is_none() => 0.0,
+                Operation::Product => {
+                    let power = |(place, power): (usize, f64)| libm::pow(self.values[place], power);
+                    let terms = moving.map(|(place, exponent)| {
+                        let others: f64 =
+                            operands().filter(|it| it.0 != place).map(power).product();
+                        others * exponent * power((place, exponent - 1.0)) * rates[place]
+                    });
+                    terms.sum()
+                }
+                Operation::Call(function) | Operation::Block(function, _) => {
+                    let of = |list: &[f64]| Vec::from_iter(node.ids().map(|place| list[place]));
+                    function.rate(&of(&self.values), &of(&rates))
+                }
+                _ => moving.map(|(place, factor)| factor * rates[place]).sum(),
+            };
+            rates.push(rate);
+        }
+        rates
     }
 }

@@ -1,8 +1,8 @@
 //! The servo's PD controller: prepared, tuned and written out.
 
 use super::bounds::Bounds;
-use crate::pendulum;
 use crate::pid_tuning::{self, Drive, Options};
+use crate::{linear, pendulum};
 use pendulo_app::config::controller_id;
 use pendulo_core::control::{Controller, Pid};
 use pendulo_core::number::{Number, Range};
@@ -91,6 +91,13 @@ impl Setup {
         let law = Law::new(prepared, kind, inputs, ("torque", Unit::TORQUE));
         Ok(law.with_source(pid_tuning::source(settings, self.options, about)))
     }
+}
+
+pub(super) fn equations(settings: &Settings) -> Result<String, Error> {
+    let weight = pendulum::model(settings)?.gravity_torque();
+    let weight = weight * f64::from(settings.switch("gravity_compensation"));
+    let plant = linear::pendulum(settings, "torque", 0.0)?;
+    linear::held_at_target(settings, &plant, "torque", [0.0, weight])
 }
 
 fn design(settings: &mut Settings, goal: Goal) -> Result<(), Error> {

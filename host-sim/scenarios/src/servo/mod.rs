@@ -11,7 +11,7 @@ use pendulo_core::model::Pendulum;
 use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::{self, Law, Response, wrapped};
-use pendulo_sim::scenario::{Control, Controlled, Tuner};
+use pendulo_sim::scenario::{Control, Controlled, Equations, Tuner};
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
     Started, Unit,
@@ -45,6 +45,7 @@ impl Scenario for Servo {
     // With these, every coefficient and acceleration is under 128, and so fits q8.24.
     const DEFAULTS: &[(&str, &str)] = &[("mass", "0.5"), ("angle", "0")];
     const TUNER: Option<Tuner> = Some(controller::TUNER);
+    const EQUATIONS: Option<Equations> = Some(controller::equations);
     const CONTROL: Option<Control> = Some(Control::of::<Self>());
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Simulation);
     const IF_UNSTABLE: &str = "other gains (a lower kp, and a kd to suit it)";

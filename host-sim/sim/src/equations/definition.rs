@@ -1,6 +1,6 @@
 //! A system's keys, columns and capabilities.
 
-use super::{listing, prepare, start, writer};
+use super::{listing, mismatch, prepare, start, writer};
 use crate::scenario::{Definition, Field, Text};
 use crate::settings::{intern, intern_all};
 use crate::{Column, Error, Key, Look, Settings, Unit};
@@ -36,10 +36,33 @@ impl Settings {
         Some(&self.equation_file()?.system)
     }
 
-    /// Its equations, with these values.
+    /// Its equations, with these values. They are the true plant's.
     pub fn instance(&self) -> Result<Instance, Error> {
         let cause = || Error::Input(format!("{} is no equation file", self.scenario().name));
         prepare::instance(&self.equation_file().ok_or_else(cause)?.system, self)
+    }
+
+    /// Each parameter for which the controller assumes another value than the plant's, and that value.
+    pub fn assumed(&self) -> Vec<(usize, f64)> {
+        self.system()
+            .map_or(Vec::new(), |it| prepare::assumed(it, self))
+    }
+
+    /// The keys that change a parameter of the plant alone.
+    pub fn plant_keys(&self) -> Vec<&'static str> {
+        let Some(system) = self.system() else {
+            return Vec::new();
+        };
+        let (shared, mut names) = (
+            Vec::from_iter(mismatch::shared(system)),
+            system.read_by_plant(),
+        );
+        names.retain(|&name| system.names[name].role == Role::Parameter);
+        let key = |name: usize| match shared.iter().find(|it| it.0 == name) {
+            Some((_, key)) => intern(key),
+            None => intern(&system.names[name].text),
+        };
+        names.into_iter().map(key).collect()
     }
 }
 
@@ -84,6 +107,12 @@ pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) 
         }
     }
     definition.keys.extend(run_keys(&system));
+    for (name, key) in mismatch::shared(&system) {
+        if definition.keys.iter().all(|it| it.name != key) {
+            let key = Key::number(intern(&key), system.names[name].unit);
+            definition.keys.push(key.in_any_unit());
+        }
+    }
 
     let (is_timed, has_controller) = (system.names[0].is_used, system.outputs.is_some());
     definition.defaults = match has_controller {
@@ -93,6 +122,7 @@ pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) 
     definition.if_unstable = if has_controller { "other gains" } else { "" };
     let capabilities = &mut definition.capabilities;
     (capabilities.substeps, capabilities.velocity_range) = (has_controller, system.has_ranges());
+    capabilities.extra_delay = has_controller;
     capabilities.seed = !system.sensors.is_empty();
     capabilities.chaotic =
         !has_controller && states.len() + usize::from(is_timed) > 2 && !system.is_linear();
@@ -107,9 +137,11 @@ pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) 
 fn run_keys(system: &System) -> impl Iterator<Item = Key> {
     let substep = Key::positive("substep", Unit::TIME);
     let seed = Key::not_negative("seed", Unit::NONE).default("1");
+    let delay = Key::not_negative("extra_delay", Unit::TIME).default("0");
     let band = |error: usize| Key::positive("settling_band", system.names[error].unit);
     let keys = [
         system.outputs.as_ref().map(|_| substep),
+        system.outputs.as_ref().map(|_| delay),
         system.sensors.first().map(|_| seed),
         prepare::error(system).map(|error| band(error).in_any_unit()),
     ];

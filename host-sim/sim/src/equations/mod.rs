@@ -3,17 +3,21 @@
 mod definition;
 mod drawing;
 mod listing;
+mod mismatch;
 mod pasted;
 mod path;
 mod prepare;
 mod programs;
 mod reader;
 mod readout;
+mod rewrite;
 mod running;
 mod sensors;
 mod start;
 mod survey;
 mod writer;
+
+pub use rewrite::Controller;
 
 use crate::scenario::Entry;
 use crate::scenario::file::{self, check_version, read_events, scalar};
@@ -76,6 +80,17 @@ impl Settings {
         let system = Arc::new(System::new(&description)?);
         let text = writer::with_plant(lines);
         Self::new(Arc::new(definition::of(UNNAMED, text, system, &[])))
+    }
+}
+
+#[doc(hidden)]
+impl Settings {
+    /// The same equation file, with this `controller` in place of any that it has.
+    pub fn with_controller(&self, controller: &Controller) -> Result<Self, Error> {
+        let text = rewrite::with_controller(self, controller)?;
+        let mut settings = Self::parse(&text, self.scenario().name, &[])?;
+        settings.file.clone_from(&self.file);
+        Ok(settings)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What one run's settings make of a system.
 
+use super::mismatch;
 use crate::{Error, Settings, rig};
 use pendulo_equations::{Instance, Recorded, Role, Survey, System};
 use std::collections::BTreeSet;
@@ -37,6 +38,9 @@ pub(super) fn instance(system: &Arc<System>, settings: &Settings) -> Result<Inst
             value => value.unwrap_or(0.0),
         };
     }
+    for (name, [actual, _]) in mismatch::differing(system, settings) {
+        values[name] = actual;
+    }
     for name in system.with_role(&[Role::State, Role::Velocity]) {
         values[name] = match settings.optional(&system.names[name].text) {
             Some(value) => value,
@@ -44,6 +48,14 @@ pub(super) fn instance(system: &Arc<System>, settings: &Settings) -> Result<Inst
         };
     }
     Instance::new(Arc::clone(system), values, changed(system, settings))
+}
+
+/// The controller's value of each parameter that the plant has otherwise.
+pub(super) fn assumed(system: &System, settings: &Settings) -> Vec<(usize, f64)> {
+    let differing = mismatch::differing(system, settings).into_iter();
+    differing
+        .map(|(name, [_, assumed])| (name, assumed))
+        .collect()
 }
 
 /// The plant's step in s, and how many of them make a `dt`.
@@ -62,7 +74,13 @@ pub(super) fn covered(
 ) -> Result<Option<Recorded>, Error> {
     let dt = settings.number("dt");
     match instance.system.outputs {
-        Some(_) => instance.controller(dt, survey).map(Some),
+        Some(_) => match &assumed(&instance.system, settings)[..] {
+            [] => instance.controller(dt, survey).map(Some),
+            assumed => instance
+                .with(assumed, &[])?
+                .controller(dt, survey)
+                .map(Some),
+        },
         None if instance.coordinates.is_empty() => Ok(None),
         None => instance.plant(dt, survey).map(Some),
     }

@@ -27,6 +27,7 @@ const RESERVED: &[&str] = &[
     "tolerance",
     "substep",
     "seed",
+    "extra_delay",
     "settling_band",
     "time",
 ];

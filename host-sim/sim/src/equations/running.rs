@@ -6,7 +6,7 @@ use super::readout::Readout;
 use super::sensors::Sensors;
 use super::{drawing, prepare, programs};
 use crate::settings::Event;
-use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
+use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply, rig};
 use pendulo_core::internal::Interval;
 use pendulo_core::number::Number;
 use pendulo_equations::{Instance, Recorded, Role};
@@ -31,6 +31,12 @@ pub(super) struct Running {
     pub(super) probes: Vec<usize>,
     is_surveyed: bool,
     substeps: u32,
+    /// The substeps that an output takes to reach the plant.
+    delay: usize,
+    /// The outputs at each of those.
+    on_the_way: VecDeque<f64>,
+    /// What the controller has for each parameter that the plant has otherwise.
+    assumed: Vec<(usize, f64)>,
     /// Those still to come, each with its name.
     events: VecDeque<(Event, usize)>,
     sensors: Sensors,
@@ -92,6 +98,7 @@ impl Running {
     ) -> Result<Self, Error> {
         let (system, events) = (&instance.system, settings.events().iter());
         let columns = prepare::columns(system, settings);
+        let (substep, substeps) = prepare::plant_step(settings)?;
         let mut running = Self {
             values: instance.values.clone(),
             steps: 0,
@@ -101,7 +108,10 @@ impl Running {
             controller,
             probes,
             is_surveyed: false,
-            substeps: prepare::plant_step(settings)?.1,
+            substeps,
+            delay: rig::extra_delay(settings, substep)?,
+            on_the_way: VecDeque::new(),
+            assumed: prepare::assumed(system, settings),
             events: Vec::from_iter(events.flat_map(|&it| Some((it, system.find(it.key)?)))).into(),
             sensors: Sensors::new(&instance, settings)?,
             readout: Readout::new(&instance, &columns, settings),
@@ -135,7 +145,13 @@ impl Running {
         }
         self.sensors.read(values);
         if let Some(controller) = &mut self.controller {
+            let mut exchange = |values: &mut [f64]| {
+                (self.assumed.iter_mut())
+                    .for_each(|(name, it)| std::mem::swap(it, &mut values[*name]));
+            };
+            exchange(values);
             controller.advance(1, values, health);
+            exchange(values);
         }
         if !self.is_surveyed {
             self.readout.update(values);
@@ -173,7 +189,21 @@ impl Simulation for Running {
             .iter_mut()
             .for_each(|it| it.clone_from(&self.values));
         if let Some(plant) = &mut self.plant {
-            plant.advance(self.substeps, &mut self.values, &mut health);
+            match &self.instance.system.outputs {
+                Some(outputs) if self.delay > 0 => {
+                    let commands = Vec::from_iter(outputs.iter().map(|&name| self.values[name]));
+                    for _ in 0..self.substeps {
+                        // Until the delay has passed, the plant has the first of them.
+                        while self.on_the_way.len() < (self.delay + 1) * outputs.len() {
+                            self.on_the_way.extend(&commands);
+                        }
+                        let due = self.on_the_way.drain(..outputs.len());
+                        (outputs.iter().zip(due)).for_each(|(&name, it)| self.values[name] = it);
+                        plant.advance(1, &mut self.values, &mut health);
+                    }
+                }
+                _ => plant.advance(self.substeps, &mut self.values, &mut health),
+            }
         }
         self.steps += 1;
         self.sample(&mut health);

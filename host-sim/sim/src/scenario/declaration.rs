@@ -1,10 +1,10 @@
 //! What a scenario in Rust declares.
 
 use super::{Control, Look, Tuner};
-use crate::Settings;
 use crate::board::OnBoard;
 use crate::settings::{Capabilities, Key};
 use crate::simulation::{Column, Started};
+use crate::{Error, Settings};
 use pendulo_core::Scaled;
 use pendulo_core::number::Real;
 
@@ -16,6 +16,9 @@ pub struct Field {
     /// time is zero. Nothing is drawn where a rate is NaN.
     pub rates: Box<dyn Fn(f64, [f64; 2]) -> [f64; 2]>,
 }
+
+/// Writes the text of an equation file.
+pub type Equations = fn(&Settings) -> Result<String, Error>;
 
 /// Something that can be run.
 pub trait Scenario {
@@ -37,6 +40,10 @@ pub trait Scenario {
     /// How `pendulo tune` finds its gains, if it has any.
     #[doc(hidden)]
     const TUNER: Option<Tuner> = None;
+    /// Its plant and any controller as an equation file, for `pendulo bode`. That need be right only
+    /// for small motions.
+    #[doc(hidden)]
+    const EQUATIONS: Option<Equations> = None;
     /// `Some(Control::of::<Self>())`, if a board can run its controller.
     const CONTROL: Option<Control> = None;
     /// How `pendulo view` shows it.

@@ -1,6 +1,6 @@
 //! All that is known of a scenario, as a value.
 
-use super::{Control, Field, Look, Scenario, Tuner, any_q};
+use super::{Control, Equations, Field, Look, Scenario, Tuner, any_q};
 use crate::Error;
 use crate::board::{Hardware, OnBoard};
 use crate::rig::Law;
@@ -37,6 +37,7 @@ pub struct Definition {
     pub events: Vec<Key>,
     pub capabilities: Capabilities,
     pub tuner: Option<Tuner>,
+    pub equations: Option<Equations>,
     pub control: Option<Control>,
     pub look: Look,
     pub scheme: Option<&'static str>,
@@ -69,6 +70,7 @@ impl Definition {
             events: Vec::new(),
             capabilities: Capabilities::NONE,
             tuner: None,
+            equations: None,
             control: None,
             look: Look::PLAIN,
             scheme: None,
@@ -92,6 +94,7 @@ impl Definition {
             capabilities: S::CAPABILITIES.unwrap_or(Capabilities::implied_by(&keys)),
             keys,
             tuner: S::TUNER,
+            equations: S::EQUATIONS,
             control: S::CONTROL,
             look: S::LOOK,
             scheme: S::SCHEME,

@@ -12,7 +12,7 @@ mod look;
 mod tuner;
 
 pub use control::{Control, Controlled};
-pub use declaration::{Field, Scenario};
+pub use declaration::{Equations, Field, Scenario};
 pub use definition::{Definition, Text};
 pub use entry::Entry;
 pub use look::{Look, Now, Pose};

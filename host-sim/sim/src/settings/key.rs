@@ -23,7 +23,7 @@ pub fn intern(text: &str) -> &'static str {
 }
 
 /// As [`intern`], for a list.
-pub(crate) fn intern_all(texts: Vec<&'static str>) -> &'static [&'static str] {
+pub fn intern_all(texts: Vec<&'static str>) -> &'static [&'static str] {
     static LISTS: Mutex<BTreeSet<&[&str]>> = Mutex::new(BTreeSet::new());
     let mut lists = LISTS.lock().unwrap_or_else(PoisonError::into_inner);
     lists.get(&texts[..]).copied().unwrap_or_else(|| {

@@ -1,0 +1,302 @@
+//! Where a system rests, and the inputs that hold it there.
+
+use super::newton::{Equals, Equations, solve};
+use crate::data::Remarks;
+use crate::titles::listed;
+use pendulo_equations::{DifferenceEquations, Instance, Role, System, with_dots};
+use pendulo_message::text::{brief, quoted, suggestion};
+use pendulo_sim::{Error, Settings, Unit};
+
+/// An operating point. A name is known by its index in the system.
+pub(crate) struct Point {
+    pub(crate) instance: Instance,
+    /// Of each name, and then of each of the controller's cells.
+    pub(crate) values: Vec<f64>,
+    pub(crate) states: Vec<usize>,
+    /// What acts on the plant.
+    pub(crate) inputs: Vec<usize>,
+    pub(crate) error: Option<usize>,
+    /// The parameter that the controller follows.
+    pub(super) target: Option<usize>,
+    pub(super) controller: Option<DifferenceEquations>,
+    /// Why it is no equilibrium, if it is none.
+    pub(crate) unrest: Option<String>,
+    pub(crate) remarks: Remarks,
+}
+
+/// The name that an `option` gives, which must have one of these `roles`.
+pub(crate) fn named(
+    system: &System,
+    option: &str,
+    text: &str,
+    roles: &[Role],
+) -> Result<usize, Error> {
+    let found = system.find(&with_dots(text.trim()));
+    found
+        .filter(|&it| roles.contains(&system.names[it].role))
+        .ok_or_else(|| {
+            let known = Vec::from_iter(
+                system
+                    .with_role(roles)
+                    .map(|it| system.names[it].text.as_str()),
+            );
+            let hint = match known[..] {
+                [] => "the system has nothing that would do".into(),
+                _ => suggestion(text, &known),
+            };
+            Error::Input(format!("{option} cannot be {}; {hint}", quoted(text)))
+        })
+}
+
+impl Point {
+    /// Each of `about` is NAME=VALUE. The `chosen` inputs hold it there, or else all of them do.
+    /// Unless it `is_closed`, any controller is left out.
+    pub(crate) fn find(
+        settings: &Settings,
+        about: &[String],
+        chosen: &[usize],
+        is_closed: bool,
+    ) -> Result<Self, Error> {
+        let first = settings.instance()?;
+        let system = &*first.system;
+        let at_once = settings.events().iter().filter(|event| event.time == 0.0);
+        let mut given =
+            Vec::from_iter(at_once.flat_map(|it| Some((system.find(it.key)?, it.value))));
+        let stated = about
+            .iter()
+            .map(|text| assignment(system, text))
+            .collect::<Result<Vec<_>, _>>()?;
+        given.extend(&stated);
+
+        let mut inputs = system.read_by_plant();
+        inputs.retain(|&name| matches!(system.names[name].role, Role::Input | Role::Control));
+        inputs.extend(chosen);
+        inputs.sort_unstable();
+        inputs.dedup();
+        let target = system
+            .find("target")
+            .filter(|it| system.read_by_controller().contains(it));
+        let signals = Vec::from_iter(inputs.iter().copied().chain(target));
+        let instance = first.with(&given, &signals)?;
+        let controller = match system.outputs.is_some() && is_closed {
+            true => Some(
+                instance
+                    .with(&settings.assumed(), &[])?
+                    .difference_equations(),
+            ),
+            false => None,
+        };
+        let mut point = Self {
+            values: [
+                &instance.values[..],
+                &vec![0.0; controller.as_ref().map_or(0, |it| it.cells)],
+            ]
+            .concat(),
+            states: system.with_role(&[Role::State, Role::Velocity]).collect(),
+            error: (system.find("error"))
+                .filter(|&it| matches!(system.names[it].role, Role::Definition | Role::Control)),
+            unrest: None,
+            remarks: Remarks::default(),
+            instance,
+            inputs,
+            target,
+            controller,
+        };
+        if point.states.is_empty() {
+            return Err(Error::Input(
+                "there is no plant with a state, so there is no linear model".into(),
+            ));
+        }
+        let mut held = Vec::from_iter(stated.iter().map(|it| it.0));
+        let is_placed = held
+            .iter()
+            .any(|&it| system.names[it].role != Role::Parameter);
+        for velocity in point.instance.coordinates.iter().flat_map(|it| it.velocity) {
+            point.values[velocity] *= f64::from(held.contains(&velocity));
+            held.push(velocity);
+        }
+        let mut actuators = match &system.outputs {
+            Some(outputs) if is_closed || chosen.is_empty() => outputs.clone(),
+            _ if chosen.is_empty() => point.inputs.clone(),
+            _ => chosen.to_vec(),
+        };
+        actuators.retain(|it| !held.contains(it));
+        let states = Vec::from_iter(point.states.iter().copied().filter(|it| !held.contains(it)));
+        // An input that the user has set stays so, unless the point needs another.
+        let is_set = |&name: &usize| settings.is_stated(&system.names[name].text);
+        point.rest_plant(&states, &actuators, !actuators.iter().all(is_set));
+        point.rest_controller((!is_placed).then_some(&states));
+        point.review();
+        Ok(point)
+    }
+
+    pub(crate) fn text(&self, name: usize) -> &str {
+        &self.instance.system.names[name].text
+    }
+
+    pub(crate) fn sensors(&self) -> Vec<usize> {
+        self.instance.system.sensors.iter().map(|it| it.0).collect()
+    }
+
+    pub(crate) fn error_value(&self) -> Option<f64> {
+        let mut tape = self
+            .instance
+            .tape([self.instance.system.names[self.error?].value]);
+        tape.evaluate(&self.values).next()
+    }
+
+    pub(super) fn cells(&self) -> Vec<usize> {
+        (self.instance.values.len()..self.values.len()).collect()
+    }
+
+    /// The lowest and highest that an input may be.
+    pub(crate) fn limits(&self, input: usize) -> Option<[f64; 2]> {
+        let range = self.instance.ranges.get(&input).map(|it| [it.low, it.high]);
+        self.instance.limits(input).or(range)
+    }
+
+    /// That each sensor reads the truth, and that no state changes. A stated velocity may carry its position along.
+    fn at_rest(&self) -> Vec<Equations> {
+        let coordinates = &self.instance.coordinates;
+        let rate = |&name: &usize| match coordinates
+            .iter()
+            .any(|it| it.position == name && it.velocity.is_some())
+        {
+            true => Equals::Anything,
+            false => Equals::Zero,
+        };
+        let truths = self
+            .instance
+            .tape(self.instance.system.sensors.iter().map(|it| it.1.of));
+        vec![
+            Equations(
+                truths,
+                self.sensors().into_iter().map(Equals::Name).collect(),
+            ),
+            Equations(
+                self.instance.rates(),
+                self.states.iter().map(rate).collect(),
+            ),
+        ]
+    }
+
+    fn varying(&self) -> Vec<usize> {
+        [
+            self.states.clone(),
+            self.inputs.clone(),
+            self.sensors(),
+            self.cells(),
+        ]
+        .concat()
+    }
+
+    /// Takes the values at which `all` hold, if it finds any.
+    fn try_solving(&mut self, mut all: Vec<Equations>, unknown: &[usize]) -> bool {
+        let (varying, unknown) = (self.varying(), [unknown, &self.sensors()].concat());
+        // A square has no slope at zero, so the second start is off it.
+        [0.0, 0.1].into_iter().any(|instead_of_zero| {
+            let mut values = self.values.clone();
+            for &name in unknown.iter().filter(|&&it| self.values[it] == 0.0) {
+                values[name] = instead_of_zero;
+            }
+            solve(&mut all, &mut values, &unknown);
+            let holds = all
+                .iter_mut()
+                .flat_map(|it| it.misses(&values, &varying))
+                .all(|it| it.0);
+            holds.then(|| self.values = values).is_some()
+        })
+    }
+
+    fn rest_plant(&mut self, states: &[usize], actuators: &[usize], seeks_target: bool) {
+        let (both, rest) = ([states, actuators].concat(), self.at_rest());
+        let error = self.error.filter(|_| seeks_target).map(|name| {
+            let error = self.instance.tape([self.instance.system.names[name].value]);
+            [&rest[..], &[Equations(error, vec![Equals::Zero])]].concat()
+        });
+        let is_found = error.is_some_and(|all| self.try_solving(all, &both))
+            || self.try_solving(rest.clone(), states)
+            || self.try_solving(rest.clone(), &both);
+        if !is_found {
+            self.try_solving(rest[..1].to_vec(), &[]);
+        }
+    }
+
+    /// With `states` to move, it goes to where the closed loop rests.
+    fn rest_controller(&mut self, states: Option<&[usize]>) {
+        let (Some(controller), Some(outputs)) =
+            (&self.controller, self.instance.system.outputs.clone())
+        else {
+            return;
+        };
+        let (cells, tape) = (self.cells(), controller.tape.clone());
+        let law = |output: fn(usize) -> Equals| {
+            let equals = outputs
+                .iter()
+                .map(|&it| output(it))
+                .chain(cells.iter().map(|&it| Equals::Name(it)));
+            vec![Equations(tape.clone(), equals.collect())]
+        };
+        // Its memory is settled first, so that the rest starts near the plant's own point.
+        if self.try_solving([law(Equals::Name), self.at_rest()].concat(), &cells) {
+            return;
+        }
+        solve(&mut law(|_| Equals::Anything), &mut self.values, &cells);
+        let closed = [law(Equals::Name), self.at_rest()].concat();
+        if !states
+            .is_some_and(|states| self.try_solving(closed, &[states, &outputs, &cells].concat()))
+        {
+            self.remarks
+                .note("the controller would not keep the plant at this point");
+        }
+    }
+
+    fn review(&mut self) {
+        let mut rates = Equations(self.instance.rates(), vec![Equals::Zero; self.states.len()]);
+        let moving = self
+            .states
+            .iter()
+            .zip(rates.misses(&self.values, &self.varying()));
+        let moving = moving.filter(|it| !it.1.0).map(|(&name, (_, rate))| {
+            format!("{} changes by {} a second", self.text(name), brief(rate))
+        });
+        self.unrest = Some(listed(moving)).filter(|it| !it.is_empty());
+        for input in self.inputs.clone() {
+            let value = self.values[input];
+            if let Some([low, high]) = self
+                .limits(input)
+                .filter(|it| !(it[0]..=it[1]).contains(&value))
+            {
+                let [value, low, high] = [value, low, high].map(brief);
+                let name = self.text(input);
+                let text = format!(
+                    "holding it there takes {name} = {value}, which is outside its limits of {low} to {high}"
+                );
+                self.remarks.warn(text);
+            }
+        }
+        if self.instance.system.read_by_plant().contains(&0) {
+            self.remarks
+                .note("the plant depends on the time, which is taken as zero");
+        }
+    }
+}
+
+fn assignment(system: &System, text: &str) -> Result<(usize, f64), Error> {
+    use Role::*;
+    let refusal = || {
+        Error::Input(format!(
+            "--about needs NAME=VALUE, as in angle=180deg, but is given {}",
+            quoted(text)
+        ))
+    };
+    let (name, value) = text.split_once('=').ok_or_else(refusal)?;
+    let name = named(
+        system,
+        "--about",
+        name,
+        &[State, Velocity, Input, Control, Parameter],
+    )?;
+    let value = Unit::of_quantity(value).filter(|it| it.0.is_finite());
+    Ok((name, value.ok_or_else(refusal)?.0))
+}

@@ -1,0 +1,134 @@
+//! `--free`: a search for some of a controller's parameters.
+
+use super::evolve::Search;
+use super::judge::{Judge, Score, THIN, changed};
+use crate::linear::named;
+use pendulo_equations::Role;
+use pendulo_message::text::significant;
+use pendulo_sim::settings::intern;
+use pendulo_sim::{Error, Settings};
+
+/// Values are tried as they would be saved.
+const DIGITS: usize = 4;
+const GENERATIONS: usize = 60;
+/// Multiplies the cost of values that are in any way worse than those found in the file.
+const WORSE: f64 = 1e30;
+/// New values must bring the cost down to this share.
+const WORTHWHILE: f64 = 0.99;
+/// The search is in proportion to a value down to this share of its start, and can then pass through zero.
+const SMALL: f64 = 0.05;
+
+/// The keys that these `texts` name.
+pub(super) fn keys(settings: &Settings, texts: &[String]) -> Result<Vec<&'static str>, Error> {
+    let system = &*settings.instance()?.system;
+    let in_error = system
+        .find("error")
+        .filter(|&it| system.names[it].role == Role::Definition);
+    let mut keys = Vec::new();
+    for text in texts {
+        let name = named(system, "--free", text, &[Role::Parameter])?;
+        let key = intern(&system.names[name].text);
+        let cause = match () {
+            () if system.read_by_plant().contains(&name) => {
+                "the plant depends on it. `pendulo fit` finds a plant's parameters"
+            }
+            () if !system.read_by_controller().contains(&name) => "the controller does not use it",
+            () if in_error.is_some_and(|it| system.read_by(it).contains(&name))
+                || key == "target" =>
+            {
+                "`error` is measured from it"
+            }
+            () if settings.events().iter().any(|it| it.key == key) => "an event sets it",
+            () => {
+                keys.extend((!keys.contains(&key)).then_some(key));
+                continue;
+            }
+        };
+        return Err(Error::Input(format!(
+            "--free cannot be {key}, since {cause}"
+        )));
+    }
+    Ok(keys)
+}
+
+/// Better values for the `keys` than those of `settings`, whose score is `before`, if it finds any.
+pub(super) fn search(
+    settings: &Settings,
+    keys: &[&'static str],
+    judge: &Judge,
+    before: &Score,
+) -> Option<Settings> {
+    let disk = |score: &Score| score.margins.map_or(f64::INFINITY, |it| it.disk);
+    let judged = |values: &[f64]| {
+        let rounded = values
+            .iter()
+            .flat_map(|&it| significant(it, DIGITS).parse());
+        let settings =
+            changed(settings, &Vec::from_iter(keys.iter().copied().zip(rounded))).ok()?;
+        let score = judge.score(&settings);
+        let ratios = [
+            score.error() / before.error(),
+            score.settling_time() / before.settling_time(),
+            disk(before).min(THIN) / disk(&score),
+        ];
+        // Values that lose the plant are no standard to keep to.
+        let worst = ratios
+            .into_iter()
+            .filter(|_| before.is_held())
+            .fold(1.0, f64::max);
+        Some((
+            score.cost
+                * if worst > 1.0 {
+                    WORSE * worst.min(10.0)
+                } else {
+                    1.0
+                },
+            settings,
+        ))
+    };
+    let mut search = Search::new(GENERATIONS, 10 * keys.len());
+    (search.cost, search.best) = (before.cost, Some(settings.clone()));
+    let values = |search: &Search<Settings>| {
+        Vec::from_iter(
+            search
+                .best
+                .iter()
+                .flat_map(|best| keys.iter().map(|key| best.number(key))),
+        )
+    };
+
+    // A first guess may be far out, zero or of the wrong sign. Zero gains often help only together.
+    for _ in 0..2 {
+        let start = values(&search);
+        let together = [-1.0, 0.01, 0.1, 10.0, 100.0]
+            .map(|factor| Vec::from_iter(start.iter().map(|it| factor * it)));
+        search.try_all(&together, |it| judged(it));
+        for place in 0..keys.len() {
+            let (start, value) = (values(&search), values(&search)[place]);
+            let others = match value {
+                0.0 => Vec::from_iter(
+                    (-4..=4).flat_map(|power| [1.0, -1.0].map(|it| it * 10f64.powi(power))),
+                ),
+                _ => [-1.0, 0.1, 0.3, 3.0, 10.0]
+                    .map(|factor| factor * value)
+                    .into(),
+            };
+            let with = |other: f64| [&start[..place], &[other], &start[place + 1..]].concat();
+            search.try_all(&Vec::from_iter(others.into_iter().map(with)), |it| {
+                judged(it)
+            });
+        }
+    }
+    let start = values(&search);
+    search.evolve(keys.len(), 0.6, GENERATIONS, |moves| {
+        let moved = start.iter().zip(moves).map(|(&value, change)| match value {
+            0.0 => SMALL * libm::sinh(*change),
+            _ => SMALL * value * libm::sinh(libm::asinh(1.0 / SMALL) + change),
+        });
+        judged(&Vec::from_iter(moved))
+    });
+    search
+        .best
+        .take()
+        .filter(|_| search.cost < WORTHWHILE * before.cost)
+}

@@ -1,0 +1,330 @@
+//! Picks the weights that neither a range nor the user gives, by trying designs on the real loop.
+
+use super::extended::Extended;
+use super::gains::Choice;
+use super::problem::Problem;
+use crate::data::Remarks;
+use crate::titles::listed;
+use crate::tune::system::evolve::Search;
+use crate::tune::system::judge::{Changes, Judge};
+use crate::tune::system::options::Options;
+use crate::tune::system::outcome::Aim;
+use pendulo_equations::Role;
+use pendulo_message::text::{brief, significant};
+use pendulo_sim::scenario::NamedGains;
+use pendulo_sim::settings::intern;
+use pendulo_sim::{Error, Settings};
+
+const GENERATIONS: usize = 25;
+/// A search leaves each weight within e to this power of its first guess.
+const FURTHEST: f64 = 10.0;
+
+pub(crate) struct Found {
+    pub(crate) settings: Settings,
+    pub(crate) judge: Judge,
+    pub(crate) gains: Vec<&'static str>,
+    pub(crate) weights: NamedGains,
+    pub(crate) remarks: Remarks,
+}
+
+struct Designer<'a> {
+    settings: &'a Settings,
+    problem: Problem,
+    model: Extended,
+    /// The weight of each state and input that the user or a range gives.
+    given: Vec<Option<f64>>,
+}
+
+struct Candidate {
+    choice: Choice,
+    settings: Settings,
+    gains: Vec<&'static str>,
+    is_held: bool,
+}
+
+pub(crate) fn design(
+    settings: &Settings,
+    options: &Options,
+    mut judge: Judge,
+) -> Result<Found, Error> {
+    let problem = Problem::new(settings, options)?;
+    let designer = Designer {
+        settings,
+        model: Extended::new(&problem, settings)?,
+        given: problem.given_weights(),
+        problem,
+    };
+    let (problem, point) = (&designer.problem, &designer.problem.point);
+    let mut remarks = problem.remarks.clone();
+    let place = |names: &[usize]| {
+        Vec::from_iter(
+            names
+                .iter()
+                .map(|&it| (point.text(it).to_string(), point.values[it])),
+        )
+    };
+    let all = place(&[&point.states[..], &problem.inputs].concat());
+    judge.points = vec![
+        all.iter()
+            .map(|(name, value)| format!("{name}={value:?}"))
+            .collect(),
+    ];
+    judge
+        .uncertain
+        .retain(|key| all.iter().all(|it| it.0 != *key));
+    let held = problem.held();
+    if point.error.is_none() {
+        judge.aim = Aim(place(&held));
+        let names = judge
+            .aim
+            .0
+            .iter()
+            .map(|(name, value)| format!("{name} = {}", brief(*value)));
+        remarks.note(format!(
+            "the error is taken to be the distance from {}",
+            listed(names)
+        ));
+    }
+    if settings
+        .events()
+        .iter()
+        .any(|event| all.iter().any(|it| it.0 == event.key))
+    {
+        remarks.note("the events that set the regulator's outputs are left out");
+    }
+
+    let is_at_rest = options.vary.is_empty()
+        && problem.largest_miss(settings) == 0.0
+        && held
+            .iter()
+            .all(|&it| point.instance.values[it] == point.values[it]);
+    let mut best = if is_at_rest {
+        None
+    } else {
+        Some(designer.search(&judge)?).filter(|it| it.is_held)
+    };
+    if best.is_none() {
+        judge.starts = vec![problem.near_start(&held)];
+        best = Some(designer.search(&judge)?).filter(|it| it.is_held);
+        let moved = judge.starts[0]
+            .iter()
+            .filter(|it| held.iter().any(|&name| point.text(name) == it.0));
+        let start = listed(moved.map(|(name, value)| format!("{name} = {}", brief(*value))));
+        match is_at_rest {
+            true => remarks.note(format!("the file starts at the point, so it is tried from {start}")),
+            false => remarks.warn(format!("no design reaches the point from the file's start, since a regulator is only for small motions. It is tried from {start}")),
+        }
+    }
+    let Some(Candidate {
+        choice,
+        settings,
+        gains,
+        ..
+    }) = best
+    else {
+        let cause = "no design was found that holds the plant, even from near its point. Try a shorter --dt, a longer --duration, wider limits, or sensors with less delay";
+        return Err(Error::Failed(cause.into()));
+    };
+    let names = problem
+        .states
+        .iter()
+        .chain(&problem.inputs)
+        .map(|&it| point.text(it).to_string());
+    Ok(Found {
+        weights: names.zip(choice.weights).collect(),
+        settings,
+        judge,
+        gains,
+        remarks,
+    })
+}
+
+impl Problem {
+    /// By Bryson's rule, it is one over the square of half a range.
+    fn given_weights(&self) -> Vec<Option<f64>> {
+        let ranges = self.states.iter().map(|name| {
+            self.point
+                .instance
+                .ranges
+                .get(name)
+                .map(|it| (it.high - it.low) / 2.0)
+        });
+        let sizes = ranges.chain(self.efforts().into_iter().map(Some));
+        let weights = self
+            .states
+            .iter()
+            .chain(&self.inputs)
+            .zip(sizes)
+            .map(|(name, size)| {
+                let told = self
+                    .weights
+                    .iter()
+                    .rev()
+                    .find(|it| it.0 == *name)
+                    .map(|it| it.1);
+                if self.loose.contains(name) {
+                    Some(0.0)
+                } else {
+                    told.or(size.map(|it| 1.0 / (it * it)))
+                }
+            });
+        weights.collect()
+    }
+
+    /// The positions that it keeps at the point, or else the first-order states.
+    fn held(&self) -> Vec<usize> {
+        let coordinates = self.point.instance.coordinates.iter();
+        let kept = coordinates
+            .filter(|it| self.states.contains(&it.position) && !self.loose.contains(&it.position));
+        let has_positions = kept.clone().any(|it| it.velocity.is_some());
+        let held = Vec::from_iter(
+            kept.filter(|it| it.velocity.is_some() == has_positions)
+                .map(|it| it.position),
+        );
+        if held.is_empty() {
+            self.states.clone()
+        } else {
+            held
+        }
+    }
+
+    /// The point, with the `held` states a little off.
+    fn near_start(&self, held: &[usize]) -> Changes {
+        let start = |&name: &usize| {
+            let (value, range) = (
+                self.point.values[name],
+                self.point.instance.ranges.get(&name),
+            );
+            let is_angle = self.point.instance.system.names[name].unit == pendulo_sim::Unit::ANGLE;
+            let sizes = [
+                (value != 0.0 && !is_angle).then_some(0.02 * value.abs()),
+                range.map(|it| 0.025 * (it.high - it.low)),
+            ];
+            let off = sizes.into_iter().flatten().reduce(f64::min).unwrap_or(0.05);
+            (
+                intern(self.point.text(name)),
+                value + off * f64::from(held.contains(&name)),
+            )
+        };
+        self.point.states.iter().map(start).collect()
+    }
+
+    /// The largest error that there would be at the point, as the events change the target.
+    fn largest_miss(&self, settings: &Settings) -> f64 {
+        let (system, mut values) = (&self.point.instance.system, self.point.values.clone());
+        let miss = |values: &[f64]| {
+            self.point
+                .error
+                .and_then(|it| system.evaluate(system.names[it].value, values).ok())
+                .map_or(0.0, f64::abs)
+        };
+        let changes = settings
+            .events()
+            .iter()
+            .flat_map(|it| Some((system.find(it.key)?, it.value)));
+        let misses = changes
+            .filter(|it| system.names[it.0].role != Role::Control)
+            .map(|(name, value)| {
+                values[name] = value;
+                miss(&values)
+            });
+        Some(misses.fold(miss(&self.point.values), f64::max))
+            .filter(|&it| it > 1e-9)
+            .unwrap_or(0.0)
+    }
+}
+
+impl Designer<'_> {
+    fn candidate(&self, choice: &Choice, judge: &Judge) -> Result<(f64, Candidate), Error> {
+        let mut choice = choice.clone();
+        choice
+            .weights
+            .iter_mut()
+            .zip(&self.given)
+            .filter(|(found, given)| Some(**found) != **given)
+            .for_each(|(it, _)| *it = significant(*it, 3).parse().unwrap_or(*it));
+        let gains = self.problem.gains(&self.model, &choice)?;
+        let controller = self.problem.controller(&self.model, &gains, choice.slew);
+        let settings = self.settings.with_controller(&controller)?;
+        let score = judge.score(&settings);
+        let gains = controller
+            .parameters
+            .iter()
+            .map(|it| intern(&it.0))
+            .collect();
+        Ok((
+            score.cost,
+            Candidate {
+                choice,
+                settings,
+                gains,
+                is_held: score.is_held(),
+            },
+        ))
+    }
+
+    fn search(&self, judge: &Judge) -> Result<Candidate, Error> {
+        let (problem, states) = (&self.problem, self.problem.states.len());
+        let reaches = problem.reaches(self.model.period, self.settings.number("duration"))?;
+        let miss = problem.largest_miss(self.settings);
+        // At first, the regulator and the observer each have one time in which all states move alike.
+        let mut guesses = Vec::new();
+        for (place, (time, sizes)) in reaches.iter().enumerate().rev().take(10) {
+            let weights = Vec::from_iter(
+                self.given
+                    .iter()
+                    .enumerate()
+                    .map(|(i, given)| given.unwrap_or_else(|| sizes[i].powi(-2))),
+            );
+            for observer in reaches[..=place].iter().rev().step_by(2).take(3) {
+                guesses.push(Choice {
+                    weights: weights.clone(),
+                    sizes: sizes.clone(),
+                    observer: observer.clone(),
+                    doubts: vec![1.0; problem.readings.len()],
+                    drift: 0.01,
+                    slew: (miss > 0.0).then(|| miss / (4.0 * time)),
+                });
+            }
+        }
+        let mut search = Search::new(GENERATIONS, guesses.len());
+        search.try_all(&guesses, |it| self.candidate(it, judge).ok());
+        let first = match &search.best {
+            Some(best) => best.choice.clone(),
+            None => return self.candidate(&guesses[0], judge).map(|it| it.1),
+        };
+
+        let open = Vec::from_iter((0..states).filter(|&i| self.given[i].is_none()));
+        let has_ranges = problem.weights.is_empty()
+            && self.given[..states]
+                .iter()
+                .any(|it| it.is_some_and(|it| it > 0.0));
+        let size =
+            open.len() + first.doubts.len() + 1 + first.slew.iter().len() + usize::from(has_ranges);
+        search.evolve(size, 1.5, GENERATIONS, |moves| {
+            let mut factors = moves
+                .iter()
+                .map(|it| libm::exp(it.clamp(-FURTHEST, FURTHEST)));
+            let mut choice = first.clone();
+            (open.iter().zip(&mut factors)).for_each(|(&i, factor)| choice.weights[i] *= factor);
+            let others = choice.doubts.iter_mut().chain([&mut choice.drift]);
+            (others.zip(&mut factors)).for_each(|(it, factor)| *it *= factor);
+            choice
+                .slew
+                .iter_mut()
+                .zip(&mut factors)
+                .for_each(|(it, factor)| *it *= factor.sqrt());
+            // The ranges' own balance of state and effort is kept, unless another is far better.
+            let effort = factors.next().map_or(0.0, |it| libm::log10(it).round());
+            choice.weights[states..]
+                .iter_mut()
+                .for_each(|it| *it *= libm::pow(10.0, effort));
+            let (cost, candidate) = self.candidate(&choice, judge).ok()?;
+            Some((cost * (1.0 + effort.abs()), candidate))
+        });
+        search
+            .best
+            .take()
+            .ok_or(Error::Failed("no design was found".into()))
+    }
+}

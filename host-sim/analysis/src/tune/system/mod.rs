@@ -1,0 +1,11 @@
+//! Tunes an equation file: `--free` and `--lqr`.
+
+mod evolve;
+mod finish;
+mod free;
+mod judge;
+mod lqr;
+mod options;
+mod outcome;
+
+pub use options::Options;
