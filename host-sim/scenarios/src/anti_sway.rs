@@ -175,7 +175,14 @@ fn equations(settings: &Settings) -> Result<String, Error> {
     );
     let law = design(settings)?.equations(["reading"], "arm_command");
     let delay = servo_delay(&servo, settings.number("dt"));
-    linear::rig(settings, &plant, &[("reading", "angle")], &law, delay)
+    let start = "angle = '0rad'\nswing = '0rad/s'\narm_angle = '0rad'";
+    linear::rig(
+        settings,
+        [&plant, start],
+        &[("reading", "angle")],
+        &law,
+        delay,
+    )
 }
 
 /// The sensor's offset can be told from the angle because a still pendulum hangs straight down.

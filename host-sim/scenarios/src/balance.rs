@@ -122,8 +122,11 @@ pub(super) fn equations<B: Base>(
     let pendulum = linear::pendulum(settings, &torque, 0.0)?;
     let plant = format!("{first}\n{pendulum}\nerror = target - {base}");
     let sensors = [("encoder", base), ("lean", "angle - pi")];
-    let text = linear::rig(settings, &plant, &sensors, &law, 0.0)?;
-    Ok(text + "[plant.start]\nangle = \"180deg\"\n")
+    let start = format!(
+        "angle = '180deg'\n{base} = '0{}'",
+        settings.unit("target").symbol()
+    );
+    linear::rig(settings, [&plant, &start], &sensors, &law, 0.0)
 }
 
 struct BalanceRig<M> {

@@ -4,6 +4,9 @@
 use pendulo_sim::pendulum::body;
 use pendulo_sim::{Error, Settings, rig};
 
+/// A start, which also gives the unit.
+pub(super) const HANGING: &str = "angle = '0rad'";
+
 /// The lines of the true pendulum under a `torque`, with a `rotor` of this inertia on its pivot.
 pub(super) fn pendulum(settings: &Settings, torque: &str, rotor: f64) -> Result<String, Error> {
     let actual = rig::actual(settings)?;
@@ -16,16 +19,18 @@ pub(super) fn pendulum(settings: &Settings, torque: &str, rotor: f64) -> Result<
     ))
 }
 
-/// A file with these `lines` of a plant, and an `input` that has no limit.
-pub(super) fn plant(lines: &str, input: &str) -> String {
-    format!("[plant]\nequations = \"\"\"{lines}\n\"\"\"\n[ranges]\n{input} = 1e300\n")
+/// A file with these `lines` and this `start` of a plant, and an `input` that has no limit.
+pub(super) fn plant([lines, start]: [&str; 2], input: &str) -> String {
+    format!(
+        "[plant]\nequations = \"\"\"{lines}\n\"\"\"\nstart = {{ {start} }}\n[ranges]\n{input} = 1e300\n"
+    )
 }
 
-/// A file with a `plant` and a `controller`, whose commands take a further `delay` in s. Each of the
+/// A file with a `plant`, its `start` and a `controller`, whose commands take a further `delay` in s. Each of the
 /// `sensors` is a name, and what it measures.
 pub(super) fn rig(
     settings: &Settings,
-    plant: &str,
+    [plant, start]: [&str; 2],
     sensors: &[(&str, &str)],
     controller: &str,
     delay: f64,
@@ -48,7 +53,7 @@ pub(super) fn rig(
     for (name, of) in sensors {
         text += &format!("{name} = {{ of = \"{of}\", delay = {late:?} }}\n");
     }
-    Ok(text)
+    Ok(text + &format!("[plant.start]\n{start}\n"))
 }
 
 /// A pendulum under `Pid`, whose `output` is a `weight` when level.
@@ -64,5 +69,11 @@ pub(super) fn held_at_target(
          - {kd:?} * rate(reading, {filter:?}) + {weight:?} * sin(reading)"
     );
     let plant = format!("{plant}\nerror = target - angle");
-    rig(settings, &plant, &[("reading", "angle")], &law, 0.0)
+    rig(
+        settings,
+        [&plant, HANGING],
+        &[("reading", "angle")],
+        &law,
+        0.0,
+    )
 }

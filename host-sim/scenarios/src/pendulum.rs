@@ -93,7 +93,7 @@ impl Scenario for PendulumScenario {
     const KEYS: &[&[Key]] = &[KEYS];
     const EQUATIONS: Option<Equations> = Some(|settings| {
         Ok(linear::plant(
-            &linear::pendulum(settings, "torque", 0.0)?,
+            [&linear::pendulum(settings, "torque", 0.0)?, linear::HANGING],
             "torque",
         ))
     });

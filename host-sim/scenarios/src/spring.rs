@@ -45,7 +45,7 @@ impl Scenario for SpringScenario {
             "{mass:?} * position'' = force - {stiffness:?} * position - {damping:?} * position'
             velocity = position'"
         );
-        Ok(linear::plant(&lines, "force"))
+        Ok(linear::plant([&lines, "position = '0m'"], "force"))
     });
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities {
         velocity_range: true,

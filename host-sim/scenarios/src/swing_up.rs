@@ -147,7 +147,13 @@ fn equations(settings: &Settings) -> Result<String, Error> {
         settings.number("filter_time"),
     );
     let law = format!("torque = {kp:?} * (pi - reading) - {kd:?} * rate(reading, {filter:?})");
-    linear::rig(settings, &plant, &[("reading", "angle")], &law, 0.0)
+    linear::rig(
+        settings,
+        [&plant, "angle = '180deg'"],
+        &[("reading", "angle")],
+        &law,
+        0.0,
+    )
 }
 
 fn source(settings: &Settings) -> Result<Source, Error> {

@@ -19,7 +19,9 @@ const MOST_MARGIN: f64 = 1e6;
 pub(crate) struct Margins {
     /// The factor nearest to 1 that puts it on the edge of stability, and the frequency there.
     pub(super) gain: Option<[f64; 2]>,
-    /// Likewise the lag nearest to zero, in rad.
+    /// The nearest on the other side of 1.
+    opposite: Option<[f64; 2]>,
+    /// The lag nearest to zero that does so, in rad, and the frequency there.
     pub(super) phase: Option<[f64; 2]>,
     /// In s.
     pub(super) delay: Option<f64>,
@@ -152,12 +154,18 @@ impl Loop {
         let gains = real
             .filter(|it| it.1.im.abs() < -0.01 * it.1.re)
             .map(|(at, it)| [1.0 / size(it), at]);
-        let gains = gains.filter(|it| (1.0 / MOST_MARGIN..MOST_MARGIN).contains(&it[0]));
+        let mut gains =
+            Vec::from_iter(gains.filter(|it| (1.0 / MOST_MARGIN..MOST_MARGIN).contains(&it[0])));
+        gains.sort_by(|a, b| libm::log(a[0]).abs().total_cmp(&libm::log(b[0]).abs()));
         let phases =
             Vec::from_iter(crossings(|it| it.norm_sqr() > 1.0).map(|(at, it)| [phase(-it), at]));
         let sensitivities = path.iter().map(|it| size((it.1 + 1.0).inv() - 0.5));
         Margins {
-            gain: gains.min_by(|a, b| libm::log(a[0]).abs().total_cmp(&libm::log(b[0]).abs())),
+            gain: gains.first().copied(),
+            opposite: gains
+                .iter()
+                .copied()
+                .find(|it| (it[0] > 1.0) != (gains[0][0] > 1.0)),
             phase: phases
                 .iter()
                 .copied()
@@ -186,14 +194,19 @@ impl Margins {
     /// A label and a value for each line of a summary.
     pub(crate) fn lines(&self) -> [(&'static str, String); 3] {
         let short = |value: f64| significant(value, 4);
-        let gain = self.gain.map(|[factor, at]| {
-            let decibels = 20.0 * libm::log10(factor);
-            format!(
-                "× {} ({decibels:+.1} dB) at {} rad/s",
-                short(factor),
-                short(at)
-            )
-        });
+        let gains = self
+            .gain
+            .into_iter()
+            .chain(self.opposite)
+            .map(|[factor, at]| {
+                let decibels = 20.0 * libm::log10(factor);
+                format!(
+                    "× {} ({decibels:+.1} dB) at {} rad/s",
+                    short(factor),
+                    short(at)
+                )
+            });
+        let gain = gains.reduce(|nearer, other| format!("{nearer}, or {other}"));
         let phase = (self.phase)
             .map(|[lag, at]| format!("{:.1}° at {} rad/s", lag.to_degrees(), short(at)));
         let delay = self.delay.map(|delay| format!("{} s", short(delay)));

@@ -31,13 +31,15 @@ impl<T: Send> Search<T> {
         }
     }
 
-    /// Tries them `all`, and gives their places from the cheapest on.
+    /// Tries them `all`, and gives their places from the cheapest on. Each is `judged` knowing the cost to beat.
     pub(super) fn try_all<P: Sync>(
         &mut self,
         all: &[P],
-        judged: impl Fn(&P) -> Option<(f64, T)> + Sync,
+        judged: impl Fn(&P, f64) -> Option<(f64, T)> + Sync,
     ) -> Vec<usize> {
-        let tried = all.par_iter().map(|it| (judged(it), self.bar.inc(1)).0);
+        let tried = all
+            .par_iter()
+            .map(|it| (judged(it, self.cost), self.bar.inc(1)).0);
         let mut costs = Vec::new();
         for outcome in Vec::from_par_iter(tried) {
             let outcome = outcome.filter(|it| !it.0.is_nan());
@@ -57,7 +59,7 @@ impl<T: Send> Search<T> {
         size: usize,
         mut spread: f64,
         generations: usize,
-        judged: impl Fn(&[f64]) -> Option<(f64, T)> + Sync,
+        judged: impl Fn(&[f64], f64) -> Option<(f64, T)> + Sync,
     ) {
         let weights = DVector::from_fn(PARENTS, |rank, _| {
             libm::log((PARENTS as f64 + 0.5) / (rank + 1) as f64)
@@ -86,8 +88,8 @@ impl<T: Send> Search<T> {
             let draws = Vec::from_iter(
                 (0..POPULATION).map(|_| DVector::from_fn(size, |_, _| normal(&mut random))),
             );
-            let order = self.try_all(&draws, |draw| {
-                judged((&mean + &root * draw * spread).as_slice())
+            let order = self.try_all(&draws, |draw, bound| {
+                judged((&mean + &root * draw * spread).as_slice(), bound)
             });
             let chosen = || order.iter().map(|&it| &draws[it]).zip(&weights);
             let step: DVector<f64> = chosen().map(|(draw, &weight)| draw * weight).sum();

@@ -1,6 +1,6 @@
 //! Runs the search that was asked for, and finds out what its result survives.
 
-use super::judge::{Judge, Score, THIN, changed};
+use super::judge::{Judge, Score, THIN};
 use super::options::Options;
 use super::{free, lqr};
 use crate::data::Remarks;
@@ -36,7 +36,10 @@ impl Tuned {
             return Ok(tuned);
         }
         let judge = for_free(before, options, judge)?;
-        let (keys, score) = (free::keys(before, &options.free)?, judge.score(before));
+        let (keys, score) = (
+            free::keys(before, &options.free)?,
+            judge.score(before, f64::INFINITY),
+        );
         let (settings, origin) = match free::search(before, &keys, &judge, &score) {
             Some(better) => (better, Origin::Free),
             None => (before.clone(), Origin::FreeKept),
@@ -93,7 +96,7 @@ fn for_free(settings: &Settings, options: &Options, mut judge: Judge) -> Result<
                 .collect(),
         );
     }
-    match judge.aim.run(&changed(settings, &judge.starts[0])?) {
+    match judge.run(settings, &judge.starts[0]) {
         Err((_, error @ Error::Input(_))) => return Err(error),
         Ok(outcome) if outcome.error == 0.0 => {
             return refuse(
@@ -105,7 +108,6 @@ fn for_free(settings: &Settings, options: &Options, mut judge: Judge) -> Result<
             if outcome.trial.settling_time().is_finite()
                 && outcome.is_held
                 && !judge.is_stable(settings)
-                && outcome.chatter > 0.0
                 && rests_elsewhere(settings) =>
         {
             judge.points.clear()
@@ -139,7 +141,7 @@ fn finish(
     origin: Origin,
     mut remarks: Remarks,
 ) -> Result<Tuned, Error> {
-    let score = judge.score(&settings);
+    let score = judge.score(&settings, 0.0);
     let (error, time, of_loop) = (score.error(), score.settling_time(), score.margins);
     let slowest = score
         .outcomes
@@ -147,7 +149,7 @@ fn finish(
         .map(|it| it.trial.settling_time())
         .fold(0.0, f64::max);
     let Some(mut trial) = summed_up(score) else {
-        let cause = match judge.aim.run(&changed(&settings, &judge.starts[0])?) {
+        let cause = match judge.run(&settings, &judge.starts[0]) {
             Err((_, error)) if judge.is_stable(&settings) => error.to_string(),
             _ => "the loop is unstable with all that were tried. Try other first values, more of them in --free, or --lqr".into(),
         };
@@ -168,12 +170,10 @@ fn finish(
                 duration
             },
         )];
-        let outcomes = judge.starts.iter().map(|start| {
-            judge
-                .aim
-                .run(&changed(stressed, &[start, &lasting[..]].concat()).ok()?)
-                .ok()
-        });
+        let outcomes = judge
+            .starts
+            .iter()
+            .map(|start| judge.run(stressed, &[start, &lasting[..]].concat()).ok());
         judge.is_stable(stressed)
             && match deadline.is_finite() {
                 true => outcomes
@@ -224,7 +224,7 @@ fn finish(
     trial.warnings.splice(0..0, remarks.warnings.drain(..));
     let plain = Judge {
         points: Vec::new(),
-        uncertain: Vec::new(),
+
         ..judge.clone()
     };
     let has_controller = before.system().is_some_and(|it| it.outputs.is_some());
@@ -232,7 +232,7 @@ fn finish(
         before: (
             before.clone(),
             has_controller
-                .then(|| summed_up(plain.score(before)))
+                .then(|| summed_up(plain.score(before, 0.0)))
                 .flatten(),
         ),
         goal: Goal {

@@ -59,13 +59,13 @@ pub(super) fn search(
     before: &Score,
 ) -> Option<Settings> {
     let disk = |score: &Score| score.margins.map_or(f64::INFINITY, |it| it.disk);
-    let judged = |values: &[f64]| {
+    let judged = |values: &[f64], bound: f64| {
         let rounded = values
             .iter()
             .flat_map(|&it| significant(it, DIGITS).parse());
         let settings =
             changed(settings, &Vec::from_iter(keys.iter().copied().zip(rounded))).ok()?;
-        let score = judge.score(&settings);
+        let score = judge.score(&settings, bound);
         let ratios = [
             score.error() / before.error(),
             score.settling_time() / before.settling_time(),
@@ -102,7 +102,7 @@ pub(super) fn search(
         let start = values(&search);
         let together = [-1.0, 0.01, 0.1, 10.0, 100.0]
             .map(|factor| Vec::from_iter(start.iter().map(|it| factor * it)));
-        search.try_all(&together, |it| judged(it));
+        search.try_all(&together, |it, bound| judged(it, bound));
         for place in 0..keys.len() {
             let (start, value) = (values(&search), values(&search)[place]);
             let others = match value {
@@ -114,18 +114,19 @@ pub(super) fn search(
                     .into(),
             };
             let with = |other: f64| [&start[..place], &[other], &start[place + 1..]].concat();
-            search.try_all(&Vec::from_iter(others.into_iter().map(with)), |it| {
-                judged(it)
-            });
+            search.try_all(
+                &Vec::from_iter(others.into_iter().map(with)),
+                |it, bound| judged(it, bound),
+            );
         }
     }
     let start = values(&search);
-    search.evolve(keys.len(), 0.6, GENERATIONS, |moves| {
+    search.evolve(keys.len(), 0.6, GENERATIONS, |moves, bound| {
         let moved = start.iter().zip(moves).map(|(&value, change)| match value {
             0.0 => SMALL * libm::sinh(*change),
             _ => SMALL * value * libm::sinh(libm::asinh(1.0 / SMALL) + change),
         });
-        judged(&Vec::from_iter(moved))
+        judged(&Vec::from_iter(moved), bound)
     });
     search
         .best

@@ -4,7 +4,7 @@
 use super::outcome::{Aim, Outcome};
 use crate::linear::{Loop, Margins, Point};
 use crate::tune::margins::true_value;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Numeric, Settings};
 
 /// The disk margin that is sound: a gain margin of 2.2, or a phase margin of 41°.
 const SOUND: f64 = 0.75;
@@ -13,9 +13,11 @@ pub(super) const THIN: f64 = 0.4;
 /// Each of the plant's parameters is tried this share off.
 const MISMATCH: f64 = 0.1;
 /// The [chatter](Outcome::chatter) that doubles the cost.
-const CHATTER: f64 = 0.03;
+const CHATTER: f64 = 0.02;
 /// A stressed run counts as no more than this many times the plain one.
 const WORST_STRESS: f64 = 5.0;
+/// What the stresses are taken to multiply a cost by, where they are not tried.
+const UNTRIED: f64 = 1.5;
 /// The least cost of a run that fails, and of a loop that is unstable.
 const FAILED: f64 = 1e100;
 const UNSTABLE: f64 = 1e200;
@@ -42,6 +44,14 @@ pub(super) struct Score {
 }
 
 impl Score {
+    fn failed(cost: f64) -> Self {
+        Self {
+            cost,
+            margins: None,
+            outcomes: Vec::new(),
+        }
+    }
+
     pub(super) fn mean(&self, of: impl Fn(&Outcome) -> f64) -> f64 {
         let sum: Option<f64> = self.outcomes.iter().map(of).reduce(|a, b| a + b);
         sum.map_or(f64::INFINITY, |sum| sum / self.outcomes.len() as f64)
@@ -102,12 +112,8 @@ impl Judge {
             .all(|it| !it.is_smooth || it.is_stable())
     }
 
-    pub(super) fn score(&self, settings: &Settings) -> Score {
-        let failed = |cost| Score {
-            cost,
-            margins: None,
-            outcomes: Vec::new(),
-        };
+    /// The stresses are not tried if the cost is over the `bound` without them.
+    pub(super) fn score(&self, settings: &Settings, bound: f64) -> Score {
         let (loops, mut all) = (self.loops(settings), Vec::new());
         for sampled in &loops {
             match sampled.is_stable() {
@@ -115,7 +121,7 @@ impl Judge {
                 // How quickly it grows shows the way to stable gains.
                 false if sampled.is_smooth => {
                     let growth = sampled.poles().and_then(|it| Some(it.first()?.re));
-                    return failed(UNSTABLE * (1.0 + growth.unwrap_or(0.0).abs()));
+                    return Score::failed(UNSTABLE * (1.0 + growth.unwrap_or(0.0).abs()));
                 }
                 false => {}
             }
@@ -129,39 +135,75 @@ impl Judge {
             )]);
         }
 
-        let run = |changes: &[&Changes]| {
-            let changes = Vec::from_iter(changes.iter().copied().flatten().copied());
-            self.aim
-                .run(&changed(settings, &changes).map_err(|error| (0.0, error))?)
-        };
-        let outcomes = match self.starts.iter().map(|start| run(&[start])).collect() {
+        // A run in `fixed` takes two, so only values that may be the best have one.
+        let exact = settings
+            .with("numeric", "f64")
+            .ok()
+            .filter(|_| settings.numeric() == Numeric::Fixed);
+        let rough = exact
+            .as_ref()
+            .filter(|_| bound > 0.0)
+            .map(|it| self.plain(it, margins));
+        let mut score = rough
+            .filter(|it| it.cost > bound)
+            .unwrap_or_else(|| self.plain(settings, margins));
+        if score.cost > bound || score.outcomes.is_empty() {
+            score.cost *= UNTRIED;
+            return score;
+        }
+        let ratios = (stresses.iter()).zip(self.starts.iter().zip(&score.outcomes).cycle());
+        let ratios = ratios.map(|(stress, (start, plain))| {
+            let stressed = self.run(
+                exact.as_ref().unwrap_or(settings),
+                &[&start[..], stress].concat(),
+            );
+            // A plant that happens to be easier earns nothing.
+            stressed.map_or(WORST_STRESS, |it| {
+                (it.error / plain.error).clamp(1.0, WORST_STRESS)
+            })
+        });
+        score.cost *=
+            (1.0 + ratios.filter(|it| !it.is_nan()).sum::<f64>()) / (1 + stresses.len()) as f64;
+        score
+    }
+
+    /// If it fails, it gives the share of it that was done, too.
+    pub(super) fn run(
+        &self,
+        settings: &Settings,
+        changes: &[(&str, f64)],
+    ) -> Result<Outcome, (f64, Error)> {
+        self.aim
+            .run(&changed(settings, changes).map_err(|error| (0.0, error))?)
+    }
+
+    /// With no stress.
+    fn plain(&self, settings: &Settings, margins: Option<Margins>) -> Score {
+        let outcomes = match self
+            .starts
+            .iter()
+            .map(|start| self.run(settings, start))
+            .collect()
+        {
             Ok(outcomes) => outcomes,
-            Err((done, _)) => return failed(FAILED * (2.0 - done)),
+            Err((done, _)) => return Score::failed(FAILED * (2.0 - done)),
         };
-        let mut score = Score {
+        let score = Score {
             cost: 0.0,
             margins,
             outcomes,
         };
-        let ratios = (stresses.iter()).zip(self.starts.iter().zip(&score.outcomes).cycle());
-        let ratios = ratios.map(|(stress, (start, plain))| {
-            // A plant that is no better than its model should not seem so.
-            let ratio = run(&[start, stress]).map_or(f64::INFINITY, |it| it.error / plain.error);
-            ratio.max(1.0).min(WORST_STRESS)
-        });
-        let stressed = (1.0 + ratios.sum::<f64>()) / (1 + stresses.len()) as f64;
         let thinness = margins.map_or(1.0, |it| (SOUND / it.disk).max(1.0));
-        let trouble = |it: &Outcome| {
-            let is_lost = [
-                it.trial.settling_time().is_infinite(),
-                !it.is_held,
-                it.trial.saturated,
-            ];
-            (it.chatter / CHATTER).powi(2) + is_lost.map(f64::from).iter().sum::<f64>()
-        };
-        score.cost =
-            (score.error() * stressed * thinness.powi(3) * (1.0 + score.mean(trouble))).min(FAILED);
-        score
+        let trouble = score.mean(|it| {
+            let faults = [it.trial.settling_time().is_infinite(), !it.is_held].map(f64::from);
+            (it.chatter / CHATTER).powi(2)
+                + faults.iter().sum::<f64>()
+                + it.trial.warnings.len() as f64
+        });
+        Score {
+            cost: (score.error() * thinness.powi(3) * (1.0 + trouble)).min(FAILED),
+            ..score
+        }
     }
 
     /// All the parameters high, all low, and alternately high and low, each way round.

@@ -235,7 +235,12 @@ impl Problem {
 }
 
 impl Designer<'_> {
-    fn candidate(&self, choice: &Choice, judge: &Judge) -> Result<(f64, Candidate), Error> {
+    fn candidate(
+        &self,
+        choice: &Choice,
+        judge: &Judge,
+        bound: f64,
+    ) -> Result<(f64, Candidate), Error> {
         let mut choice = choice.clone();
         choice
             .weights
@@ -246,14 +251,16 @@ impl Designer<'_> {
         let gains = self.problem.gains(&self.model, &choice)?;
         let controller = self.problem.controller(&self.model, &gains, choice.slew);
         let settings = self.settings.with_controller(&controller)?;
-        let score = judge.score(&settings);
+        // A gentler aim survives longer moves than the file has, so it is worth a little error.
+        let haste = choice.slew.map_or(1.0, |rate| libm::pow(rate, 0.15));
+        let score = judge.score(&settings, bound / haste);
         let gains = controller
             .parameters
             .iter()
             .map(|it| intern(&it.0))
             .collect();
         Ok((
-            score.cost,
+            score.cost * haste,
             Candidate {
                 choice,
                 settings,
@@ -288,10 +295,10 @@ impl Designer<'_> {
             }
         }
         let mut search = Search::new(GENERATIONS, guesses.len());
-        search.try_all(&guesses, |it| self.candidate(it, judge).ok());
+        search.try_all(&guesses, |it, bound| self.candidate(it, judge, bound).ok());
         let first = match &search.best {
             Some(best) => best.choice.clone(),
-            None => return self.candidate(&guesses[0], judge).map(|it| it.1),
+            None => return self.candidate(&guesses[0], judge, 0.0).map(|it| it.1),
         };
 
         let open = Vec::from_iter((0..states).filter(|&i| self.given[i].is_none()));
@@ -301,7 +308,7 @@ impl Designer<'_> {
                 .any(|it| it.is_some_and(|it| it > 0.0));
         let size =
             open.len() + first.doubts.len() + 1 + first.slew.iter().len() + usize::from(has_ranges);
-        search.evolve(size, 1.5, GENERATIONS, |moves| {
+        search.evolve(size, 1.5, GENERATIONS, |moves, bound| {
             let mut factors = moves
                 .iter()
                 .map(|it| libm::exp(it.clamp(-FURTHEST, FURTHEST)));
@@ -319,7 +326,7 @@ impl Designer<'_> {
             choice.weights[states..]
                 .iter_mut()
                 .for_each(|it| *it *= libm::pow(10.0, effort));
-            let (cost, candidate) = self.candidate(&choice, judge).ok()?;
+            let (cost, candidate) = self.candidate(&choice, judge, bound).ok()?;
             Some((cost * (1.0 + effort.abs()), candidate))
         });
         search
