@@ -4,7 +4,7 @@ SymPy derives the equations that a file states by its energies, and SciPy's DOP8
 """
 
 from collections.abc import Callable, Sequence
-from math import cos, floor, hypot, pi, radians, sin, sqrt
+from math import copysign, cos, floor, hypot, pi, radians, remainder, sin, sqrt
 
 import sympy
 from scipy.integrate import solve_ivp
@@ -173,6 +173,20 @@ def balancer() -> None:
     show("balancer", rates, [0, 0, radians(5), 0], 10, 5e-3, law)
 
 
+def gym_pendulum() -> None:
+    """The game is its own recurrence, so there is nothing for SciPy to solve."""
+    angle, speed = radians(175), 0.0
+    for step in range(1, 201):
+        lean = remainder(angle, 2 * pi)
+        missing = -0.09317 + 15 * (1 - cos(angle)) - speed**2 / 2
+        swing = 9.638 * missing * copysign(1, speed + 0.9166 * sin(angle))
+        torque = clamp(-17.08 * lean - 4.853 * speed if abs(lean) < 0.5666 else swing, -2, 2)
+        speed = clamp(speed + 0.05 * (15 * sin(angle) + 3 * torque), -8, 8)
+        angle += 0.05 * speed
+        if step in (20, 40, 60, 200):
+            print("gym-pendulum", f"{step / 20:g}", f"{angle:.12e} {speed:.12e}")
+
+
 def lorenz(_t: float, y: Sequence[float], _u: float) -> list[float]:
     return [10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 / 3 * y[2]]
 
@@ -188,3 +202,4 @@ if __name__ == "__main__":
     free("driven-pendulum", driven_pendulum, [radians(10), 0], 20)
     for system in double_swing, ball_flight, dc_motor, heater, ball_and_beam, maglev, balancer:
         system()
+    gym_pendulum()

@@ -43,7 +43,10 @@ def record(
     name: str, text: str, options: str, plant: TransferFunction, loop: TransferFunction
 ) -> None:
     """Note the poles of a continuous plant, and the margins and poles of a sampled loop."""
-    gain, phase, _, _, crossover, _ = control.stability_margins(loop, method="poly")
+    _, phase, _, _, crossover, _ = control.stability_margins(loop, method="poly")
+    # Its list leaves out half the sampling rate, and can hold rounding at an integrator's pole.
+    gains = [*control.stability_margins(loop, True, method="poly")[0], -1 / loop(-1).real]
+    gain = min((it for it in gains if it > 1e-6), key=lambda it: abs(np.log(it)))
     closed = control.feedback(loop).poles()
     margins = {"gain_margin": gain, "phase_margin": radians(phase), "crossover": crossover}
     entry = {

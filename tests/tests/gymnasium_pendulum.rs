@@ -1,5 +1,7 @@
 //! The pendulum and swing-up against Gymnasium's Pendulum-v1, as `reference/pendulum_v1.py` records it.
 
+use pendulo::scenario::BUILT_IN;
+use pendulo::{Run, Settings};
 use pendulo_core::control::{Controller, Memory, SwingUp};
 use pendulo_core::integrate::SemiImplicitEuler;
 use pendulo_core::model::{Model, Pendulum, Ranges};
@@ -91,4 +93,32 @@ fn swing_up_scores_at_least_minus_153() {
     let (fixed, single) = (mean_return::<Fixed>(), mean_return::<f32>());
     println!("mean return {fixed:.2} in fixed, {single:.2} in f32");
     assert!(fixed >= -153.0 && single >= -153.0);
+}
+
+/// The file's own plant must take each step as Gymnasium does, and the rewards are Gymnasium's.
+#[test]
+fn the_gallerys_swing_up_scores_at_least_minus_148_in_fixed() {
+    let mut settings = Settings::load("gym-pendulum", BUILT_IN).unwrap();
+    assert_eq!(settings.numeric(), pendulo::Numeric::Fixed);
+    let mut total = 0.0;
+    for [angle, velocity] in rows(include_str!("../reference/pendulum_v1_starts.csv")) {
+        settings.set_number("angle", angle).unwrap();
+        settings.set_number("angle_dot", velocity).unwrap();
+        let mut run = Run::start(&settings).unwrap();
+        let torque = run.columns().iter().position(|it| it.name() == "torque");
+        for _ in 0..200 {
+            let (row, torque) = (run.row(), run.row()[torque.unwrap()]);
+            let (next, reward) = step([row[0], row[1]], torque);
+            total += reward / 200.0;
+            assert!(torque.abs() <= 2.0 && run.step().unwrap());
+            assert!(
+                next.iter()
+                    .zip(run.row())
+                    .all(|(a, b)| (a - b).abs() < 1e-12)
+            );
+        }
+        assert_eq!(run.saturations(), 0, "from {angle} and {velocity}");
+    }
+    println!("mean return {total:.2}");
+    assert!(total >= -148.0);
 }

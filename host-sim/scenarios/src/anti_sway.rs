@@ -174,7 +174,15 @@ fn equations(settings: &Settings) -> Result<String, Error> {
         servo.bandwidth()
     );
     let law = design(settings)?.equations(["reading"], "arm_command");
-    let delay = servo_delay(&servo, settings.number("dt"));
+    let (dt, extra) = (settings.number("dt"), settings.number("extra_delay"));
+    // A late command waits for the next frame too.
+    let frames = (extra / HobbyServo::FRAME - 1e-9).ceil();
+    let waiting = if dt < HobbyServo::FRAME {
+        0.0
+    } else {
+        frames * HobbyServo::FRAME - extra
+    };
+    let delay = servo_delay(&servo, dt) + waiting.max(0.0);
     let start = "angle = '0rad'\nswing = '0rad/s'\narm_angle = '0rad'";
     linear::rig(
         settings,

@@ -53,7 +53,17 @@ impl Settings {
     #[doc(hidden)]
     pub fn to_toml_over(&self, destination: &Path) -> Result<String, Error> {
         if self.scenario().text.is_some() {
-            return Ok(self.to_toml());
+            let (text, own) = (
+                self.to_toml(),
+                self.file().and_then(read_as_written).unwrap_or_default(),
+            );
+            let mark = if own.starts_with('\u{feff}') {
+                "\u{feff}"
+            } else {
+                ""
+            };
+            let end = if own.contains("\r\n") { "\r\n" } else { "\n" };
+            return Ok(text.lines().fold(mark.into(), |all, line| all + line + end));
         }
         let destination = Some(destination).filter(|path| *path != Path::new("-"));
         let mut paths = destination.into_iter().chain(self.file());

@@ -2,11 +2,13 @@
 
 mod accuracy;
 mod bad_input;
+mod bode;
 mod bodies;
 mod compare;
 mod equations;
 mod files;
 mod finding;
+mod folder;
 mod fractions;
 mod joints;
 mod lqr_rigs;
@@ -27,6 +29,8 @@ mod signals;
 mod swing_up;
 mod trouble;
 mod tune;
+mod tune_free;
+mod tune_lqr;
 mod tune_quickest;
 #[cfg(unix)]
 mod view;

@@ -81,7 +81,9 @@ impl Bode {
             (_, sensors) => sensors,
         };
         let plant = point.plant(&inputs, &outputs)?;
-        let closed = Loop::at(&point, settings)?.map(|sampled| {
+        let sampled = Loop::at(&point, settings)?;
+        let is_deaf = sampled.as_ref().is_some_and(|it| !it.responds());
+        let closed = sampled.filter(|_| !is_deaf).map(|sampled| {
             let (mut margins, is_stable) = (sampled.margins(), sampled.is_stable());
             margins.iter_mut().for_each(|it| it.keep_if(is_stable));
             let chosen = sampled.commands.iter().position(|&it| Some(it) == input);
@@ -111,6 +113,9 @@ impl Bode {
                 "the equations have a corner or a jump here, along {}. The linear model has the mean slope of a corner, and leaves out a jump",
                 names.unwrap_or("the controller's memory".into())
             ));
+        }
+        if is_deaf {
+            remarks.warn("the controller ignores a small change here, as a relay or a dead zone does, so the loop has no linear margins");
         }
         if closed.as_ref().is_some_and(|it| !it.is_stable) {
             remarks.warn(
@@ -174,8 +179,13 @@ impl Bode {
                 "\nThe loop, sampled every {} s, is {verdict}\n",
                 brief(closed.sampled.period)
             );
+            let others = if closed.margins.len() > 1 {
+                ", with the other loops closed"
+            } else {
+                ""
+            };
             for (&name, margins) in closed.sampled.commands.iter().zip(&closed.margins) {
-                text += &format!("Opened at {}\n", printable(self.point.text(name)));
+                text += &format!("Opened at {}{others}\n", printable(self.point.text(name)));
                 let shown = margins
                     .lines()
                     .into_iter()
@@ -257,14 +267,7 @@ fn table(columns: &[&str], rows: &[String], blocks: [[&Matrix; 2]; 2]) -> String
 /// A line for a pole or a pair. It is level if it is nearer to the axis than `slow`.
 fn pole(pole: Complex, slow: f64) -> Option<String> {
     let short = |value: f64| significant(value, 4);
-    let (re, im) = (
-        if pole.re.abs() < 0.01 * slow {
-            0.0
-        } else {
-            pole.re
-        },
-        pole.im,
-    );
+    let (re, im) = (if pole.re.abs() < slow { 0.0 } else { pole.re }, pole.im);
     let place = if im > 0.0 {
         format!("{} ± {}i", short(re), short(im))
     } else {

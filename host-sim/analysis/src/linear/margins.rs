@@ -25,6 +25,8 @@ pub(crate) struct Margins {
     pub(super) phase: Option<[f64; 2]>,
     /// In s.
     pub(super) delay: Option<f64>,
+    /// Whether there are other commands. A delay in all of them may matter sooner.
+    has_others: bool,
     /// The balanced disk margin α. The gain may change by (2 + α) / (2 − α) either way, or the phase
     /// by 2 atan(α / 2), or each by a part of that.
     pub(crate) disk: f64,
@@ -162,6 +164,7 @@ impl Loop {
         let sensitivities = path.iter().map(|it| size((it.1 + 1.0).inv() - 0.5));
         Margins {
             gain: gains.first().copied(),
+            has_others: self.commands.len() > 1,
             opposite: gains
                 .iter()
                 .copied()
@@ -170,7 +173,14 @@ impl Loop {
                 .iter()
                 .copied()
                 .min_by(|a, b| a[0].abs().total_cmp(&b[0].abs())),
-            delay: (phases.iter().map(|[lag, at]| lag.rem_euclid(TAU) / at)).min_by(f64::total_cmp),
+            delay: (phases.iter().map(|[lag, at]| {
+                if lag.abs() < 1e-4 {
+                    0.0
+                } else {
+                    lag.rem_euclid(TAU) / at
+                }
+            }))
+            .min_by(f64::total_cmp),
             disk: 1.0 / sensitivities.fold(0.5, f64::max),
         }
     }
@@ -213,7 +223,14 @@ impl Margins {
         [
             ("gain margin", gain),
             ("phase margin", phase),
-            ("delay margin", delay),
+            (
+                if self.has_others {
+                    "delay in this input alone"
+                } else {
+                    "delay margin"
+                },
+                delay,
+            ),
         ]
         .map(|(label, text)| (label, text.unwrap_or("no limit".into())))
     }

@@ -106,12 +106,22 @@ impl Bode {
                     .iter()
                     .filter_map(|&(at, it)| Some((at, decibels(it)?, phase(it)))),
             );
-            let mut last = -2.0;
+            let mut last = -0.8;
             let mut lags = Vec::from_iter(curve.iter().map(|&(at, _, angle)| {
                 // An undamped resonance lags by half a turn.
                 last += wrapped(angle - last + 0.01) - 0.01;
                 (at, last.to_degrees())
             }));
+            // The phase margin is measured from −180°.
+            let crossover = margins
+                .and_then(|it| it.phase)
+                .filter(|_| colour == 0)
+                .map(|it| it[1]);
+            let turns = lags
+                .iter()
+                .find(|it| Some(it.0) == crossover)
+                .map_or(0.0, |it| (it.1 / 360.0).ceil());
+            lags.iter_mut().for_each(|it| it.1 -= 360.0 * turns);
             // A delay's phase has no end, and would flatten the rest.
             lags.retain(|it| it.1 > -540.0);
             let sizes = Vec::from_iter(curve.iter().map(|&(at, decibels, _)| (at, decibels)));
@@ -230,10 +240,10 @@ impl Bode {
                 };
                 let by_crossover = margins[*opened]
                     .phase
-                    .map_or(0.01 / sampled.slow, |it| 30.0 / it[1]);
+                    .map_or(1e-4 / sampled.slow, |it| 30.0 / it[1]);
                 let span = poles
                     .as_ref()
-                    .and_then(|it| Self::span(it, sampled.slow))
+                    .and_then(|it| Self::span(it, 100.0 * sampled.slow))
                     .unwrap_or(by_crossover);
                 let plant = self.point.plant(&sampled.commands, outputs)?;
                 (

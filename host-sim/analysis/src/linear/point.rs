@@ -208,15 +208,50 @@ impl Point {
         })
     }
 
+    /// As [`Self::try_solving`]. Where there is a choice of points, it takes one whose inputs are within their limits.
+    fn try_within_limits(&mut self, all: &[Equations], unknown: &[usize]) -> bool {
+        if !self.try_solving(all.to_vec(), unknown) {
+            return false;
+        }
+        let found = self.values.clone();
+        let Some(&(input, [low, high])) = self
+            .beyond_limits()
+            .first()
+            .filter(|it| unknown.contains(&it.0))
+        else {
+            return true;
+        };
+        let others = Vec::from_iter(unknown.iter().copied().filter(|&it| it != input));
+        for share in [0.5, 0.25, 0.75, 0.1, 0.9, 0.02, 0.98] {
+            self.values[input] = low + share * (high - low);
+            if self.try_solving(all.to_vec(), &others) && self.beyond_limits().is_empty() {
+                break;
+            }
+            self.values.clone_from(&found);
+        }
+        true
+    }
+
+    /// Each input that is so, and its limits.
+    fn beyond_limits(&self) -> Vec<(usize, [f64; 2])> {
+        let limited = self
+            .inputs
+            .iter()
+            .flat_map(|&input| Some((input, self.limits(input)?)));
+        limited
+            .filter(|&(input, [low, high])| !(low..=high).contains(&self.values[input]))
+            .collect()
+    }
+
     fn rest_plant(&mut self, states: &[usize], actuators: &[usize], seeks_target: bool) {
         let (both, rest) = ([states, actuators].concat(), self.at_rest());
         let error = self.error.filter(|_| seeks_target).map(|name| {
             let error = self.instance.tape([self.instance.system.names[name].value]);
             [&rest[..], &[Equations(error, vec![Equals::Zero])]].concat()
         });
-        let is_found = error.is_some_and(|all| self.try_solving(all, &both))
+        let is_found = error.is_some_and(|all| self.try_within_limits(&all, &both))
             || self.try_solving(rest.clone(), states)
-            || self.try_solving(rest.clone(), &both);
+            || self.try_within_limits(&rest, &both);
         if !is_found {
             self.try_solving(rest[..1].to_vec(), &[]);
         }
@@ -261,19 +296,13 @@ impl Point {
             format!("{} changes by {} a second", self.text(name), brief(rate))
         });
         self.unrest = Some(listed(moving)).filter(|it| !it.is_empty());
-        for input in self.inputs.clone() {
-            let value = self.values[input];
-            if let Some([low, high]) = self
-                .limits(input)
-                .filter(|it| !(it[0]..=it[1]).contains(&value))
-            {
-                let [value, low, high] = [value, low, high].map(brief);
-                let name = self.text(input);
-                let text = format!(
-                    "holding it there takes {name} = {value}, which is outside its limits of {low} to {high}"
-                );
-                self.remarks.warn(text);
-            }
+        for (input, [low, high]) in self.beyond_limits() {
+            let (name, [value, low, high]) =
+                (self.text(input), [self.values[input], low, high].map(brief));
+            let text = format!(
+                "holding it there takes {name} = {value}, which is outside its limits of {low} to {high}"
+            );
+            self.remarks.warn(text);
         }
         if self.instance.system.read_by_plant().contains(&0) {
             self.remarks

@@ -70,7 +70,7 @@ impl Loop {
             .fold(1.0 / settings.number("duration"), f64::min);
         Ok(Some(Self {
             period,
-            slow: (0.01 * slowest).max(1e-8 / period),
+            slow: (1e-4 * slowest).max(1e-8 / period),
             commands,
             is_smooth: plant.rough.len() == in_plant,
             plant,
@@ -78,6 +78,12 @@ impl Loop {
             delays: (late / substeps, delays),
             controller,
         }))
+    }
+
+    /// Whether a small change in a reading changes any command. That of a relay does not.
+    pub(crate) fn responds(&self) -> bool {
+        let (gain, _) = self.gain(Complex::new(0.1, 0.7) / self.period);
+        gain.iter().any(|it| it.norm_sqr() > 0.0)
     }
 
     /// The longest way round the loop, in periods.

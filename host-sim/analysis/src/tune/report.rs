@@ -77,6 +77,10 @@ impl Tuned {
             f64::INFINITY => {
                 format!("Its mean error is at most {WORSE} times that with any one of\n")
             }
+            deadline if self.settings.system().is_some() => format!(
+                "It still settles within {} s, or ends nearly as steady, with any one of\n",
+                brief(deadline)
+            ),
             deadline => format!(
                 "It still settles within {} s with any one of\n",
                 brief(deadline)

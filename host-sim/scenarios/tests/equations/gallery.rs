@@ -33,7 +33,7 @@ fn error(finished: &Finished, name: &str) -> f64 {
 
 #[test]
 fn each_file_agrees_with_scipy_in_f64() {
-    assert_eq!(gallery().count(), 11);
+    assert_eq!(gallery().count(), 12);
     for settings in gallery() {
         let (name, finished) = (
             settings.scenario().name,

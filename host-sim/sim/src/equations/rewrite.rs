@@ -2,13 +2,13 @@
 
 use crate::{Error, Settings};
 use pendulo_equations::Role;
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, Table, Value, value};
 
 /// A controller that a tool has designed.
 pub struct Controller {
-    /// Its first line, a comment by which a later design knows it.
-    pub heading: &'static str,
-    /// The rest.
+    /// Whether a line is of the kind that the tool writes. The first must be a comment.
+    pub owns: fn(&str) -> bool,
+    /// Its equations.
     pub lines: Vec<String>,
     /// Those that it brings.
     pub parameters: Vec<(String, f64)>,
@@ -16,10 +16,9 @@ pub struct Controller {
     pub outputs: Vec<String>,
 }
 
-/// The user's own controller stays as comments, with its parameters. An earlier design goes.
+/// The user's own controller stays as comments, with its parameters. Of an earlier design, only what
+/// the user has added stays.
 pub(super) fn with_controller(settings: &Settings, new: &Controller) -> Result<String, Error> {
-    /// Heads the comments.
-    const BEFORE: &str = "# The controller that it replaced:";
     let system = &settings.instance()?.system;
     let document = settings.to_toml().parse::<DocumentMut>();
     let mut document = document.map_err(|error| Error::Input(error.to_string()))?;
@@ -30,13 +29,28 @@ pub(super) fn with_controller(settings: &Settings, new: &Controller) -> Result<S
         Some(lines) => Vec::from_iter(lines.iter().flat_map(|it| it.as_str())).join("\n"),
         None => old.and_then(Item::as_str).unwrap_or_default().trim().into(),
     };
-    let is_design = old.starts_with(new.heading);
-    let kept = match old.find(BEFORE) {
-        _ if old.is_empty() => String::new(),
-        _ if !is_design => format!("\n{BEFORE}\n# {}\n", old.replace('\n', "\n# ")),
-        place => place.map_or(String::new(), |place| format!("\n{}\n", &old[place..])),
+    let is_design = old.starts_with('#') && (new.owns)(&old[..old.find('\n').unwrap_or(0)]);
+    let defines = |line: &str| line.split('=').next().map(|it| it.trim().to_owned());
+    let is_added = |line: &&str| {
+        !line.is_empty()
+            && !(new.owns)(line)
+            && new.lines.iter().all(|it| defines(it) != defines(line))
     };
-    let lines = format!("{}\n{}\n{kept}", new.heading, new.lines.join("\n"));
+    let kept = match is_design || old.is_empty() {
+        true => Vec::from_iter(old.lines().filter(is_added)).join("\n"),
+        false => format!(
+            "# The controller that it replaced:\n# {}",
+            old.replace('\n', "\n# ")
+        ),
+    };
+    let lines = format!("{}\n\n{kept}", new.lines.join("\n"))
+        .trim_end()
+        .to_owned()
+        + "\n";
+    let is_kept = |name: &str| {
+        kept.lines()
+            .any(|it| defines(it).is_some_and(|it| it == name))
+    };
 
     let text = |name: usize| system.names[name].text.as_str();
     let is_output = |name: &str| new.outputs.iter().any(|it| it == name);
@@ -62,14 +76,21 @@ pub(super) fn with_controller(settings: &Settings, new: &Controller) -> Result<S
     if let Some(parameters) = parameters.as_table_like_mut() {
         gone.iter().for_each(|name| drop(parameters.remove(name)));
         for (name, number) in &new.parameters {
-            *parameters.entry(name).or_insert(Item::None) = value(*number);
+            let (entry, mut number) = (
+                parameters.entry(name).or_insert(Item::None),
+                Value::from(*number),
+            );
+            entry
+                .as_value()
+                .inspect(|old| *number.decor_mut() = old.decor().clone());
+            *entry = number.into();
         }
     }
     // With no definition, a name that has a range would be an input.
     if let Some(ranges) = document.get_mut("ranges").and_then(Item::as_table_like_mut) {
         let defined = system.with_role(&[Role::Control]).map(text);
         defined
-            .filter(|name| !is_output(name))
+            .filter(|name| !is_output(name) && !is_kept(name))
             .for_each(|name| drop(ranges.remove(name)));
     }
     if let Some(events) = document
@@ -83,8 +104,8 @@ pub(super) fn with_controller(settings: &Settings, new: &Controller) -> Result<S
     }
     let controller = document["controller"].or_insert(Table::new().into());
     controller["equations"] = value(lines);
-    controller
-        .as_table_like_mut()
-        .map(|it| it.remove("outputs"));
+    if let Some(controller) = controller.as_table_like_mut().filter(|_| !is_design) {
+        controller.remove("outputs");
+    }
     Ok(document.to_string())
 }

@@ -146,8 +146,15 @@ fn finish(
     let slowest = score
         .outcomes
         .iter()
-        .map(|it| it.trial.settling_time())
+        .map(|it| it.settling_time)
         .fold(0.0, f64::max);
+    // Noise that is near the band crosses it by chance, which is no failure.
+    let floor = margins::WORSE
+        * score
+            .outcomes
+            .iter()
+            .map(|it| it.steady)
+            .fold(0.0, f64::max);
     let Some(mut trial) = summed_up(score) else {
         let cause = match judge.run(&settings, &judge.starts[0]) {
             Err((_, error)) if judge.is_stable(&settings) => error.to_string(),
@@ -176,9 +183,9 @@ fn finish(
             .map(|start| judge.run(stressed, &[start, &lasting[..]].concat()).ok());
         judge.is_stable(stressed)
             && match deadline.is_finite() {
-                true => outcomes
-                    .into_iter()
-                    .all(|it| it.is_some_and(|it| it.trial.settles_in(deadline))),
+                true => outcomes.into_iter().all(|it| {
+                    it.is_some_and(|it| it.trial.settles_in(deadline) || it.steady <= floor)
+                }),
                 false => {
                     outcomes
                         .map(|it| it.map_or(f64::INFINITY, |it| it.error))

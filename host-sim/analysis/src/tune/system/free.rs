@@ -10,6 +10,8 @@ use pendulo_sim::{Error, Settings};
 
 /// Values are tried as they would be saved.
 const DIGITS: usize = 4;
+/// The values that are first tried far and wide, for each key.
+const SCATTER: usize = 24;
 const GENERATIONS: usize = 60;
 /// Multiplies the cost of values that are in any way worse than those found in the file.
 const WORSE: f64 = 1e30;
@@ -71,11 +73,8 @@ pub(super) fn search(
             score.settling_time() / before.settling_time(),
             disk(before).min(THIN) / disk(&score),
         ];
-        // Values that lose the plant are no standard to keep to.
-        let worst = ratios
-            .into_iter()
-            .filter(|_| before.is_held())
-            .fold(1.0, f64::max);
+
+        let worst = ratios.into_iter().fold(1.0, f64::max);
         Some((
             score.cost
                 * if worst > 1.0 {
@@ -86,7 +85,7 @@ pub(super) fn search(
             settings,
         ))
     };
-    let mut search = Search::new(GENERATIONS, 10 * keys.len());
+    let mut search = Search::new(GENERATIONS, (SCATTER + 10) * keys.len() + 10);
     (search.cost, search.best) = (before.cost, Some(settings.clone()));
     let values = |search: &Search<Settings>| {
         Vec::from_iter(
@@ -97,7 +96,13 @@ pub(super) fn search(
         )
     };
 
-    // A first guess may be far out, zero or of the wrong sign. Zero gains often help only together.
+    // A first guess may be far out, zero or of the wrong sign, and near a minimum that is only local.
+    let (first, mut random) = (values(&search), fastrand::Rng::with_seed(1));
+    let mut scatter = |value: &f64| if *value == 0.0 { 1.0 } else { *value } * libm::pow(10.0, 4.0 * random.f64() - 1.5);
+    let scattered = Vec::from_iter(
+        (0..SCATTER * keys.len()).map(|_| Vec::from_iter(first.iter().map(&mut scatter))),
+    );
+    search.try_all(&scattered, |it, bound| judged(it, bound));
     for _ in 0..2 {
         let start = values(&search);
         let together = [-1.0, 0.01, 0.1, 10.0, 100.0]

@@ -62,7 +62,13 @@ impl Score {
     }
 
     pub(super) fn settling_time(&self) -> f64 {
-        self.mean(|it| it.trial.settling_time())
+        self.mean(|it| it.settling_time)
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.settling_time().is_finite()
+            && self.mean(|it| it.chatter) < 3.0 * CHATTER
+            && self.margins.is_none_or(|it| it.disk >= THIN)
     }
 
     /// From most starts.
@@ -117,13 +123,13 @@ impl Judge {
         let (loops, mut all) = (self.loops(settings), Vec::new());
         for sampled in &loops {
             match sampled.is_stable() {
-                true => all.extend(sampled.margins()),
+                true if sampled.responds() => all.extend(sampled.margins()),
                 // How quickly it grows shows the way to stable gains.
                 false if sampled.is_smooth => {
                     let growth = sampled.poles().and_then(|it| Some(it.first()?.re));
                     return Score::failed(UNSTABLE * (1.0 + growth.unwrap_or(0.0).abs()));
                 }
-                false => {}
+                _ => {}
             }
         }
         let margins = all.get(Margins::weakest(&all)).copied();
@@ -195,8 +201,9 @@ impl Judge {
         };
         let thinness = margins.map_or(1.0, |it| (SOUND / it.disk).max(1.0));
         let trouble = score.mean(|it| {
-            let faults = [it.trial.settling_time().is_infinite(), !it.is_held].map(f64::from);
-            (it.chatter / CHATTER).powi(2)
+            let faults = [it.settling_time.is_infinite(), !it.is_held].map(f64::from);
+            // A relay is meant to switch.
+            margins.map_or(0.0, |_| (it.chatter / CHATTER).powi(2))
                 + faults.iter().sum::<f64>()
                 + it.trial.warnings.len() as f64
         });

@@ -17,13 +17,29 @@ pub struct Options {
     #[arg(long, conflicts_with = "free")]
     pub lqr: bool,
     /// Hold the plant where a state or an input has this value, as in angle=180deg. Repeatable
-    #[arg(long, value_name = "NAME=VALUE", requires = "lqr")]
+    #[arg(
+        long,
+        value_name = "NAME=VALUE",
+        requires = "lqr",
+        conflicts_with = "free"
+    )]
     pub(super) about: Vec<String>,
     /// The inputs that the regulator drives, if not all of them
-    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "lqr")]
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        requires = "lqr",
+        conflicts_with = "free"
+    )]
     pub(super) input: Vec<String>,
     /// The weight of a state's or an input's square, in SI units, in place of 1 / range². Repeatable
-    #[arg(long, value_name = "NAME=VALUE", requires = "lqr")]
+    #[arg(
+        long,
+        value_name = "NAME=VALUE",
+        requires = "lqr",
+        conflicts_with = "free"
+    )]
     pub(super) weight: Vec<String>,
     /// Try each candidate from many starts, with this key anywhere from LOW to HIGH. Repeatable
     #[arg(long, value_name = "KEY=LOW..HIGH")]

@@ -15,6 +15,10 @@ pub(super) struct Aim(pub(super) Vec<(String, f64)>);
 pub(super) struct Outcome {
     /// The mean size of the error.
     pub(super) error: f64,
+    /// The same once it is steady.
+    pub(super) steady: f64,
+    /// In s, and infinite if it does not settle.
+    pub(super) settling_time: f64,
     /// Whether the error ends far below its largest.
     pub(super) is_held: bool,
     /// An output's steady change in a step, as a share of its whole motion. It is the worst RMS.
@@ -81,13 +85,8 @@ impl Aim {
             figures = vec![Figure::new("settling_time", time, Unit::TIME)];
         }
         // A swing that happens to end within the band has not settled.
-        let quiet = run.time() - settings.last_event() - figure(&figures, "settling_time");
-        if settings.events().is_empty() && quiet < STEADY * run.time() {
-            figures
-                .iter_mut()
-                .filter(|it| it.name == "settling_time")
-                .for_each(|it| it.value = f64::INFINITY);
-        }
+        let time = figure(&figures, "settling_time");
+        let is_lucky = settings.events().is_empty() && time > (1.0 - STEADY) * run.time();
         figures.insert(
             0,
             Figure::new("mean_error", error, settings.unit("settling_band")),
@@ -97,6 +96,8 @@ impl Aim {
             .map(|(_, [_, low, high, squares])| (squares / steady_rows).sqrt() / (high - low));
         Ok(Outcome {
             error,
+            steady: steady / steady_rows,
+            settling_time: if is_lucky { f64::INFINITY } else { time },
             is_held: steady / steady_rows <= 0.2 * largest,
             chatter: chatters.fold(0.0, f64::max),
             trial: Trial {

@@ -31,8 +31,6 @@ struct Designer<'a> {
     settings: &'a Settings,
     problem: Problem,
     model: Extended,
-    /// The weight of each state and input that the user or a range gives.
-    given: Vec<Option<f64>>,
 }
 
 struct Candidate {
@@ -40,6 +38,10 @@ struct Candidate {
     settings: Settings,
     gains: Vec<&'static str>,
     is_held: bool,
+    /// Whether it also has margins that are not thin, and no steady error or chatter to speak of.
+    is_sound: bool,
+    /// Whether the states' ranges had to be left out of the weights.
+    ignores_ranges: bool,
 }
 
 pub(crate) fn design(
@@ -51,7 +53,6 @@ pub(crate) fn design(
     let designer = Designer {
         settings,
         model: Extended::new(&problem, settings)?,
-        given: problem.given_weights(),
         problem,
     };
     let (problem, point) = (&designer.problem, &designer.problem.point);
@@ -93,19 +94,18 @@ pub(crate) fn design(
         remarks.note("the events that set the regulator's outputs are left out");
     }
 
+    let start = settings.instance()?.values;
     let is_at_rest = options.vary.is_empty()
         && problem.largest_miss(settings) == 0.0
-        && held
-            .iter()
-            .all(|&it| point.instance.values[it] == point.values[it]);
+        && held.iter().all(|&it| start[it] == point.values[it]);
     let mut best = if is_at_rest {
         None
     } else {
-        Some(designer.search(&judge)?).filter(|it| it.is_held)
+        designer.best(&judge)?
     };
     if best.is_none() {
         judge.starts = vec![problem.near_start(&held)];
-        best = Some(designer.search(&judge)?).filter(|it| it.is_held);
+        best = designer.best(&judge)?;
         let moved = judge.starts[0]
             .iter()
             .filter(|it| held.iter().any(|&name| point.text(name) == it.0));
@@ -119,12 +119,19 @@ pub(crate) fn design(
         choice,
         settings,
         gains,
+        ignores_ranges,
         ..
     }) = best
     else {
         let cause = "no design was found that holds the plant, even from near its point. Try a shorter --dt, a longer --duration, wider limits, or sensors with less delay";
         return Err(Error::Failed(cause.into()));
     };
+    if ignores_ranges {
+        remarks.note("the weights from the states' ranges give no sound loop, so others were found; see --weight");
+    }
+    if problem.point.instance.system.outputs.is_some() {
+        remarks.note("any controller of your own stays in the file, as comments");
+    }
     let names = problem
         .states
         .iter()
@@ -140,13 +147,15 @@ pub(crate) fn design(
 }
 
 impl Problem {
-    /// By Bryson's rule, it is one over the square of half a range.
-    fn given_weights(&self) -> Vec<Option<f64>> {
+    /// The weight of each state and input, unless it is left to the search. By Bryson's rule, it is one over
+    /// the square of half a range.
+    fn given_weights(&self, by_ranges: bool) -> Vec<Option<f64>> {
         let ranges = self.states.iter().map(|name| {
             self.point
                 .instance
                 .ranges
                 .get(name)
+                .filter(|_| by_ranges)
                 .map(|it| (it.high - it.low) / 2.0)
         });
         let sizes = ranges.chain(self.efforts().into_iter().map(Some));
@@ -169,23 +178,6 @@ impl Problem {
                 }
             });
         weights.collect()
-    }
-
-    /// The positions that it keeps at the point, or else the first-order states.
-    fn held(&self) -> Vec<usize> {
-        let coordinates = self.point.instance.coordinates.iter();
-        let kept = coordinates
-            .filter(|it| self.states.contains(&it.position) && !self.loose.contains(&it.position));
-        let has_positions = kept.clone().any(|it| it.velocity.is_some());
-        let held = Vec::from_iter(
-            kept.filter(|it| it.velocity.is_some() == has_positions)
-                .map(|it| it.position),
-        );
-        if held.is_empty() {
-            self.states.clone()
-        } else {
-            held
-        }
     }
 
     /// The point, with the `held` states a little off.
@@ -235,19 +227,29 @@ impl Problem {
 }
 
 impl Designer<'_> {
+    /// The best that holds the plant. The states' ranges give their weights, if that makes a sound loop.
+    fn best(&self, judge: &Judge) -> Result<Option<Candidate>, Error> {
+        let [by_ranges, open] = [true, false].map(|it| self.problem.given_weights(it));
+        let mut best = self.search(judge, &by_ranges)?;
+        if !best.is_sound && by_ranges != open {
+            let other = self.search(judge, &open)?;
+            if other.is_sound || !best.is_held {
+                best = Candidate {
+                    ignores_ranges: true,
+                    ..other
+                };
+            }
+        }
+        Ok(Some(best).filter(|it| it.is_held))
+    }
+
     fn candidate(
         &self,
         choice: &Choice,
         judge: &Judge,
         bound: f64,
     ) -> Result<(f64, Candidate), Error> {
-        let mut choice = choice.clone();
-        choice
-            .weights
-            .iter_mut()
-            .zip(&self.given)
-            .filter(|(found, given)| Some(**found) != **given)
-            .for_each(|(it, _)| *it = significant(*it, 3).parse().unwrap_or(*it));
+        let choice = choice.clone();
         let gains = self.problem.gains(&self.model, &choice)?;
         let controller = self.problem.controller(&self.model, &gains, choice.slew);
         let settings = self.settings.with_controller(&controller)?;
@@ -266,11 +268,13 @@ impl Designer<'_> {
                 settings,
                 gains,
                 is_held: score.is_held(),
+                is_sound: score.is_sound(),
+                ignores_ranges: false,
             },
         ))
     }
 
-    fn search(&self, judge: &Judge) -> Result<Candidate, Error> {
+    fn search(&self, judge: &Judge, given: &[Option<f64>]) -> Result<Candidate, Error> {
         let (problem, states) = (&self.problem, self.problem.states.len());
         let reaches = problem.reaches(self.model.period, self.settings.number("duration"))?;
         let miss = problem.largest_miss(self.settings);
@@ -278,10 +282,10 @@ impl Designer<'_> {
         let mut guesses = Vec::new();
         for (place, (time, sizes)) in reaches.iter().enumerate().rev().take(10) {
             let weights = Vec::from_iter(
-                self.given
+                given
                     .iter()
                     .enumerate()
-                    .map(|(i, given)| given.unwrap_or_else(|| sizes[i].powi(-2))),
+                    .map(|(i, given)| given.unwrap_or_else(|| rounded(sizes[i].powi(-2)))),
             );
             for observer in reaches[..=place].iter().rev().step_by(2).take(3) {
                 guesses.push(Choice {
@@ -301,19 +305,15 @@ impl Designer<'_> {
             None => return self.candidate(&guesses[0], judge, 0.0).map(|it| it.1),
         };
 
-        let open = Vec::from_iter((0..states).filter(|&i| self.given[i].is_none()));
-        let has_ranges = problem.weights.is_empty()
-            && self.given[..states]
-                .iter()
-                .any(|it| it.is_some_and(|it| it > 0.0));
-        let size =
-            open.len() + first.doubts.len() + 1 + first.slew.iter().len() + usize::from(has_ranges);
+        let open = Vec::from_iter((0..states).filter(|&i| given[i].is_none()));
+        let size = open.len() + first.doubts.len() + 1 + first.slew.iter().len();
         search.evolve(size, 1.5, GENERATIONS, |moves, bound| {
             let mut factors = moves
                 .iter()
                 .map(|it| libm::exp(it.clamp(-FURTHEST, FURTHEST)));
             let mut choice = first.clone();
-            (open.iter().zip(&mut factors)).for_each(|(&i, factor)| choice.weights[i] *= factor);
+            (open.iter().zip(&mut factors))
+                .for_each(|(&i, factor)| choice.weights[i] = rounded(choice.weights[i] * factor));
             let others = choice.doubts.iter_mut().chain([&mut choice.drift]);
             (others.zip(&mut factors)).for_each(|(it, factor)| *it *= factor);
             choice
@@ -321,17 +321,16 @@ impl Designer<'_> {
                 .iter_mut()
                 .zip(&mut factors)
                 .for_each(|(it, factor)| *it *= factor.sqrt());
-            // The ranges' own balance of state and effort is kept, unless another is far better.
-            let effort = factors.next().map_or(0.0, |it| libm::log10(it).round());
-            choice.weights[states..]
-                .iter_mut()
-                .for_each(|it| *it *= libm::pow(10.0, effort));
-            let (cost, candidate) = self.candidate(&choice, judge, bound).ok()?;
-            Some((cost * (1.0 + effort.abs()), candidate))
+            self.candidate(&choice, judge, bound).ok()
         });
         search
             .best
             .take()
             .ok_or(Error::Failed("no design was found".into()))
     }
+}
+
+/// As it is reported, so that `--weight` can repeat it.
+fn rounded(weight: f64) -> f64 {
+    significant(weight, 3).parse().unwrap_or(weight)
 }

@@ -181,10 +181,17 @@ impl Problem {
 
     /// The least state and inputs that rest against a `push` on the rates, and remove any `error`.
     fn rest(&self, choice: &Choice, push: Matrix, error: Option<f64>) -> Option<(Matrix, Matrix)> {
+        const RELUCTANCE: f64 = 1e-4;
         let (plant, (states, inputs)) = (&self.plant, self.plant.b.shape());
         let row = error.map(|_| Some(self.readings.len()).filter(|&it| it < plant.c.nrows()));
         let rows = Vec::from_iter(row.map_or(Some(None), |row| row.map(Some))?);
-        let (left, sizes) = self.steady_equations(choice, &rows);
+        let (mut left, mut sizes) = self.steady_equations(choice, &rows);
+        // With no error to remove, the states that are held move last.
+        let held = self.held();
+        for i in (0..states).filter(|&i| rows.is_empty() && held.contains(&self.states[i])) {
+            sizes[i] *= RELUCTANCE;
+            left.column_mut(i).scale_mut(RELUCTANCE);
+        }
         let right = -push.resize_vertically(left.nrows(), error.unwrap_or(0.0));
         let found = least_squares(left.clone(), right.clone())?;
         let allowed = left.abs().column_sum() * found.amax() * 1e-8;

@@ -44,7 +44,7 @@ impl Problem {
             let limits = point.limits(input).ok_or_else(|| Error::Input(cause()))?;
             match (limits[0]..=limits[1]).contains(&point.values[input]) {
                 true => Ok(limits),
-                false => Err(Error::Failed(point.remarks.warnings.join("; "))),
+                false => Err(Error::Failed(point.remarks.warnings.join("; ") + ". Try another point, with --about")),
             }
         });
         let limits = limits.collect::<Result<Vec<_>, _>>()?;
@@ -90,6 +90,23 @@ impl Problem {
         Ok(problem)
     }
 
+    /// The positions that it keeps at the point, or else the first-order states.
+    pub(super) fn held(&self) -> Vec<usize> {
+        let coordinates = self.point.instance.coordinates.iter();
+        let kept = coordinates
+            .filter(|it| self.states.contains(&it.position) && !self.loose.contains(&it.position));
+        let has_positions = kept.clone().any(|it| it.velocity.is_some());
+        let held = Vec::from_iter(
+            kept.filter(|it| it.velocity.is_some() == has_positions)
+                .map(|it| it.position),
+        );
+        if held.is_empty() {
+            self.states.clone()
+        } else {
+            held
+        }
+    }
+
     /// Names the states that cannot be controlled or seen, and refuses a plant in which those grow.
     fn find_hidden(&mut self, duration: f64) -> Result<(), Error> {
         let Plant { a, b, c, .. } = &self.plant;
@@ -128,16 +145,15 @@ impl Problem {
             };
             let motion = Plant::of(&rest * &a * &rest, rest.clone());
             let noise = 1e-7 * motion.a.amax();
-            if motion
-                .poles()?
-                .iter()
-                .any(|it| it.re > noise.max(0.01 / duration))
-            {
+            let poles = motion.poles()?;
+            if poles.iter().any(|it| it.re > noise.max(0.01 / duration)) {
                 return Err(Error::Failed(format!(
                     "{names} {fault}, and grows, so no regulator can hold this plant. It needs {cure}"
                 )));
             }
-            let left = &motion.held_for(duration)?[0] * &rest;
+            let decays = poles.iter().map(|it| -it.re).filter(|&it| it > noise);
+            let left =
+                &motion.held_for(decays.map(|it| 20.0 / it).fold(duration, f64::max))?[0] * &rest;
             let lasts =
                 |&i: &usize| left.row(i).amax() > 0.01 && (side == 1 || rest[(i, i)] > 1.0 - PART);
             let lasting =

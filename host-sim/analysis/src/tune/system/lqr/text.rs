@@ -8,6 +8,9 @@ use pendulo_message::text::significant;
 use pendulo_sim::Controller;
 
 const HEADING: &str = "# LQR on an observer's estimates, from `pendulo tune --lqr`.";
+const POINT: &str = "# Each estimate is measured from the point";
+const OBSERVER: &str = "# The observer corrects each prediction by the surprise in each reading.";
+const MODEL: &str = "# The plant's linear model over";
 /// Of a gain, and of the model.
 const GAIN_DIGITS: usize = 6;
 const DIGITS: usize = 10;
@@ -52,6 +55,23 @@ impl Writer<'_> {
     fn line(&mut self, line: String) {
         self.controller.lines.push(line);
     }
+}
+
+/// Whether a design wrote this line, unless it is an output's.
+fn owns(line: &str) -> bool {
+    let name = line
+        .split('=')
+        .next()
+        .unwrap_or(line)
+        .trim()
+        .trim_end_matches('_');
+    [HEADING, POINT, OBSERVER, MODEL]
+        .iter()
+        .any(|it| line.starts_with(it))
+        || ["aim", "is_first"].contains(&name)
+        || ["_estimate", "_prediction", "_surprise"]
+            .iter()
+            .any(|it| name.ends_with(it))
 }
 
 /// Each term is a factor, and the text that it multiplies, which may be none.
@@ -100,7 +120,7 @@ impl Problem {
         let text = |name: usize| point.text(name).to_string();
         let outputs = Vec::from_iter(self.inputs.iter().copied().map(text));
         let controller = Controller {
-            heading: HEADING,
+            owns,
             lines: Vec::new(),
             parameters: Vec::new(),
             outputs: outputs.clone(),
@@ -160,10 +180,7 @@ impl Problem {
                 significant(point.values[it], GAIN_DIGITS)
             )
         }));
-        writer.line(format!(
-            "# Each estimate is measured from the point {}.",
-            places.join(", ")
-        ));
+        writer.line(format!("{HEADING}\n{POINT} {}.", places.join(", ")));
 
         let miss = self.miss().filter(|_| gains.aim.is_some());
         if let Some(miss) = &miss {
@@ -209,9 +226,7 @@ impl Problem {
             writer.line(format!("{output} = clamp({}, {low}, {high})", sum(terms)));
         }
 
-        writer.line(
-            "\n# The observer corrects each prediction by the surprise in each reading.".into(),
-        );
+        writer.line(format!("\n{OBSERVER}"));
         for (i, &reading) in self.readings.iter().enumerate() {
             let expected = (0..size).map(|j| (-model.c[(i, j)], known(j)));
             writer.line(format!(
@@ -261,7 +276,7 @@ impl Problem {
         }
 
         writer.line(format!(
-            "\n# The plant's linear model over {} s. Another dt needs a new design.",
+            "\n{MODEL} {} s. Another dt needs a new design.",
             model.period
         ));
         writer.line(format!("{first} = if(previous(1) > 0.5, 0, 1)"));
