@@ -2,7 +2,7 @@
 
 use super::source::check_outputs;
 use pendulo_analysis::data::{self, Kind};
-use pendulo_analysis::fit::{Job, Subject, Target};
+use pendulo_analysis::fit::{Job, Signals, Subject, Target};
 use pendulo_analysis::plot::picture::Picture;
 use pendulo_device::Overrides;
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
@@ -26,6 +26,8 @@ pub(super) struct Arguments {
     /// Fit every row: glitches too, and those in the hand or at rest
     #[arg(long)]
     all_rows: bool,
+    #[command(flatten)]
+    signals: Signals,
     #[command(flatten)]
     reading: data::Options,
     /// Plot the data, the fit and the residuals, to FILE.svg or FILE.png
@@ -72,8 +74,8 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     let mut save = save.map(Destination::open).transpose()?;
 
     let model = arguments.model;
-    let series = data::read(&arguments.data, &arguments.reading, model.wanted())?;
-    let needs_metres = save.is_some() && !matches!(model, Subject::Pendulum | Subject::Spring);
+    let series = (arguments.signals).read(model, &arguments.data, &arguments.reading)?;
+    let needs_metres = save.is_some() && model.is_flight();
     if let Some(unit) = &series.unit
         && needs_metres
         && unit.kind == Kind::Other
@@ -123,7 +125,7 @@ fn target(
     let mut settings = overrides.load(name, scenarios)?;
     let is_file = settings.file().is_some();
     // A file's gravity stands, unless the model is one that measures it.
-    let is_given = [is_file, is_file && model == Subject::Pendulum];
+    let is_given = [is_file, is_file && !model.is_flight()];
     for ((key, value), is_given) in [("mass", &mut *mass), ("gravity", gravity)]
         .into_iter()
         .zip(is_given)

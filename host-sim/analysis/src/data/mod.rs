@@ -6,6 +6,7 @@
 mod archive;
 mod cell;
 mod choice;
+mod drive;
 mod header;
 mod layout;
 mod lines;

@@ -1,6 +1,7 @@
 //! The rows and columns that a command works on.
 
 use super::choice::{self, Wanted};
+use super::drive::Drive;
 use super::measure::{Kind, Measure};
 use super::options::Request;
 use super::remarks::{Remarks, left_out, refuse};
@@ -10,6 +11,7 @@ use pendulo_message::text::{brief, printable, quoted};
 use pendulo_sim::Error;
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 /// So that squares and sums of them cannot overflow.
 const LARGEST: f64 = 1e100;
@@ -29,6 +31,8 @@ pub struct Series {
     /// Whether the first column's label is that of a position, or that of a speed or the like.
     pub(crate) is_position: bool,
     pub(crate) is_derived: bool,
+    /// Whole, whichever rows are picked.
+    pub(crate) drive: Option<Rc<Drive>>,
     pub remarks: Remarks,
 }
 
@@ -47,6 +51,7 @@ impl Series {
             lines: rows.iter().map(|&row| self.lines[row]).collect(),
             labels: self.labels.clone(),
             unit: self.unit.clone(),
+            drive: self.drive.clone(),
             remarks: self.remarks.clone(),
             ..*self
         }
@@ -107,6 +112,7 @@ impl Series {
             unit,
             is_position: name.is_position() && !name.is_pivot_position(),
             is_derived: name.is_derived(),
+            drive: None,
             remarks,
         };
         series.put_in_order()?;

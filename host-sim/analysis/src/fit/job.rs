@@ -34,6 +34,11 @@ impl Subject {
         }
     }
 
+    /// Whether it measures gravity, and so needs lengths in metres.
+    pub const fn is_flight(self) -> bool {
+        matches!(self, Self::Fall | Self::Bounce | Self::Projectile)
+    }
+
     pub const fn wanted(self) -> Wanted {
         match self {
             Self::Pendulum => Wanted::Angle,

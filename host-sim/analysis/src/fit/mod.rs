@@ -22,6 +22,7 @@ mod rate;
 mod report;
 mod review;
 mod save;
+mod signals;
 mod solve;
 mod spring;
 mod thinning;
@@ -30,6 +31,7 @@ mod uncertainty;
 pub use job::{Job, Subject};
 pub(crate) use report::Report;
 pub use save::Target;
+pub use signals::Signals;
 
 use pendulo_sim::Error;
 

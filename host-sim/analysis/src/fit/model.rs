@@ -13,6 +13,21 @@ pub(super) trait Model {
     /// core refuses the parameters.
     fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>>;
 
+    /// As [`Self::trace`], but the state itself, where a sensor reads something else of it.
+    fn motion(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
+        self.trace(parameters, times)
+    }
+
+    /// What [`Self::trace`] gives for a `state` of the [`Self::motion`].
+    fn reading(&self, _parameters: &[f64], state: State) -> State {
+        state
+    }
+
+    /// How many of the parameters are the state, given how many columns are fitted.
+    fn state_length(&self, columns: usize) -> usize {
+        2 * columns
+    }
+
     /// For each parameter, a change that alters `span` s of the motion by about its own size.
     fn scales(&self, span: f64) -> Vec<f64>;
 
@@ -111,7 +126,7 @@ pub(super) fn rewind(
     for _ in 0..steps as usize {
         let known = parameters[..length].to_vec();
         for _ in 0..CORRECTIONS {
-            let reached = *model.trace(parameters, &[step])?.first()?;
+            let reached = *model.motion(parameters, &[step])?.first()?;
             for at in (0..length).step_by(2) {
                 let velocity_error = known[at + 1] - reached[at + 1];
                 parameters[at] += known[at] - reached[at] - step * velocity_error;

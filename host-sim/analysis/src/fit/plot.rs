@@ -59,6 +59,16 @@ pub(super) fn comparison(job: &Job, fit: &Fit) -> Option<Figure> {
         let series = vec![Series::new("", Ink::Dots, residuals)];
         panels.push(panel("residual", series, 390));
     }
+    if let Some(drive) = &job.series.drive {
+        let corners = drive.corners(samples.times[samples.len() - 1]);
+        let mut line = Vec::from_iter(corners.iter().map(|&(time, level)| (time - origin, level)));
+        if line.len() > MOST_POINTS {
+            line = thinned(&line);
+        }
+        let axes = [across.clone(), Axis::linear(&drive.label, drive.symbol())];
+        let series = vec![Series::new("", Ink::Line(0), line)];
+        panels.push(Panel::new(axes, series, 390));
+    }
     let rows = fit.used_rows().len();
     let title = format!("{} fitted to {rows} rows", job.subject.name());
     Some(Figure::new(&title, panels).aligned())
