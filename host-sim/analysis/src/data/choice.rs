@@ -1,5 +1,6 @@
 //! Picks the columns of times and of values.
 
+use super::measure::Measured;
 use super::name::Name;
 use super::options::Request;
 use super::remarks::refuse;
@@ -11,7 +12,10 @@ use pendulo_sim::Error;
 /// What a command is looking for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
-    Angle,
+    /// An angle, up to three axes of a sensor, or two coordinates, with which if the user has said.
+    Swing(Option<Measured>),
+    /// A motor's speed or position, likewise, and its drive.
+    Response(Option<Measured>),
     /// Any one column.
     Oscillation,
     Height,
@@ -72,8 +76,49 @@ pub(super) fn columns(
     if stated_time.is_some_and(|index| chosen.contains(&index)) {
         return refuse("--time and --value name the same column");
     }
-    let time = stated_time.or_else(|| time::column(table, request, &chosen));
+    let drive = drive(table, request, wanted)?;
+    if drive.is_some_and(|index| chosen.contains(&index) || stated_time == Some(index)) {
+        return refuse("--input must name another column than --time and --value");
+    }
+    let taken = Vec::from_iter(chosen.iter().copied().chain(drive));
+    let time = stated_time.or_else(|| time::column(table, request, &taken));
     Ok((time, chosen))
+}
+
+/// The column of a motor's drive. With none, the log is of one step.
+pub(super) fn drive(
+    table: &Table,
+    request: &Request,
+    wanted: Wanted,
+) -> Result<Option<usize>, Error> {
+    if !matches!(wanted, Wanted::Response(_)) {
+        return Ok(None);
+    }
+    if let Some(text) = request.input {
+        return named(table, "--input", text).map(Some);
+    }
+    let time = request
+        .time
+        .and_then(|text| named(table, "--time", text).ok());
+    let mut free = candidates(table, request, wanted, time);
+    let is_value =
+        |at| (request.values.iter()).any(|text| named(table, "--value", text).ok() == Some(at));
+    free.retain(|&at| !is_value(at));
+    let name = |at: usize| &table.columns[at].name;
+    let is_alone = free.len() == 1 && request.values.is_empty();
+    let surest = free.iter().filter_map(|&at| name(at).drive_rank()).min();
+    let has_response =
+        !request.values.is_empty() || free.iter().any(|&at| name(at).of_motor().is_some());
+    free.retain(|&at| name(at).drive_rank() == surest && name(at).of_motor().is_none());
+    match free[..] {
+        _ if is_alone => Ok(None),
+        [] => Ok(None),
+        [index] if surest.is_some() || (has_response && !name(index).is_asked()) => Ok(Some(index)),
+        _ => refuse(format!(
+            "the drive could be in any of columns {}; give --input, and --value for the speed or position",
+            table.list(free)
+        )),
+    }
 }
 
 fn values(
@@ -85,6 +130,11 @@ fn values(
     let (counts, count_text) = match wanted {
         Wanted::Path => (2..=2, "two columns, across and then up, as in --value x,y"),
         Wanted::Positions => (1..=3, "one to three columns, as in --value x,y"),
+        Wanted::Swing(Some(Measured::Xy)) => (2..=2, "two columns, as in --value x,y"),
+        Wanted::Swing(None | Some(Measured::Rate | Measured::Acceleration)) => (
+            1..=3,
+            "one column, two coordinates or a sensor's axes, as in --value 2 or --value x,y",
+        ),
         _ => (1..=1, "one column, as in --value 2"),
     };
     let mut stated = Vec::new();
@@ -105,7 +155,14 @@ fn values(
         };
     }
 
-    let free = candidates(table, request, wanted, stated_time);
+    let mut free = candidates(table, request, wanted, stated_time);
+    let drive = drive(table, request, wanted)?;
+    free.retain(|&at| Some(at) != drive);
+    if let Wanted::Swing(measured) = wanted
+        && let Some(found) = sensor(table, &free, measured)
+    {
+        return Ok(found);
+    }
     let those = |test: &dyn Fn(&Name) -> bool| -> Vec<usize> {
         let passes = |name: &Name| test(name) && !name.is_derived();
         (free
@@ -119,7 +176,27 @@ fn values(
         .copied()
         .filter(|&at| spread(&table.columns[at]) > 0.0);
     let preferences = match wanted {
-        Wanted::Angle => vec![
+        Wanted::Swing(Some(Measured::Rate | Measured::Acceleration)) => Vec::new(),
+        Wanted::Response(measured) => {
+            let holding = |kind| {
+                let is_held = |&at: &usize| table.columns[at].name.of_motor() == Some(kind);
+                Vec::from_iter(free.iter().copied().filter(is_held))
+            };
+            // An angle comes first, since only it shows a pendulum's weight.
+            let kinds = [
+                (Measured::Angle, those(&Name::is_plain_angle)),
+                (Measured::Rate, holding(Measured::Rate)),
+                (Measured::Angle, those(&Name::is_angle)),
+                (Measured::Angle, holding(Measured::Angle)),
+            ];
+            let is_allowed = |kind| measured.is_none_or(|measured| measured == kind);
+            (kinds
+                .into_iter()
+                .filter_map(|(kind, found)| is_allowed(kind).then_some(found)))
+            .collect()
+        }
+        Wanted::Swing(Some(Measured::Xy)) => vec![those(&Name::is_position)],
+        Wanted::Swing(_) => vec![
             those(&Name::is_plain_angle),
             those(&Name::is_angle),
             those(&Name::is_pivot_position),
@@ -149,7 +226,9 @@ fn values(
     };
     let settled = match wanted {
         _ if found.len() == 1 => Some(found.clone()),
-        Wanted::Path | Wanted::Positions => coordinates(table, &found),
+        Wanted::Path | Wanted::Positions | Wanted::Swing(Some(Measured::Xy)) => {
+            coordinates(table, &found)
+        }
         _ => main_axis(table, &found).map(|index| vec![index]),
     };
     match settled.filter(|settled| counts.contains(&settled.len())) {
@@ -158,6 +237,43 @@ fn values(
             "the values could be in any of columns {}; --value must name {count_text}",
             table.list(found)
         )),
+    }
+}
+
+/// The axes of a gyroscope or an accelerometer, or a bob's coordinates, if the log has no angle.
+fn sensor(table: &Table, free: &[usize], measured: Option<Measured>) -> Option<Vec<usize>> {
+    let name = |at: usize| &table.columns[at].name;
+    let holding = |kind| {
+        Vec::from_iter(
+            free.iter()
+                .copied()
+                .filter(|&at| name(at).of_swing() == kind),
+        )
+    };
+    let axes = |found: Vec<usize>| {
+        let mut axes = Vec::from_iter(
+            found
+                .iter()
+                .filter_map(|&at| Some((name(at).sensor_axis()?, at))),
+        );
+        axes.sort_unstable();
+        let is_one_sensor = axes.len() > 1 && axes.windows(2).all(|pair| pair[0].0 != pair[1].0);
+        match is_one_sensor {
+            true => Some(axes.into_iter().map(|(_, at)| at).collect()),
+            false => (found.len() == 1).then_some(found),
+        }
+    };
+    let path = || {
+        let mut found = holding(None);
+        found.retain(|&at| name(at).is_position() && !name(at).is_derived());
+        coordinates(table, &found).filter(|found| found.len() > 1)
+    };
+    match measured {
+        Some(Measured::Angle | Measured::Xy) => None,
+        Some(_) => axes(holding(measured)).or_else(|| axes(holding(None))),
+        None if !holding(Some(Measured::Angle)).is_empty() => None,
+        None => (axes(holding(Some(Measured::Rate))).or_else(path))
+            .or_else(|| axes(holding(Some(Measured::Acceleration)))),
     }
 }
 

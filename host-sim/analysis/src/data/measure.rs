@@ -9,15 +9,33 @@ pub enum Kind {
     Time,
     Length,
     Angle,
+    /// Of turning. A header's unit is of this kind or the next only by [`Measure::of_sensor`].
+    Rate,
+    Acceleration,
     /// Such as pixels, counts or volts, which have no size in SI.
     Other,
+}
+
+/// What a log holds.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Measured {
+    /// An angle, or any position of a motor
+    #[value(alias = "position")]
+    Angle,
+    /// A gyroscope's reading, or a motor's speed
+    #[value(alias = "speed")]
+    Rate,
+    /// That of an accelerometer on the bob, with or without gravity
+    Acceleration,
+    /// The two coordinates of a tracked bob
+    Xy,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
     pub symbol: String,
     pub kind: Kind,
-    /// Of one, in s, m or rad. It is 1 for any other kind.
+    /// Of one, in SI units. It is 1 for [`Kind::Other`].
     pub(crate) size: f64,
 }
 
@@ -58,6 +76,8 @@ fn size_of(text: &str) -> Option<(Kind, f64)> {
         (Kind::Time, Unit::TIME),
         (Kind::Length, Unit::LENGTH),
         (Kind::Angle, Unit::ANGLE),
+        (Kind::Rate, Unit::ANGULAR_SPEED),
+        (Kind::Acceleration, Unit::ACCELERATION),
     ];
     (kinds.into_iter()).find_map(|(kind, unit)| Some((kind, unit.parse(text).ok()?)))
 }
@@ -81,18 +101,45 @@ impl Measure {
         }
     }
 
+    /// The unit of a gyroscope, a tachometer or an accelerometer, if `text` is a way to write one.
+    pub(crate) fn of_sensor(text: &str) -> Option<Self> {
+        const STANDARD_GRAVITY: f64 = 9.806_65;
+        let lower = text.to_lowercase().replace(' ', "");
+        let per_time = || {
+            let (above, below) = lower.split_once('/')?;
+            let [above, below] = [above, below].map(|it| Self::named(it));
+            let is_rate = (above.kind, below.kind) == (Kind::Angle, Kind::Time);
+            is_rate.then_some((Kind::Rate, above.size / below.size))
+        };
+        let (kind, size) = match lower.as_str() {
+            "rpm" | "u/min" => size_of("1rpm")?,
+            "rps" => size_of("60rpm")?,
+            "dps" => size_of("1deg/s")?,
+            "m/s²" | "m/s^2" | "m/s2" | "m/s/s" => (Kind::Acceleration, 1.0),
+            "g" => (Kind::Acceleration, STANDARD_GRAVITY),
+            "mg" => (Kind::Acceleration, STANDARD_GRAVITY / 1e3),
+            _ => per_time()?,
+        };
+        let symbol = text.into();
+        Some(Self { symbol, kind, size })
+    }
+
     /// From an option: a unit, the size of one (`0.4mm`), or how many make another (`4096/turn`).
     pub(super) fn stated(option: &str, text: &str) -> Result<Self, Error> {
         let text = text.trim();
         if symbol(text).is_some() || text == "V" {
             return Ok(Self::named(text));
         }
-        let size = match text.split_once('/') {
-            Some((count, whole)) => {
-                let whole = Self::named(whole.trim());
-                (count.trim().parse::<f64>().ok()).map(|count| (whole.kind, whole.size / count))
+        if let Some(unit) = Self::of_sensor(text) {
+            return Ok(unit);
+        }
+        let parts = text.split_once('/');
+        let size = match parts.map(|(count, whole)| (count.trim().parse::<f64>(), whole.trim())) {
+            Some((Ok(count), whole)) => {
+                let whole = Self::of_sensor(whole).unwrap_or_else(|| Self::named(whole));
+                Some((whole.kind, whole.size / count))
             }
-            None => size_of(text).filter(|_| text.parse::<f64>().is_err()),
+            _ => size_of(text).filter(|_| text.parse::<f64>().is_err()),
         };
         match size {
             Some((kind, size)) if kind != Kind::Other && size.is_normal() && size > 0.0 => {
@@ -100,7 +147,7 @@ impl Measure {
                 Ok(Self { symbol, kind, size })
             }
             _ => refuse(format!(
-                "{option} cannot be {}; give a unit such as s, ms, deg, rad, m, cm, mm or px, \
+                "{option} cannot be {}; give a unit such as s, ms, deg, rad, rad/s, m, cm, mm or px, \
                  or the size of one, as in 0.4mm or 4096/turn",
                 quoted(text)
             )),
@@ -113,6 +160,8 @@ impl Measure {
             Kind::Time => "s",
             Kind::Length => "m",
             Kind::Angle => "rad",
+            Kind::Rate => "rad/s",
+            Kind::Acceleration => "m/s²",
             Kind::Other => &self.symbol,
         }
     }

@@ -23,7 +23,8 @@ mod time;
 mod workbook;
 
 pub use choice::Wanted;
-pub use measure::{Kind, Measure};
+pub(crate) use drive::Drive;
+pub use measure::{Kind, Measure, Measured};
 pub use options::Options;
 pub(crate) use remarks::{Remarks, left_out, list_lines};
 pub(crate) use series::Series;
@@ -37,7 +38,20 @@ use table::Table;
 
 /// `-` is standard input.
 pub fn read(path: &Path, options: &Options, wanted: Wanted) -> Result<Series, Error> {
-    let request = options.check()?;
+    read_driven(path, options, wanted, None)
+}
+
+/// Likewise, with a motor's drive. `input` names its column.
+pub(crate) fn read_driven(
+    path: &Path,
+    options: &Options,
+    wanted: Wanted,
+    input: Option<&str>,
+) -> Result<Series, Error> {
+    let request = Request {
+        input,
+        ..options.check()?
+    };
     series(Source::open(path, request.sheet)?, &request, wanted)
 }
 
@@ -52,7 +66,8 @@ fn series(source: Source, request: &Request, wanted: Wanted) -> Result<Series, E
     let Source { name, sheet, text } = source;
     let needed = |table: &Table| {
         let (time, values) = choice::columns(table, request, wanted)?;
-        Ok(time.into_iter().chain(values).collect())
+        let drive = choice::drive(table, request, wanted)?;
+        Ok(time.into_iter().chain(values).chain(drive).collect())
     };
     let table = Table::parse(&text, request, &needed);
     drop(text);

@@ -1,6 +1,6 @@
 //! What a column's label says of it, in the languages that logs most often come in.
 
-use super::measure::{Kind, Measure, symbol};
+use super::measure::{Kind, Measure, Measured, symbol};
 
 const TIME: &str = "t time times timestamp elapsed tempo tiempo temps zeit tijd tid czas čas aika \
                     zaman waktu время 时间 時間 시간";
@@ -16,6 +16,21 @@ const PIVOT: &str = "pivot joint hinge shaft encoder motor servo angular rotary"
 const DERIVED: &str = "velocity vel speed v acceleration accel acc omega ω rate energy force \
                        momentum target setpoint command error geschwindigkeit beschleunigung \
                        velocidad velocidade vitesse";
+const SPEED: &str = "velocity vel speed omega ω w rate dot rpm rps dps tacho geschwindigkeit drehzahl \
+                     winkelgeschwindigkeit velocidad velocidade vitesse";
+const GYROSCOPE: &str =
+    "gyro gyroscope gyroskop giroscopio gyr gx gy gz wx wy wz gyrox gyroy gyroz";
+const ACCELEROMETER: &str = "acceleration accelerometer accel acc ac ax ay az accx accy accz \
+                             beschleunigung aceleración aceleração accélération accelerazione";
+/// The length of a vector.
+const ABSOLUTE: &str = "absolute abs magnitude norm total betrag absoluta absolue assoluta";
+/// What drives a motor, the surest first.
+const DRIVE: [&str; 2] = [
+    "pwm duty drive input u throttle",
+    "voltage volts volt spannung voltaje tensão tension command cmd effort power",
+];
+/// What is asked of a controller, or is no motion.
+const ASKED: &str = "target setpoint reference ref desired error current";
 
 #[derive(Clone, Default)]
 pub(super) struct Name {
@@ -116,6 +131,90 @@ impl Name {
 
     pub(super) fn is_space(&self) -> bool {
         self.is_angle() || self.is_position()
+    }
+
+    /// Physics Toolbox's `gFx`, `gFy`, `gFz` and `TgF`, which are in g.
+    fn is_g_force(&self) -> bool {
+        let known = ["g fx", "g fy", "g fz", "tg f"];
+        known.contains(&self.words.join(" ").as_str())
+    }
+
+    /// Its unit, if that is a rate's or an acceleration's. Words may spell it, as in `gyro_deg_s`.
+    pub(super) fn sensor_unit(&self) -> Option<Measure> {
+        match (&self.unit, &self.words[..]) {
+            (Some(unit), _) => Measure::of_sensor(&unit.symbol),
+            _ if self.is_g_force() => Measure::of_sensor("g"),
+            (_, [.., above, below]) if below == "s" => Measure::of_sensor(&format!("{above}/s")),
+            _ => (self
+                .words
+                .iter()
+                .filter_map(|word| Measure::of_sensor(word)))
+            .find(|unit| unit.kind == Kind::Rate || self.has(ACCELEROMETER)),
+        }
+    }
+
+    /// What it says that a pendulum's sensor reads.
+    pub(super) fn of_swing(&self) -> Option<Measured> {
+        let has_no_other_unit = self.unit.as_ref().is_none_or(|it| it.symbol == "counts");
+        let is_turning = has_no_other_unit || self.measures(Kind::Angle);
+        match self.sensor_unit().map(|unit| unit.kind) {
+            Some(Kind::Rate) => Some(Measured::Rate),
+            Some(_) => Some(Measured::Acceleration),
+            None if self.has(SPEED) && self.is_derived() && is_turning => Some(Measured::Rate),
+            None if self.is_angle() || self.is_pivot_position() => {
+                (!self.is_derived()).then_some(Measured::Angle)
+            }
+            None if !has_no_other_unit => None,
+            None if self.has(ACCELEROMETER) => {
+                (!self.has("angular")).then_some(Measured::Acceleration)
+            }
+            None => self.has(GYROSCOPE).then_some(Measured::Rate),
+        }
+    }
+
+    /// Whether it says that a motor's response is a speed or a position. A bare `y` may be either.
+    pub(super) fn of_motor(&self) -> Option<Measured> {
+        let is_per_second = (self.unit.as_ref()).is_some_and(|it| it.symbol.ends_with("/s"));
+        let is_place = self.is_space() && !(self.is_only("x y z") && self.unit.is_none());
+        let is_count = self.has("count encoder enc") || self.unit == Some(Measure::named("counts"));
+        match self.sensor_unit() {
+            _ if self.has(ASKED) || self.has(ACCELEROMETER) => None,
+            Some(unit) => (unit.kind == Kind::Rate).then_some(Measured::Rate),
+            None if is_per_second || self.has(SPEED) => Some(Measured::Rate),
+            None => (is_place || is_count).then_some(Measured::Angle),
+        }
+    }
+
+    pub(super) fn is_asked(&self) -> bool {
+        self.has(ASKED)
+    }
+
+    /// The lower, the surer it is to be a motor's drive.
+    pub(super) fn drive_rank(&self) -> Option<usize> {
+        let is_volts = (self.unit.as_ref()).is_some_and(|unit| unit.symbol == "V");
+        let rank = DRIVE.iter().position(|list| self.has(list));
+        (rank.or(is_volts.then_some(1))).filter(|_| self.of_motor().is_none())
+    }
+
+    /// A drive's unit, which its name may imply.
+    pub(super) fn drive_unit(&self) -> Option<Measure> {
+        let is_volts = self.has("voltage volts volt v spannung voltaje tensão tension");
+        (self.unit.clone()).or_else(|| is_volts.then(|| Measure::named("V")))
+    }
+
+    pub(super) fn is_absolute(&self) -> bool {
+        self.has(ABSOLUTE) || (self.is_g_force() && self.has("tg"))
+    }
+
+    /// As [`Self::axis`], but `gz` and `accx` count too.
+    pub(super) fn sensor_axis(&self) -> Option<usize> {
+        let last = self.words.last().filter(|word| word.len() < 6);
+        let joined = || {
+            ['x', 'y', 'z']
+                .iter()
+                .position(|&it| last.is_some_and(|word| word.ends_with(it)))
+        };
+        self.axis().or_else(joined)
     }
 
     /// 0, 1 or 2, for x, y or z.

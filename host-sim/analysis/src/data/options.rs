@@ -25,7 +25,7 @@ pub struct Options {
     /// Leave out the rows after this time
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     to: Option<String>,
-    /// The values' unit, such as deg, rad, cm or px, or the size of one, as in 0.4mm or 4096/turn
+    /// The values' unit, such as deg, rad/s, cm or px, or the size of one, as in 0.4mm or 4096/turn
     #[arg(long, value_name = "U")]
     unit: Option<String>,
     /// The times' unit, such as s, ms or us
@@ -47,6 +47,7 @@ pub(super) struct Request<'a> {
     pub(super) sheet: Option<&'a str>,
     pub(super) time: Option<&'a str>,
     pub(super) values: &'a [String],
+    pub(super) input: Option<&'a str>,
     /// In s.
     pub(super) span: Option<RangeInclusive<f64>>,
     pub(super) unit: Option<Measure>,
@@ -79,6 +80,7 @@ impl Options {
             sheet: self.sheet.as_deref(),
             time: self.time.as_deref(),
             values: &self.value,
+            input: None,
             span: from.or(to).map(|_| span),
             unit: unit("--unit", &self.unit)?,
             time_unit,

@@ -2,7 +2,7 @@
 
 use super::choice::{self, Wanted};
 use super::drive::Drive;
-use super::measure::{Kind, Measure};
+use super::measure::{Kind, Measure, Measured};
 use super::options::Request;
 use super::remarks::{Remarks, left_out, refuse};
 use super::table::Table;
@@ -31,6 +31,10 @@ pub struct Series {
     /// Whether the first column's label is that of a position, or that of a speed or the like.
     pub(crate) is_position: bool,
     pub(crate) is_derived: bool,
+    /// What that label says that a pendulum's or a motor's sensor reads.
+    pub(crate) measured: Option<Measured>,
+    /// Whether it is a vector's length.
+    pub(crate) is_absolute: bool,
     /// Whole, whichever rows are picked.
     pub(crate) drive: Option<Rc<Drive>>,
     pub remarks: Remarks,
@@ -68,7 +72,9 @@ impl Series {
     pub(super) fn take(mut table: Table, request: &Request, wanted: Wanted) -> Result<Self, Error> {
         let (time_column, chosen) = choice::columns(&table, request, wanted)?;
         let (mut remarks, mut lines) = (table.remarks.clone(), table.lines());
-        let is_complete = complete_rows(&table, &lines, time_column, &chosen, &mut remarks)?;
+        let drive = choice::drive(&table, request, wanted)?;
+        let used = Vec::from_iter(chosen.iter().copied().chain(drive));
+        let is_complete = complete_rows(&table, &lines, time_column, &used, &mut remarks)?;
         retain(&mut lines, &is_complete);
 
         let mut times = Vec::new();
@@ -87,10 +93,14 @@ impl Series {
             return refuse("its times are too large; see --time-unit and --rate");
         }
 
-        let (unit, factors) = common_unit(&table, request, &chosen, &mut remarks)?;
+        let (mut unit, mut factors) = common_unit(&table, request, &chosen, &mut remarks)?;
+        if let Some(index) = drive {
+            remarks.note(format!("the drive is {}", table.describe(index)));
+            factors.push(1.0);
+        }
         let mut values: Vec<Vec<f64>> = Vec::new();
-        for (place, (&index, factor)) in chosen.iter().zip(factors).enumerate() {
-            if let Some(twin) = chosen[..place].iter().position(|&other| other == index) {
+        for (place, (&index, factor)) in used.iter().zip(factors).enumerate() {
+            if let Some(twin) = used[..place].iter().position(|&other| other == index) {
                 values.push(values[twin].clone());
                 continue;
             }
@@ -104,6 +114,13 @@ impl Series {
             label => printable(&label.chars().take(40).collect::<String>()),
         };
         let name = &table.columns[chosen[0]].name;
+        let measured = match wanted {
+            Wanted::Swing(_) => name.of_swing(),
+            _ => name.of_motor(),
+        };
+        if matches!(wanted, Wanted::Swing(_) | Wanted::Response(_)) && request.unit.is_none() {
+            unit = name.sensor_unit().or(unit);
+        }
         let mut series = Self {
             times,
             values,
@@ -112,10 +129,24 @@ impl Series {
             unit,
             is_position: name.is_position() && !name.is_pivot_position(),
             is_derived: name.is_derived(),
+            measured,
+            is_absolute: name.is_absolute(),
             drive: None,
             remarks,
         };
         series.put_in_order()?;
+        if let Some(index) = drive {
+            let (unit, levels) = (
+                table.columns[index].name.drive_unit(),
+                series.values.remove(chosen.len()),
+            );
+            series.drive = Some(Rc::new(Drive::new(
+                label(&index),
+                unit,
+                &series.times,
+                &levels,
+            )));
+        }
         (request.span.as_ref()).map_or(Ok(()), |span| series.keep_within(span))?;
         Ok(series)
     }
@@ -251,7 +282,7 @@ fn common_unit(
     Ok((unit, factors))
 }
 
-/// Whether it has the labels and the unrounded radians that `pendulo monitor` writes.
+/// Whether it has the labels and the unrounded radians that `pendulo monitor` or a motor rig writes.
 fn is_monitored_angle(table: &Table, index: usize) -> bool {
     let labels: Vec<_> = table
         .columns
@@ -259,8 +290,10 @@ fn is_monitored_angle(table: &Table, index: usize) -> bool {
         .map(|column| column.label.as_str())
         .collect();
     let mut angles = table.columns[index].numbers();
-    matches!(labels[..], ["t", .., "count"])
-        && labels[index] == "angle"
+    matches!(
+        labels[..],
+        ["t", .., "count"] | ["t", .., "target", "voltage"]
+    ) && labels[index] == "angle"
         && angles.clone().all(|angle| angle.abs() < 4.0 * TAU)
         && angles.any(|angle| (angle * 1e6 - (angle * 1e6).round()).abs() > 0.01)
 }

@@ -50,6 +50,26 @@ pub(super) struct Fit<'a> {
 type Extend<'a> = fn(&mut Fit<'a>, f64) -> Option<bool>;
 
 impl<'a> Fit<'a> {
+    /// The seed as it is, on its own rows but for their spikes.
+    pub(super) fn new(
+        model: &'a dyn Model,
+        samples: &'a Samples,
+        seed: Seed,
+        choice: Rows,
+    ) -> Self {
+        let (range, is_glitch) = spikes(samples);
+        Self {
+            model,
+            samples,
+            parameters: seed.parameters,
+            free: seed.free,
+            window: seed.rows,
+            is_glitch,
+            choice,
+            range,
+        }
+    }
+
     pub(super) fn find(
         model: &'a dyn Model,
         samples: &'a Samples,
@@ -59,17 +79,8 @@ impl<'a> Fit<'a> {
         if seed.rows.len() < 2 {
             return None;
         }
-        let (range, is_glitch) = spikes(samples);
-        let mut fit = Self {
-            model,
-            samples,
-            parameters: seed.parameters,
-            free: seed.free,
-            window: seed.rows.start..seed.rows.start,
-            is_glitch,
-            choice,
-            range,
-        };
+        let mut fit = Self::new(model, samples, seed.clone(), choice);
+        fit.window.end = fit.window.start;
         // A longer fit from a rough start would lose count of the swings.
         let mut reach = seed.reach;
         while fit.window.end < seed.rows.end.min(fit.last_allowed()) {
@@ -120,9 +131,35 @@ impl<'a> Fit<'a> {
     }
 
     pub(super) fn states(&self, rows: Range<usize>) -> Option<Vec<State>> {
-        let times = &self.samples.times[rows];
-        let times: Vec<_> = times.iter().map(|time| time - self.start()).collect();
-        self.model.trace(&self.parameters, &times)
+        self.model.trace(&self.parameters, &self.elapsed(rows))
+    }
+
+    /// The states of the window's rows, where a sensor reads something else of them.
+    pub(super) fn motion(&self) -> Option<Vec<State>> {
+        self.model
+            .motion(&self.parameters, &self.elapsed(self.window.clone()))
+    }
+
+    fn elapsed(&self, rows: Range<usize>) -> Vec<f64> {
+        let times = self.samples.times[rows].iter();
+        times.map(|time| time - self.start()).collect()
+    }
+
+    /// This fit as the start of another search.
+    pub(super) fn seed(&self) -> Seed {
+        Seed {
+            parameters: self.parameters.clone(),
+            free: self.free.clone(),
+            rows: self.window.clone(),
+            reach: self.span(),
+        }
+    }
+
+    /// The same rows, fitted with one more parameter.
+    pub(super) fn freeing(&self, at: usize) -> Option<Self> {
+        let mut freed = self.clone();
+        freed.free.push(at);
+        freed.polish().map(|()| freed)
     }
 
     fn distances(&self, rows: Range<usize>) -> Option<Vec<f64>> {
@@ -154,7 +191,7 @@ impl<'a> Fit<'a> {
 
     /// Searches from each of the model's other starts. Returns whether one led to a closer fit.
     fn try_rivals(&mut self) -> Option<bool> {
-        let states = self.states(self.window.clone())?;
+        let states = self.motion()?;
         let mut rivals = self.model.rivals(&self.parameters, &states, self.span());
         if rivals.is_empty() {
             return Some(false);
@@ -307,7 +344,8 @@ impl<'a> Fit<'a> {
     }
 
     fn extend_back(&mut self, noise: f64) -> Option<bool> {
-        let (start, length) = (self.window.start, 2 * self.samples.values.len());
+        let start = self.window.start;
+        let length = self.model.state_length(self.samples.values.len());
         let times = &self.samples.times;
         let earliest = times[self.window.end - 1] - self.model.longest_span();
         let tried = (start.saturating_sub(self.window.len())..start).rev();
@@ -320,7 +358,8 @@ impl<'a> Fit<'a> {
             }
             let mut state = State::default();
             state[..length].copy_from_slice(&parameters[..length]);
-            distances.push(self.samples.distance(row, &state));
+            let reading = self.model.reading(&parameters, state);
+            distances.push(self.samples.distance(row, &reading));
             states.push(state);
         }
         let count = self.following(&distances, noise);

@@ -3,7 +3,7 @@
 use super::assessed::Assessed;
 use super::follow::{Fit, Rows, Seed};
 use super::model::{Model, Samples};
-use crate::data::{Kind, Measure, Series, Wanted};
+use crate::data::{Kind, Measure, Measured, Series, Wanted};
 use crate::statistics::{root_mean_square, unwrap};
 use pendulo_message::text::{counted, significant};
 use pendulo_sim::Error;
@@ -21,6 +21,8 @@ pub enum Subject {
     Bounce,
     /// A throw, from two columns: its speed, angle and drag
     Projectile,
+    /// A speed or a position under a logged drive: gain, time constant, dead zone and delay
+    Motor,
 }
 
 impl Subject {
@@ -31,6 +33,7 @@ impl Subject {
             Self::Fall => "fall",
             Self::Bounce => "bounce",
             Self::Projectile => "projectile",
+            Self::Motor => "motor",
         }
     }
 
@@ -39,9 +42,10 @@ impl Subject {
         matches!(self, Self::Fall | Self::Bounce | Self::Projectile)
     }
 
-    pub const fn wanted(self) -> Wanted {
+    pub(super) const fn wanted(self, measured: Option<Measured>) -> Wanted {
         match self {
-            Self::Pendulum => Wanted::Angle,
+            Self::Pendulum => Wanted::Swing(measured),
+            Self::Motor => Wanted::Response(measured),
             Self::Spring => Wanted::Oscillation,
             Self::Fall | Self::Bounce => Wanted::Height,
             Self::Projectile => Wanted::Path,
@@ -187,7 +191,8 @@ impl Job {
 
     /// Refuses values that are no positions, and takes those with no unit as metres.
     pub(super) fn expect_length(&mut self) -> Result<(), Error> {
-        if self.series.is_derived || matches!(self.kind(), Some(Kind::Angle | Kind::Time)) {
+        if self.series.is_derived || !matches!(self.kind(), None | Some(Kind::Length | Kind::Other))
+        {
             return Err(Error::Input(format!(
                 "`{}` does not seem to be a position; choose one with --value",
                 self.series.labels[0]

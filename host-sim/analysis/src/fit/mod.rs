@@ -13,6 +13,7 @@ mod glitches;
 mod job;
 mod legs;
 mod model;
+mod motor;
 mod oscillation;
 mod pendulum;
 mod physics;
@@ -21,6 +22,7 @@ mod projectile;
 mod rate;
 mod report;
 mod review;
+mod rig_keys;
 mod save;
 mod signals;
 mod solve;
@@ -43,6 +45,7 @@ impl Job {
             Subject::Fall => fall::fit(job),
             Subject::Bounce => bounce::fit(job),
             Subject::Projectile => projectile::fit(job),
+            Subject::Motor => motor::fit(job),
         })
     }
 }

@@ -1,6 +1,8 @@
 //! What a fit says of the world, for a scenario to take.
 
 use super::flight::Law;
+use crate::data::Drive;
+use std::rc::Rc;
 
 /// A scenario's keys, and their values in SI units.
 pub(super) type Keys = Vec<(&'static str, f64)>;
@@ -10,9 +12,11 @@ pub(super) enum Physics {
     Spring {
         /// Undamped, in rad/s.
         rate: f64,
-        /// For each kg.
+        /// For each kg. It does the work of any dry friction too.
         damping: f64,
+        is_dry: bool,
     },
+    Motor(Motor),
     /// With the law of any drag, and its terminal speed.
     Flight(Keys, Option<(Law, f64)>),
     Bounce(Keys),
@@ -25,4 +29,20 @@ pub(super) struct Swing {
     pub(super) frictions: [f64; 3],
     /// The viscous friction that would do the work of all three.
     pub(super) as_viscous: f64,
+}
+
+/// In SI units, and in the drive's own.
+pub(super) struct Motor {
+    pub(super) gain: f64,
+    pub(super) time_constant: f64,
+    pub(super) dead_zone: f64,
+    /// Whether the dead zone is that of dry friction, and not the driver's.
+    pub(super) is_friction: bool,
+    pub(super) delay: Option<f64>,
+    /// The drive that holds its pendulum level, or zero.
+    pub(super) load: f64,
+    /// Whether its speed is known in rad/s.
+    pub(super) is_angular: bool,
+    pub(super) drive: Rc<Drive>,
+    pub(super) top_drive: f64,
 }

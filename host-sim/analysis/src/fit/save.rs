@@ -1,10 +1,9 @@
 //! Puts what was fitted into a scenario.
 
-use super::physics::{Keys, Physics, Swing};
+use super::physics::Physics;
+use super::rig_keys::{motor_keys, pendulum_keys};
 use super::{Report, Subject};
-use crate::data::Remarks;
 use pendulo_message::text::{brief, printable, significant};
-use pendulo_sim::pendulum::body;
 use pendulo_sim::{Error, Run, Settings};
 use std::path::Path;
 
@@ -25,6 +24,7 @@ impl Subject {
     pub const fn scenario(self) -> &'static str {
         match self {
             Self::Fall => "free-fall",
+            Self::Motor => "motor-servo",
             _ => self.name(),
         }
     }
@@ -73,8 +73,18 @@ impl Target {
         let (settings, remarks) = (&mut self.settings, &mut report.remarks);
         let mut keys = match &report.physics {
             Physics::Pendulum(swing) => pendulum_keys(swing, settings, self.knows_length, remarks)?,
-            Physics::Spring { rate, damping } => {
+            Physics::Motor(motor) => motor_keys(motor, settings, self.knows_length, remarks)?,
+            Physics::Spring {
+                rate,
+                damping,
+                is_dry,
+            } => {
                 let mass = settings.number("mass");
+                if *is_dry {
+                    remarks.note(
+                        "the scenario has only viscous friction, so damping stands for both kinds",
+                    );
+                }
                 remarks.note(format!(
                     "the saved spring rests on a mass of {} kg",
                     brief(mass)
@@ -91,7 +101,7 @@ impl Target {
             }
             Physics::Bounce(keys) => keys.clone(),
         };
-        if self.is_replica {
+        if self.is_replica && report.subject != Subject::Motor {
             keys.extend(&report.start);
             if let Some([from, to]) = report.times {
                 // In whole tenths of a second, so that it is a whole number of steps.
@@ -129,74 +139,4 @@ fn with_warnings(text: &str, warnings: &[String]) -> String {
     let is_stale = |line: &str| line.starts_with(START) && !line.trim_end().contains('\r');
     let kept: String = (body.split_inclusive('\n').filter(|line| !is_stale(line))).collect();
     format!("{mark}{comments}{kept}")
-}
-
-/// The keys that make the scenario's pendulum swing as the logged one did. It keeps its shape.
-fn pendulum_keys(
-    swing: &Swing,
-    settings: &Settings,
-    knows_length: bool,
-    remarks: &mut Remarks,
-) -> Result<Keys, Error> {
-    let pendulum = body(settings)?;
-    let length = settings.number("length");
-    let (own, torque) = (pendulum.inertia(), pendulum.gravity_torque());
-    // A motor's rotor swung too, and the scenario adds its inertia and its friction to the pendulum's.
-    let model = settings
-        .capabilities()
-        .pendulum
-        .expect("the target was checked");
-    let rotor = if model.motor {
-        settings.number("motor_inertia")
-    } else {
-        0.0
-    };
-    let total = torque / swing.rate.powi(2);
-    let mut keys = Vec::new();
-
-    // The pendulum's own inertia, and that of all that swung.
-    let (own, total) = if model.motor && knows_length && total >= own {
-        keys.push(("motor_inertia", total - own));
-        (own, total)
-    } else if settings.optional("inertia").is_some() {
-        if total - rotor < settings.number("mass") * length * length {
-            return Err(Error::Failed(format!(
-                "nothing was saved: no body with its centre of mass {} m from the pivot swings this \
-                 quickly. Measure that again, and give --set length=…, or --set inertia=none for a point mass",
-                brief(length)
-            )));
-        }
-        keys.push(("inertia", total - rotor));
-        (total - rotor, total)
-    } else {
-        // Stretching it by a factor s needs s × total = s² × own + rotor.
-        let mut discriminant = total * total - 4.0 * own * rotor;
-        if discriminant < 0.0 {
-            remarks.warn(
-                "it swings too quickly for the scenario's motor_inertia, which is saved as 0",
-            );
-            keys.push(("motor_inertia", 0.0));
-            discriminant = total * total;
-        }
-        let stretch = (total + discriminant.sqrt()) / (2.0 * own);
-        keys.push(("length", stretch * length));
-        (stretch * stretch * own, stretch * total)
-    };
-
-    let [viscous, dry, quadratic] = swing.frictions;
-    if !model.all_friction {
-        remarks
-            .note("the scenario has only viscous friction, so damping stands for all three kinds");
-        keys.push(("damping", swing.as_viscous));
-        return Ok(keys);
-    }
-    keys.extend([
-        ("damping", viscous * total / own),
-        ("quadratic_friction", quadratic * total / own),
-    ]);
-    match model.motor {
-        true => keys.extend([("dry_friction", 0.0), ("motor_friction", dry * total)]),
-        false => keys.push(("dry_friction", dry)),
-    }
-    Ok(keys)
 }

@@ -1,23 +1,11 @@
 //! The options that say what a built-in model's log holds.
 
 use super::job::Subject;
-use crate::data::{self, Series};
-use pendulo_sim::Error;
+use super::pendulum;
+use crate::data::{self, Kind, Measure, Measured, Series};
+use pendulo_sim::{Error, Key, Unit};
 use std::path::Path;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Measured {
-    /// An angle, or any position of a motor
-    #[value(alias = "position")]
-    Angle,
-    /// A gyroscope's reading, or a motor's speed
-    #[value(alias = "speed")]
-    Rate,
-    /// That of an accelerometer on the bob, with or without gravity
-    Acceleration,
-    /// The two coordinates of a tracked bob
-    Xy,
-}
+use std::rc::Rc;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Signals {
@@ -40,6 +28,69 @@ impl Signals {
         path: &Path,
         options: &data::Options,
     ) -> Result<Series, Error> {
-        data::read(path, options, subject.wanted())
+        self.check(subject)?;
+        let parse = |text| Key::positive("--full-drive", Unit::NONE).parse_number(text);
+        let full = self.full_drive.as_deref().map(parse).transpose()?;
+        let (wanted, input) = (subject.wanted(self.measured), self.input.as_deref());
+        let mut series = data::read_driven(path, options, wanted, input)?;
+        if let Some(drive) = series.drive.as_mut().and_then(Rc::get_mut) {
+            drive.full = full;
+        }
+        if matches!(subject, Subject::Pendulum | Subject::Motor) {
+            self.settle(&mut series)?;
+        }
+        if subject == Subject::Pendulum {
+            pendulum::combine_axes(&mut series)?;
+        }
+        Ok(series)
+    }
+
+    fn check(&self, subject: Subject) -> Result<(), Error> {
+        let is_motor = subject == Subject::Motor;
+        let message = match self.measured {
+            _ if !is_motor && self.input.is_some() => "--input is for `fit motor`",
+            _ if !is_motor && self.full_drive.is_some() => "--full-drive is for `fit motor`",
+            Some(Measured::Acceleration | Measured::Xy) if is_motor => {
+                "a motor's --measured must be speed or position"
+            }
+            Some(_) if !is_motor && subject != Subject::Pendulum => {
+                "--measured is for `fit pendulum` and `fit motor`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Input(message.into()))
+    }
+
+    /// What the log holds: the option counts for more than a unit, and that for more than a name.
+    fn settle(&self, series: &mut Series) -> Result<(), Error> {
+        let kind = series.unit.as_ref().map(|unit| unit.kind);
+        let by_unit = match kind {
+            Some(Kind::Rate) => Some(Measured::Rate),
+            Some(Kind::Acceleration) => Some(Measured::Acceleration),
+            Some(Kind::Angle) if series.measured != Some(Measured::Rate) => Some(Measured::Angle),
+            _ => None,
+        };
+        series.measured = self.measured.or(by_unit).or(series.measured);
+        let Some(unit) = &mut series.unit else {
+            return Ok(());
+        };
+        match (series.measured, unit.kind) {
+            // As in `--unit deg` for a gyroscope.
+            (Some(Measured::Rate), Kind::Angle) => {
+                *unit = Measure {
+                    symbol: format!("{}/s", unit.symbol),
+                    kind: Kind::Rate,
+                    size: unit.size,
+                }
+            }
+            _ if by_unit.is_some() && by_unit != series.measured => {
+                return Err(Error::Input(format!(
+                    "`{}` is in {}, which does not suit --measured; see --value and --unit",
+                    series.labels[0], unit.symbol
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }
