@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod fake;
+mod identify;
 mod monitor;
 mod outside;
 mod program;

@@ -1,13 +1,15 @@
 //! Stated uncertainties are neither too small nor too large.
 
-use crate::logs::{self, Noise, csv, times};
+use crate::logs::{self, Motor, Noise, csv, times};
+use crate::motors::random_drive;
+use crate::sensors::Swing;
 use crate::{Fitted, fit};
 use std::ops::RangeInclusive;
 
 struct Case {
     model: &'static str,
     header: &'static str,
-    /// The first column has no noise.
+    /// The first column has no noise, and nor has a drive.
     columns: Vec<Vec<f64>>,
     noise: f64,
     truth: Vec<(&'static str, f64)>,
@@ -30,7 +32,34 @@ fn cases() -> Vec<Case> {
         ("drag", 0.05),
         ("height", 1.5),
     ];
+    let motor = Motor {
+        gain: 2.0,
+        time_constant: 0.15,
+        dead_zone: 1.5,
+        delay: 0.024,
+        is_friction: true,
+    };
+    let drive = random_drive(3, 12.0, 25, &long);
+    let [turned, speeds] = motor.response(&drive, &long);
+    let driven = |header, values, noise| {
+        let columns = vec![long.clone(), drive.clone(), values];
+        case("motor", header, columns, noise, &motor.parameters())
+    };
+    let rubbed = logs::dry_spring(0.8, 0.05, 0.06, 0.05, &long);
     vec![
+        driven("t,volts,speed", speeds, 0.3),
+        driven("t,volts,position", turned, 0.02),
+        case(
+            "spring",
+            "t,dry",
+            vec![long.clone(), rubbed],
+            0.0005,
+            &[
+                ("period", 0.8),
+                ("decay_rate", 0.05),
+                ("dry_friction", 0.06),
+            ],
+        ),
         case(
             "pendulum",
             "t,angle (rad)",
@@ -100,6 +129,35 @@ fn cases() -> Vec<Case> {
     ]
 }
 
+/// Too slow for every run.
+fn sensor_cases() -> Vec<Case> {
+    let swing = Swing::new(1.2, 0.2, 0.9, times(25.0, 12.0));
+    let [along, across] = swing.acceleration(9.81);
+    let case = |header, columns: Vec<Vec<f64>>, noise, own| Case {
+        model: "pendulum",
+        header,
+        columns: [vec![swing.times.clone()], columns].concat(),
+        noise,
+        truth: vec![("period", 1.2), own],
+    };
+    let path = [f64::sin, f64::cos].map(|part| swing.read(|angle, _| 0.4 * part(angle)));
+    vec![
+        case(
+            "t,gz (rad/s)",
+            vec![swing.read(|_, rate| rate)],
+            0.02,
+            ("angle", 0.9),
+        ),
+        case(
+            "t,ax (m/s²),ay (m/s²)",
+            vec![across, along],
+            0.05,
+            ("radius", swing.radius),
+        ),
+        case("t,x,y", path.into(), 0.002, ("radius", 0.4)),
+    ]
+}
+
 /// How far each fit of one parameter is from the truth, in its own uncertainties.
 struct Errors {
     /// The case, and its kind of noise.
@@ -108,17 +166,18 @@ struct Errors {
     scores: Vec<f64>,
 }
 
-fn errors(seeds: u64) -> Vec<Errors> {
+fn errors(cases: Vec<Case>, seeds: u64) -> Vec<Errors> {
     let mut all = Vec::new();
-    for case in cases() {
+    for case in cases {
         for correlation in [0.0, 0.75] {
             let fit_one = |seed| {
                 let mut noise = Noise::new(seed, case.noise, correlation);
-                let noisy: Vec<_> = case.columns[1..]
+                let exact = if case.model == "motor" { 2 } else { 1 };
+                let noisy: Vec<_> = case.columns[exact..]
                     .iter()
                     .map(|values| noise.onto(values))
                     .collect();
-                let columns: Vec<&[f64]> = case.columns[..1]
+                let columns: Vec<&[f64]> = case.columns[..exact]
                     .iter()
                     .chain(&noisy)
                     .map(Vec::as_slice)
@@ -187,14 +246,18 @@ fn faults(
 /// An uncertainty that ignored the correlation would hold about 55 % of the time.
 #[test]
 fn two_uncertainties_hold_most_of_the_time() {
-    let all = errors(16);
+    let all = errors(cases(), 16);
     let faults = |factor| faults(&all, factor, 75.0..=100.0, 0.65..=1.35);
     assert_eq!(faults(1.0), [""; 0]);
     assert!(!faults(1.5).is_empty() && !faults(1.0 / 1.5).is_empty());
 }
 
 #[test]
-#[ignore = "2,400 fits"]
+#[ignore = "4,800 fits"]
 fn two_uncertainties_hold_nineteen_times_in_twenty() {
-    assert_eq!(faults(&errors(200), 1.0, 90.0..=99.0, 0.8..=1.2), [""; 0]);
+    let cases = cases().into_iter().chain(sensor_cases()).collect();
+    assert_eq!(
+        faults(&errors(cases, 200), 1.0, 90.0..=99.0, 0.8..=1.2),
+        [""; 0]
+    );
 }

@@ -89,3 +89,54 @@ fn a_long_sweep_of_swings_finds_their_frictions() {
     assert_found(wide, 300);
     assert_found(sticking, 300);
 }
+
+fn assert_springs_found(seeds: u64) {
+    for seed in 0..seeds {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut draw = |low: f64, high: f64| low * (high / low).powf(random.f64());
+        let (period, start, halves) = (draw(0.3, 1.5), draw(0.01, 100.0), draw(4.0, 30.0));
+        let (decay, dry) = (
+            draw(0.005, 0.2) / period,
+            (TAU / period).powi(2) * start / (2.0 * halves),
+        );
+        let times = times(draw(15.0, 60.0) / period, period * halves * draw(0.4, 1.0));
+        let mut noise = Noise::new(seed, start * draw(0.002, 0.01), 0.0);
+        let values = noise.onto(&logs::dry_spring(period, decay, dry, start, &times));
+        let found = fit("spring", csv("t (s),x", &[&times, &values]));
+        for (name, truth) in [
+            ("period", period),
+            ("decay_rate", decay),
+            ("dry_friction", dry),
+        ] {
+            found.assert_covers(name, truth);
+        }
+        found.assert_has("dry_friction", dry, 0.25);
+    }
+}
+
+#[test]
+fn a_spring_s_two_frictions_are_told_apart() {
+    assert_springs_found(12);
+}
+
+#[test]
+#[ignore = "200 fits"]
+fn a_long_sweep_of_springs() {
+    assert_springs_found(200);
+}
+
+#[test]
+fn a_spring_that_never_turns_back_does_not_show_its_dry_friction() {
+    let times = times(50.0, 3.0);
+    let creep = Vec::from_iter(
+        times
+            .iter()
+            .map(|t| 1.25 * (-2.0 * t).exp() - 0.25 * (-10.0 * t).exp()),
+    );
+    let found = fit(
+        "spring",
+        csv("t,x", &[&times, &Noise::new(1, 0.001, 0.0).onto(&creep)]),
+    );
+    found.assert_covers("decay_rate", 6.0);
+    assert!(found.0["parameters"]["dry_friction"]["value"].is_null());
+}

@@ -67,7 +67,7 @@ fn integrate<const N: usize>(
     };
     let mut now = 0.0;
     let advance = |&time: &f64| {
-        let steps = ((time - now) / 2e-5).ceil();
+        let steps = ((time - now) / 2e-5 - 1e-6).ceil();
         let step = (time - now) / steps;
         for _ in 0..steps as u32 {
             state = ahead(state, rates(ahead(state, rates(state), step / 2.0)), step);
@@ -79,17 +79,77 @@ fn integrate<const N: usize>(
 }
 
 /// With viscous, dry and quadratic friction, from an angle and a velocity.
-pub fn swing(
+pub fn swing(period: f64, frictions: [f64; 3], start: [f64; 2], times: &[f64]) -> Vec<f64> {
+    let states = swing_states(period, frictions, start, times);
+    states.iter().map(|state| state[0]).collect()
+}
+
+/// The same, with each angle's velocity.
+pub fn swing_states(
     period: f64,
     [viscous, dry, quadratic]: [f64; 3],
     start: [f64; 2],
     times: &[f64],
-) -> Vec<f64> {
-    let states = integrate(start, times, |[angle, speed]| {
+) -> Vec<[f64; 2]> {
+    integrate(start, times, |[angle, speed]| {
         let friction = viscous * speed + dry * speed.signum() + quadratic * speed * speed.abs();
         [speed, -(TAU / period).powi(2) * angle.sin() - friction]
+    })
+}
+
+/// From rest at `start`, with viscous and dry friction.
+pub fn dry_spring(period: f64, decay: f64, dry: f64, start: f64, times: &[f64]) -> Vec<f64> {
+    let states = integrate([start, 0.0], times, |[position, speed]| {
+        let friction = 2.0 * decay * speed + dry * speed.signum();
+        [speed, -(TAU / period).powi(2) * position - friction]
     });
     states.iter().map(|state| state[0]).collect()
+}
+
+pub struct Motor {
+    pub gain: f64,
+    pub time_constant: f64,
+    pub dead_zone: f64,
+    pub delay: f64,
+    /// Whether the dead zone opposes the motion, or is cut from the drive.
+    pub is_friction: bool,
+}
+
+impl Motor {
+    pub fn parameters(&self) -> [(&'static str, f64); 4] {
+        [
+            ("gain", self.gain),
+            ("time_constant", self.time_constant),
+            ("dead_zone", self.dead_zone),
+            ("delay", self.delay),
+        ]
+    }
+
+    /// Positions and speeds from rest, at even times. The third state is the time.
+    pub fn response(&self, drive: &[f64], times: &[f64]) -> [Vec<f64>; 2] {
+        // Time is in thousands of rows, so that each takes 50 steps.
+        let (scale, rows) = (1e3 * times[1], 0..times.len());
+        let scaled = Vec::from_iter(rows.map(|row| row as f64 / 1e3));
+        let states = integrate([0.0; 3], &scaled, |[_, speed, time]| {
+            let late = time - self.delay;
+            let level = if late < 0.0 {
+                0.0
+            } else {
+                drive[(late / times[1]) as usize]
+            };
+            let goal = match self.is_friction {
+                // In place of a sign, a slope that is steep but within the step's reach.
+                true => {
+                    let most = self.gain.abs() * self.dead_zone;
+                    let holding = self.gain * level + speed * self.time_constant * 50.0 / times[1];
+                    self.gain * level - holding.clamp(-most, most)
+                }
+                false => self.gain * (level - level.clamp(-self.dead_zone, self.dead_zone)),
+            };
+            [speed, (goal - speed) / self.time_constant, 1.0].map(|rate| rate * scale)
+        });
+        [0, 1].map(|at| states.iter().map(|state| state[at]).collect())
+    }
 }
 
 /// From rest at `start`. `period` is the undamped one.

@@ -7,10 +7,12 @@ mod logs;
 mod long;
 mod models;
 mod motion;
+mod motors;
 #[path = "../shared/outcome.rs"]
 mod outcome;
 mod packed;
 mod saving;
+mod sensors;
 mod trouble;
 
 use outcome::{Outcome, assert_near};
@@ -43,6 +45,14 @@ impl Fitted {
         let found = self.part(name, "value");
         let is_near = (found - expected).abs() <= share * expected.abs();
         assert!(is_near, "{name} is {found}, not {expected}: {:#}", self.0);
+    }
+
+    /// Checks that the truth is within 4.5 uncertainties.
+    #[track_caller]
+    fn assert_covers(&self, name: &str, truth: f64) {
+        let error = (self.part(name, "value") - truth).abs();
+        let is_near = error <= 4.5 * self.part(name, "uncertainty");
+        assert!(is_near, "{name} is not {truth}: {:#}", self.0);
     }
 
     #[track_caller]

@@ -155,7 +155,11 @@ pub(super) fn motor_keys(
         ("free_speed", stall / (total / time_constant - at_pivot)),
         ("motor_friction", stall * motor.dead_zone / full),
     ]);
-    keys.extend(motor.delay.map(|delay| ("extra_delay", delay.max(0.0))));
+    keys.extend(
+        motor
+            .delay
+            .map(|delay| ("extra_delay", (delay.max(0.0) * 1e5).round() / 1e5)),
+    );
     if own > 0.0 {
         keys.extend([("dry_friction", 0.0), ("quadratic_friction", 0.0)]);
     }

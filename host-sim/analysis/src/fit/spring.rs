@@ -48,6 +48,14 @@ fn worth_of_dry(states: &[State]) -> f64 {
     moment(1) / moment(2)
 }
 
+/// The same loss of energy, with this `share` of it by dry friction.
+fn split(parameters: &[f64], states: &[State], share: f64) -> Vec<f64> {
+    let worth = worth_of_dry(states);
+    let total = parameters[DAMPING] + parameters[DRY] * worth;
+    let losses = [(1.0 - share) * total, share * total / worth];
+    [&parameters[..DAMPING], &losses].concat()
+}
+
 impl Model for DampedSine {
     fn trace(&self, parameters: &[f64], times: &[f64]) -> Option<Vec<State>> {
         let [position, velocity, offset, period, damping] = *parameters.first_chunk()?;
@@ -109,16 +117,9 @@ impl Model for DampedSine {
         if states.last().is_none_or(|state| state[1] != 0.0) || parameters[DRY] == 0.0 {
             return Vec::new();
         }
-        let worth = worth_of_dry(states);
-        let total = parameters[DAMPING] + parameters[DRY] * worth;
-        let split = |share: f64| {
-            [
-                &parameters[..DAMPING],
-                &[(1.0 - share) * total, share * total / worth],
-            ]
-            .concat()
-        };
-        [0.3, 1.0].map(split).into()
+        [0.3, 1.0]
+            .map(|share| split(parameters, states, share))
+            .into()
     }
 }
 
@@ -209,7 +210,14 @@ fn with_any_dry_friction<'a>(
         let has_turned = top(1.0).min(top(-1.0)) > 0.02 * top(1.0).max(top(-1.0));
         has_turned.then(|| found.measure(&|p| p[DRY]))
     };
-    let freed = (viscous.as_ref().ok()).and_then(|found| found.fit.freeing(DRY)?.assess());
+    let freed = viscous.as_ref().ok().and_then(|found| {
+        let mut fit = found.fit.clone();
+        // The least dry friction would stop a dying tail, so a search from none sees a false slope.
+        if fit.parameters[DAMPING] * fit.span() > 2.0 {
+            fit.parameters = split(&fit.parameters, &fit.motion()?, 0.3);
+        }
+        fit.freeing(DRY)?.assess()
+    });
     let slight = freed.as_ref().and_then(measure);
     // A fit that lacks it may have stopped short, and so not show it.
     let is_partial = |found: &Assessed| found.fit.window.end < samples.len();

@@ -10,15 +10,17 @@ pub(super) struct Start {
     /// In the order of a [`super::response::Response`]'s.
     pub(super) parameters: [f64; 7],
     pub(super) top_speed: f64,
+    /// Of the speeds, as if their noise were white.
+    pub(super) deviance: f64,
 }
 
-/// `samples` and `levels` have their times from the first row. A load is sought only if `is_loaded`.
+/// In order of delay. Times are from the first row. A load is sought only if `is_loaded`.
 pub(super) fn find(
     samples: &Samples,
     levels: &[(f64, f64)],
     is_speed: bool,
     is_loaded: bool,
-) -> Option<Start> {
+) -> Vec<Start> {
     let (times, span) = (&samples.times, samples.span());
     let values = running_median(&samples.values[0], 3);
     let speeds = if is_speed {
@@ -62,32 +64,39 @@ pub(super) fn find(
             }
         }
     }
-    // A drive that repeats fits as well one period later, so a longer delay must do clearly better.
-    let least = best.iter().map(|it| it.0).fold(f64::MAX, f64::min);
-    let (&(_, lag, found), delay) = best
-        .iter()
-        .zip(delays)
-        .find(|(it, _)| it.0 <= 1.1 * least)?;
-    let [gain, friction, load, _] = found.into();
-    // Under one level, friction is only a gain of the other sign.
+    // A drive that repeats fits about as well a period later, so each of these is tried.
+    let misfit = |place: usize| best.get(place).map_or(f64::MAX, |it| it.0);
+    let first_dip = (0..best.len()).find(|&place| misfit(place) <= misfit(place + 1));
+    let lowest = (0..best.len()).min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
+    let mut places = Vec::from_iter([Some(0), first_dip, lowest].into_iter().flatten());
+    places.dedup();
+
     let top = levels.iter().map(|level| level.1.abs()).fold(0.0, f64::max);
-    let net = gain - friction * gain.signum() / top;
-    let dead_zone = (friction / gain.abs()).clamp(0.0, 0.7 * top);
-    let gain = net * top / (top - dead_zone);
-    let parameters = [
-        values[0],
-        speeds[0],
-        gain,
-        lag.ln(),
-        dead_zone,
-        delay,
-        load / gain,
-    ];
-    let is_sound = parameters.iter().all(|it| it.is_finite()) && top_speed > 0.0;
-    is_sound.then_some(Start {
-        parameters,
-        top_speed,
-    })
+    let start = |place: usize| {
+        let (misfit, lag, found) = best[place];
+        let [gain, friction, load, _] = found.into();
+        // Under one level, friction is only a gain of the other sign.
+        let net = gain - friction * gain.signum() / top;
+        let dead_zone = (friction / gain.abs()).clamp(0.0, 0.4 * top);
+        let gain = net * top / (top - dead_zone);
+        let parameters = [
+            values[0],
+            speeds[0],
+            gain,
+            lag.ln(),
+            dead_zone,
+            delays[place],
+            load / gain,
+        ];
+        let is_sound = parameters.iter().all(|it| it.is_finite()) && top_speed > 0.0;
+        let deviance = rows.len() as f64 * misfit.ln();
+        is_sound.then_some(Start {
+            parameters,
+            top_speed,
+            deviance,
+        })
+    };
+    places.into_iter().filter_map(start).collect()
 }
 
 /// Each over as few rows as rise clear of the noise.

@@ -14,6 +14,8 @@ const LEAST_LOAD: f64 = 0.01;
 /// in 2,000 logs. A load's steering also hides drift, so it must do far better.
 const PARAMETER_COST: f64 = 12.0;
 const LOAD_COST: f64 = 40.0;
+/// Only to settle ties: for the shorter delay, and for friction.
+const TIE_COST: f64 = 2.0;
 
 /// A log, with its times from the first row.
 pub(super) struct Log {
@@ -26,6 +28,7 @@ pub(super) struct Log {
     pub(super) is_angle: bool,
 }
 
+#[derive(Clone)]
 struct Variant<'a> {
     model: Response<'a>,
     seed: Seed,
@@ -35,21 +38,25 @@ struct Variant<'a> {
 impl Log {
     /// The likeliest form, roughly fitted.
     pub(super) fn likeliest(&self) -> Option<(Response<'_>, Seed)> {
-        let kinds = [
-            (self.may_be_speed, true, false),
-            (self.may_be_position, false, false),
-            (self.is_angle, false, true),
-        ];
-        let variants =
-            kinds
-                .into_iter()
-                .filter(|kind| kind.0)
-                .filter_map(|(_, is_speed, is_loaded)| {
-                    let start = seed::find(&self.samples, &self.levels, is_speed, is_loaded)?;
-                    let may_be = !is_loaded || self.is_load(&start.parameters);
-                    may_be.then(|| self.variants(&start, is_speed, is_loaded))
-                });
-        let variants = Vec::from_iter(variants.flatten());
+        let starts = |is_wanted: bool, is_speed, is_loaded| match is_wanted {
+            true => seed::find(&self.samples, &self.levels, is_speed, is_loaded),
+            false => Vec::new(),
+        };
+        let speeds = starts(self.may_be_speed, true, false);
+        let positions = starts(self.may_be_position, false, false);
+        // A trace under a load is slow, so it needs some evidence first.
+        let unloaded = positions
+            .iter()
+            .map(|it| it.deviance)
+            .fold(f64::MAX, f64::min);
+        let mut loads = starts(self.is_angle, false, true);
+        loads.retain(|it| self.is_load(&it.parameters) && it.deviance < unloaded - LOAD_COST);
+        let variants = [
+            self.variants(&speeds, true, false),
+            self.variants(&positions, false, false),
+            self.variants(&loads, false, true),
+        ]
+        .concat();
         let span = variants
             .iter()
             .map(|it| it.model.longest_span())
@@ -59,37 +66,39 @@ impl Log {
             &Vec::from_iter(scattered(count, (count / ROWS).max(1))),
             0.0,
         );
-        let least_noise = 1e-5 * widest_range(&few.values);
+        let best = self.best(variants, &few)?;
 
-        let fitted = variants.into_iter().filter_map(
-            |Variant {
-                 model,
-                 mut seed,
-                 cost,
-             }| {
-                let rows = 0..few.len();
-                let mut fit = Fit::new(
-                    &model,
-                    &few,
-                    Seed {
-                        rows,
-                        ..seed.clone()
-                    },
-                    Rows::Following,
-                );
-                fit.polish()?;
-                let (used, states) = (fit.used_rows(), fit.states(0..few.len())?);
-                let residuals =
-                    Vec::from_iter(used.iter().map(|&row| few.values[0][row] - states[row][0]));
-                seed.parameters = fit.parameters;
-                let is_sound = model.pendulum.is_none() || self.is_load(&seed.parameters);
-                is_sound.then(|| (deviance(&residuals, least_noise) + cost, model, seed))
-            },
-        );
-        let best = fitted
-            .filter(|it| it.0.is_finite())
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, model, seed)| (model, seed))
+        // On stairs, a dead zone that swallows one more of them looks like a delay.
+        let with_dead_zone = |share: f64| {
+            let mut other = best.clone();
+            let p = &mut other.seed.parameters;
+            (p[DEAD_ZONE], p[DELAY]) = (share * self.top_drive, 0.0);
+            other
+        };
+        let mut rivals = vec![best.clone()];
+        if best.seed.free.contains(&DEAD_ZONE) && best.model.pendulum.is_none() {
+            rivals.extend([0.05, 0.15, 0.25, 0.35, 0.5].map(with_dead_zone));
+        }
+        self.best(rivals, &few).map(|it| (it.model, it.seed))
+    }
+
+    /// Fits each to these `few` rows.
+    fn best<'a>(&self, variants: Vec<Variant<'a>>, few: &Samples) -> Option<Variant<'a>> {
+        let least_noise = 1e-5 * widest_range(&few.values);
+        let fitted = variants.into_iter().filter_map(|mut it| {
+            let mut fit = Fit::new(&it.model, few, it.seed.clone(), Rows::Following);
+            fit.window = 0..few.len();
+            fit.polish()?;
+            let (p, states) = (&fit.parameters, fit.states(0..few.len())?);
+            let residual = |row: usize| few.values[0][row] - states[row][0];
+            let residuals = Vec::from_iter(fit.used_rows().into_iter().map(residual));
+            let lateness = (p[DELAY].abs() / it.model.scales[DELAY]).ln_1p();
+            let cost = deviance(&residuals, least_noise) + it.cost + TIE_COST * lateness;
+            let is_sound = cost.is_finite() && (it.model.pendulum.is_none() || self.is_load(p));
+            it.seed.parameters = fit.parameters;
+            is_sound.then_some((cost, it))
+        });
+        fitted.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 
     fn is_load(&self, p: &[f64]) -> bool {
@@ -105,7 +114,12 @@ impl Log {
         shares.all(|share| !(0.02..0.95).contains(&share))
     }
 
-    fn variants(&self, start: &Start, is_speed: bool, is_loaded: bool) -> Vec<Variant<'_>> {
+    fn variants(&self, starts: &[Start], is_speed: bool, is_loaded: bool) -> Vec<Variant<'_>> {
+        let forms = |start| self.forms(start, is_speed, is_loaded);
+        starts.iter().flat_map(forms).collect()
+    }
+
+    fn forms(&self, start: &Start, is_speed: bool, is_loaded: bool) -> Vec<Variant<'_>> {
         let (p, top, span) = (start.parameters, self.top_drive, self.samples.span());
         let (lag, step) = (p[LOG_TIME].exp(), span / self.samples.len() as f64);
         let rate = (p[GAIN] * p[LOAD] / lag).sqrt();
@@ -127,7 +141,7 @@ impl Log {
         // Whether it is friction's, if there is a dead zone, and its cost.
         let dead_zones = match self.has_one_strength() {
             true => [(None, 0.0), (Some(true), PARAMETER_COST)],
-            false => [(Some(true), 0.0), (Some(false), 2.0)],
+            false => [(Some(true), 0.0), (Some(false), TIE_COST)],
         };
         let mut variants = Vec::new();
         for (dead_zone, cost) in dead_zones {

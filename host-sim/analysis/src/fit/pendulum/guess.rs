@@ -53,7 +53,7 @@ impl Guess {
             Some(unit) if !matches!(sensor, Sensor::Accelerometer { .. }) => {
                 format!("`{label}` has no unit, and is taken to be in {unit}; see --unit")
             }
-            _ if matches!(sensor, Sensor::Angle | Sensor::Path) => return job,
+            _ if matches!(sensor, Sensor::Angle | Sensor::Rate | Sensor::Path) => return job,
             _ => format!("`{label}` is taken to be {text}"),
         };
         series.remarks.note(note);

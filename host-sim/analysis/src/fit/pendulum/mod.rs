@@ -23,7 +23,6 @@ use pendulo_message::text::significant;
 use pendulo_sim::Error;
 use sensor::{ANGLE, ARM, BIAS, GAIN, OFFSET, PERIOD, Part, SCALE, Sensor, TILT, VELOCITY};
 use std::f64::consts::TAU;
-use std::mem::discriminant;
 use swing::{FreeSwing, as_viscous, length, true_frictions};
 
 /// A guess that is ready to be fitted.
@@ -47,7 +46,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let least = (attempts.iter().filter_map(|it| it.misfit)).fold(f64::MAX, f64::min);
     attempts.retain(|it| {
         it.misfit
-            .is_none_or(|misfit| misfit < (4.0 * least + 0.1).min(0.7))
+            .is_none_or(|misfit| misfit < (2.5 * least + 0.05).min(0.7))
     });
     let (mut reports, mut failure) = (Vec::new(), None);
     for attempt in attempts {
@@ -56,16 +55,18 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
             (_, Err(error)) => failure = failure.or(Some(error)),
         }
     }
-    likeliest(reports).ok_or_else(|| match (failure.unwrap_or_else(no_fit), guesses.len()) {
-        (Error::Failed(cause), 2..) => {
-            Error::Failed(format!("{cause}. Check --unit and --measured too"))
+    likeliest(reports, job.series.measured.is_some()).ok_or_else(|| {
+        match (failure.unwrap_or_else(no_fit), guesses.len()) {
+            (Error::Failed(cause), 2..) => {
+                Error::Failed(format!("{cause}. Check --unit and --measured too"))
+            }
+            (error, _) => error,
         }
-        (error, _) => error,
     })
 }
 
 /// The first, unless a later one fits clearly better. They differ in how a swing slows as it widens.
-fn likeliest(mut reports: Vec<(Guess, Report)>) -> Option<Report> {
+fn likeliest(mut reports: Vec<(Guess, Report)>, is_named: bool) -> Option<Report> {
     const CLEAR: f64 = 1.2;
     let merit = |at: usize| reports[at].1.merit();
     let best = (0..reports.len()).reduce(|best, at| {
@@ -77,21 +78,16 @@ fn likeliest(mut reports: Vec<(Guess, Report)>) -> Option<Report> {
     })?;
     let (chosen, mut best) = reports.remove(best);
     let period = |report: &Report| report.estimates[0].value;
-    let is_rival = |(guess, other): &&(Guess, Report)| {
-        // Any slight swing's angle could be a rate, and little would change.
-        let slight = if discriminant(&guess.0) == discriminant(&chosen.0) {
-            1e-3
-        } else {
-            5e-3
-        };
-        other.merit() >= 0.95 * best.merit() && (period(other) / period(&best) - 1.0).abs() > slight
+    let is_rival = |(_, other): &&(Guess, Report)| {
+        other.merit() >= 0.95 * best.merit() && (period(other) / period(&best) - 1.0).abs() > 1e-3
     };
-    if let Some((guess, other)) = reports.iter().find(is_rival) {
+    let rivals = reports.iter().filter(is_rival);
+    if let Some((guess, other)) = rivals.max_by(|a, b| a.1.merit().total_cmp(&b.1.merit())) {
         let (what, advice) = match (guess.0, chosen.0) {
             (Sensor::Accelerometer { .. }, Sensor::Accelerometer { .. }) => {
                 (format!("as {}", guess.text()), "all three axes, and --unit")
             }
-            (other_sensor, sensor) if other_sensor == sensor => {
+            (other_sensor, sensor) if other_sensor == sensor && is_named => {
                 (format!("in {}", other.unit), "--unit")
             }
             _ => (format!("as {}", guess.text()), "--unit or --measured"),
@@ -117,6 +113,15 @@ impl Attempt {
                 .map(|(misfit, model, seed)| (misfit, (model, seed)))
                 .unzip(),
         };
+        // In a known unit, a magnitude with gravity has a known level.
+        let is_whole = matches!(
+            guess.0,
+            Sensor::Accelerometer {
+                part: Part::Magnitude,
+                ..
+            }
+        );
+        let start = start.filter(|(_, seed)| !(is_whole && is_off_scale(&job, &seed.parameters)));
         Ok(start.map(|(model, seed)| Self {
             guess,
             job,
@@ -198,13 +203,15 @@ fn mounting(job: &Job, found: &Assessed, sensor: Sensor, turns: f64) -> Vec<Esti
     }
 }
 
+fn is_off_scale(job: &Job, parameters: &[f64]) -> bool {
+    job.kind() == Some(Kind::Acceleration) && !(0.8..1.2).contains(&parameters[SCALE].abs())
+}
+
 /// Frees its distance from the pivot, if the log shows that. The amplitude rests on it.
 fn place_accelerometer<'a>(job: &mut Job, found: Assessed<'a>, part: Part) -> Assessed<'a> {
     const MOST_DOUBT: f64 = 0.2;
-    let (fit, p) = (&found.fit, &found.fit.parameters);
-    let is_slanted =
-        job.kind() == Some(Kind::Acceleration) && !(0.8..1.2).contains(&p[SCALE].abs());
-    if part == Part::Across || is_slanted {
+    let fit = &found.fit;
+    if part == Part::Across || is_off_scale(job, &fit.parameters) {
         job.series.remarks.warn(
             "the readings are not those along the string, so they may hide the amplitude, or peak once \
              in a period and not twice. Give all three axes, or use a gyroscope",

@@ -132,19 +132,28 @@ fn circle(points: &[Complex<f64>]) -> Option<(Complex<f64>, f64)> {
 
 /// The first regular swings in a gyroscope's or an accelerometer's readings.
 fn swings(samples: &Samples, sensor: Sensor) -> Option<Oscillation> {
-    let found = Oscillation::find(samples)?;
+    let after = |first: usize| {
+        let rows = Some(Vec::from_iter(first..samples.len())).filter(|rows| rows.len() > 2)?;
+        let mut found = Oscillation::find(&samples.pick(&rows, 0.0))?;
+        found.rows = first + found.rows.start..first + found.rows.end;
+        Some(found)
+    };
+    let found = after(0)?;
     let smooth = running_median(&samples.values[0], 5);
     let (low, high) = extremes(smooth[smooth.len() * 3 / 4..].iter().copied());
-    // A rate that keeps its sign is of turns over the top, so the search begins after them.
     let side = |value: f64| value - low.midpoint(high);
-    if sensor != Sensor::Rate || side(found.centre).abs() < found.amplitude {
-        return Some(found);
+    match sensor {
+        // A rate that keeps its sign is of turns over the top, so the search begins after them.
+        Sensor::Rate if side(found.centre).abs() > found.amplitude => {
+            let has_crossed = |&row: &usize| side(smooth[row]) * side(found.centre) < 0.0;
+            after((found.rows.start..samples.len()).find(has_crossed)?)
+        }
+        // A wide swing's acceleration may only ripple, on a level that sinks.
+        Sensor::Accelerometer { .. } if found.period > samples.span() / 3.0 => {
+            after(samples.len() * 2 / 3)
+        }
+        _ => Some(found),
     }
-    let first = (found.rows.start..samples.len() - 2)
-        .find(|&row| side(smooth[row]) * side(found.centre) < 0.0)?;
-    let mut found = Oscillation::find(&samples.pick(&Vec::from_iter(first..samples.len()), 0.0))?;
-    found.rows = first + found.rows.start..first + found.rows.end;
-    Some(found)
 }
 
 /// The amplitude and the phase at which `sensor` would read most as the log does, and the share of
