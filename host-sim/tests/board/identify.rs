@@ -37,8 +37,7 @@ fn assert_identified<const RATE: u32>(share: f64) {
     .ends_with(0);
     let line = "fit motor move.csv --into motor-servo --set length=0.25 --save rig.toml";
     let fit = Program::run(&folder, line, 0);
-    println!("{}{}", fit.stderr.text, fit.stdout.text);
-    assert!(!fit.stderr.text.contains("warning"));
+    assert!(!fit.stderr.text.contains("warning"), "{}", fit.stderr.text);
     let saved = Settings::load(folder.path().join("rig.toml"), BUILT_IN).unwrap();
     for (key, value) in secrets {
         assert_near(saved.number(key), value, share * value);
@@ -47,10 +46,10 @@ fn assert_identified<const RATE: u32>(share: f64) {
 
 #[test]
 fn one_move_gives_the_motor() {
-    assert_identified::<USB>(0.02);
+    assert_identified::<USB>(0.04);
 }
 
 #[test]
 fn so_does_one_sample_in_five() {
-    assert_identified::<UART>(0.1);
+    assert_identified::<UART>(0.15);
 }

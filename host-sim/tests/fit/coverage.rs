@@ -32,23 +32,8 @@ fn cases() -> Vec<Case> {
         ("drag", 0.05),
         ("height", 1.5),
     ];
-    let motor = Motor {
-        gain: 2.0,
-        time_constant: 0.15,
-        dead_zone: 1.5,
-        delay: 0.024,
-        is_friction: true,
-    };
-    let drive = random_drive(3, 12.0, 25, &long);
-    let [turned, speeds] = motor.response(&drive, &long);
-    let driven = |header, values, noise| {
-        let columns = vec![long.clone(), drive.clone(), values];
-        case("motor", header, columns, noise, &motor.parameters())
-    };
     let rubbed = logs::dry_spring(0.8, 0.05, 0.06, 0.05, &long);
     vec![
-        driven("t,volts,speed", speeds, 0.3),
-        driven("t,volts,position", turned, 0.02),
         case(
             "spring",
             "t,dry",
@@ -129,7 +114,30 @@ fn cases() -> Vec<Case> {
     ]
 }
 
-/// Too slow for every run.
+fn motor_cases() -> Vec<Case> {
+    let times = times(50.0, 6.0);
+    let motor = Motor {
+        gain: 2.0,
+        time_constant: 0.15,
+        dead_zone: 1.5,
+        delay: 0.024,
+        is_friction: true,
+    };
+    let drive = random_drive(3, 12.0, 25, &times);
+    let [turned, speeds] = motor.response(&drive, &times);
+    let case = |header, values, noise| Case {
+        model: "motor",
+        header,
+        columns: vec![times.clone(), drive.clone(), values],
+        noise,
+        truth: motor.parameters().into(),
+    };
+    vec![
+        case("t,volts,speed", speeds, 0.3),
+        case("t,volts,position", turned, 0.02),
+    ]
+}
+
 fn sensor_cases() -> Vec<Case> {
     let swing = Swing::new(1.2, 0.2, 0.9, times(25.0, 12.0));
     let [along, across] = swing.acceleration(9.81);
@@ -255,7 +263,10 @@ fn two_uncertainties_hold_most_of_the_time() {
 #[test]
 #[ignore = "4,800 fits"]
 fn two_uncertainties_hold_nineteen_times_in_twenty() {
-    let cases = cases().into_iter().chain(sensor_cases()).collect();
+    let cases = [cases(), motor_cases(), sensor_cases()]
+        .into_iter()
+        .flatten()
+        .collect();
     assert_eq!(
         faults(&errors(cases, 200), 1.0, 90.0..=99.0, 0.8..=1.2),
         [""; 0]

@@ -242,3 +242,18 @@ fn a_saved_rig_repeats_the_run_of_one_that_it_was_not_told() {
         assert!(worst(&format!("motor-servo {known}")) > 0.1);
     }
 }
+
+#[test]
+fn even_stairs_do_not_tell_a_dead_zone_from_a_delay() {
+    let times = times(100.0, 4.79);
+    let drive = Vec::from_iter((0..times.len()).map(|row| (row / 60) as f64));
+    let speeds = Noise::new(1, 0.05, 0.0).onto(&MOTOR.response(&drive, &times)[1]);
+    let found = fit("motor", csv("t,volts,speed", &[&times, &drive, &speeds]));
+    found.assert_covers("gain", MOTOR.gain);
+    assert!(
+        found
+            .said("warnings")
+            .contains("about as well with dead_zone"),
+        "{found:?}"
+    );
+}

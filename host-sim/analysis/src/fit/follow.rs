@@ -155,6 +155,15 @@ impl<'a> Fit<'a> {
         }
     }
 
+    /// Leaves out all but about `most` of the rows in use.
+    pub(super) fn thin(&mut self, most: usize) {
+        let rows = self.used_rows();
+        self.is_glitch.fill(true);
+        for place in scattered(rows.len(), (rows.len() / most).max(1)) {
+            self.is_glitch[rows[place]] = false;
+        }
+    }
+
     /// The same rows, fitted with one more parameter.
     pub(super) fn freeing(&self, at: usize) -> Option<Self> {
         let mut freed = self.clone();

@@ -2,7 +2,7 @@
 
 use super::assessed::{Assessed, Quantity};
 use super::estimate::{Estimate, Measured, SLIGHT_DECAY};
-use super::follow::Seed;
+use super::follow::{Fit, Seed};
 use super::job::{Job, no_fit};
 use super::model::{Model, Samples, State};
 use super::oscillation::{Oscillation, spring};
@@ -22,6 +22,8 @@ const DRY: usize = 5;
 
 /// In uncertainties. Slighter dry friction is held at zero, since freeing it blurs the decay rate.
 const CLEAR: f64 = 3.0;
+/// About this many rows are searched for it.
+const TESTED_ROWS: usize = 5000;
 
 struct DampedSine(Oscillation);
 
@@ -212,6 +214,7 @@ fn with_any_dry_friction<'a>(
     };
     let freed = viscous.as_ref().ok().and_then(|found| {
         let mut fit = found.fit.clone();
+        fit.thin(TESTED_ROWS);
         // The least dry friction would stop a dying tail, so a search from none sees a false slope.
         if fit.parameters[DAMPING] * fit.span() > 2.0 {
             fit.parameters = split(&fit.parameters, &fit.motion()?, 0.3);
@@ -232,7 +235,7 @@ fn with_any_dry_friction<'a>(
         ..seed
     };
     let starts = freed
-        .map(|freed| freed.fit.seed())
+        .and_then(|freed| while_moving(&freed.fit))
         .into_iter()
         .chain([afresh]);
     let fits = starts.filter_map(|seed| {
@@ -247,6 +250,13 @@ fn with_any_dry_friction<'a>(
         Some(dry) => Ok(dry),
         None => Ok((viscous?, held(job, slight))),
     }
+}
+
+/// Where it comes to rest zigzags with the friction, so rows at rest would make many minima.
+fn while_moving(fit: &Fit) -> Option<Seed> {
+    let mut seed = fit.seed();
+    seed.rows.end = seed.rows.start + fit.motion()?.iter().rposition(|state| state[1] != 0.0)? + 1;
+    Some(seed)
 }
 
 /// No dry friction, with the uncertainty that a fit gave it when it was `freed`.

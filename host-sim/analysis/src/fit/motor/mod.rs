@@ -47,7 +47,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     let no_fit = || {
         Error::Failed("no fit: the values do not follow the drive as a motor's do; see --input, --value and --measured".into())
     };
-    let (model, seed) = log.likeliest().ok_or_else(no_fit)?;
+    let (model, seed, rivals) = log.likeliest().ok_or_else(no_fit)?;
     let found = job.follow(&model, &samples, seed).map_err(|_| no_fit())?;
 
     let (p, is_free) = (&found.fit.parameters, |at| found.fit.free.contains(&at));
@@ -76,6 +76,7 @@ pub(super) fn fit(job: &mut Job) -> Result<Report, Error> {
     ];
     estimates.extend(is_free(LOAD).then(|| if_free("load", drive.symbol(), LOAD, 0.0)));
     explain(job, &found, &model, &log, &drive);
+    doubt(job, &found, &rivals);
     let physics = Physics::Motor(Motor {
         gain: p[GAIN],
         time_constant: lag,
@@ -153,5 +154,37 @@ fn explain(job: &mut Job, found: &Assessed, model: &Response, log: &Log, drive: 
         if log.samples.values[0].iter().any(|angle| angle.cos() < 0.0) {
             remarks.note("above level the model would fall away, so there it is steered by the log, and errs less");
         }
+    }
+}
+
+/// Warns of a response that leads its drive, and of `rivals` that the uncertainties do not cover.
+fn doubt(job: &mut Job, found: &Assessed, rivals: &[Vec<f64>]) {
+    let (fit, remarks) = (&found.fit, &mut job.series.remarks);
+    let step = fit.span() / fit.window.len() as f64;
+    let gap = |other: &[f64], at: usize| {
+        let (value, error) = found.measure(&|p| p[at]);
+        let is_far = fit.free.contains(&at) && (other[at] - value).abs() > 4.0 * error;
+        is_far.then_some(other[at])
+    };
+    let (delay, error) = found.measure(&|p| p[DELAY]);
+    if delay + 3.0 * error < -step {
+        remarks.warn("the motor moves before its drive does; see --input, and when each is logged");
+    }
+    let differences = |other: &Vec<f64>| {
+        let values = [
+            ("gain", gap(other, GAIN)),
+            ("time_constant", gap(other, LOG_TIME).map(f64::exp)),
+            ("dead_zone", gap(other, DEAD_ZONE)),
+            ("delay", gap(other, DELAY)),
+        ];
+        let text =
+            |(name, value): (&str, Option<f64>)| Some(format!("{name} {}", significant(value?, 3)));
+        Vec::from_iter(values.into_iter().filter_map(text)).join(" and ")
+    };
+    let possible = rivals.iter().filter(|other| other[DELAY] > -step);
+    if let Some(text) = possible.map(differences).find(|text| !text.is_empty()) {
+        remarks.warn(format!(
+            "the data fit about as well with {text}; log steps of uneven size and length, both up and down"
+        ));
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Start {
     pub(super) deviance: f64,
 }
 
-/// In order of delay. Times are from the first row. A load is sought only if `is_loaded`.
+/// Times are from the first row. A load is sought only if `is_loaded`.
 pub(super) fn find(
     samples: &Samples,
     levels: &[(f64, f64)],
@@ -72,8 +72,7 @@ pub(super) fn find(
     places.dedup();
 
     let top = levels.iter().map(|level| level.1.abs()).fold(0.0, f64::max);
-    let start = |place: usize| {
-        let (misfit, lag, found) = best[place];
+    let start = |((misfit, lag, found), delay): ((f64, f64, Vector4<f64>), f64)| {
         let [gain, friction, load, _] = found.into();
         // Under one level, friction is only a gain of the other sign.
         let net = gain - friction * gain.signum() / top;
@@ -85,7 +84,7 @@ pub(super) fn find(
             gain,
             lag.ln(),
             dead_zone,
-            delays[place],
+            delay,
             load / gain,
         ];
         let is_sound = parameters.iter().all(|it| it.is_finite()) && top_speed > 0.0;
@@ -96,7 +95,17 @@ pub(super) fn find(
             deviance,
         })
     };
-    places.into_iter().filter_map(start).collect()
+    // Noisy slopes can mislead all of those, as when stairs pass for a ramp.
+    let steady = Lagged::new(levels, span / 50.0);
+    let table = rows
+        .iter()
+        .map(|&row| (Vector4::x() * steady.at(times[row]), speeds[row]));
+    let plain = regress(&Vec::from_iter(table)).map(|(misfit, found)| (misfit, steady.lag, found));
+    let chosen = places.into_iter().map(|place| (best[place], delays[place]));
+    chosen
+        .chain(plain.map(|it| (it, 0.0)))
+        .filter_map(start)
+        .collect()
 }
 
 /// Each over as few rows as rise clear of the noise.

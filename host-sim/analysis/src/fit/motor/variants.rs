@@ -16,6 +16,8 @@ const PARAMETER_COST: f64 = 12.0;
 const LOAD_COST: f64 = 40.0;
 /// Only to settle ties: for the shorter delay, and for friction.
 const TIE_COST: f64 = 2.0;
+/// Odds of 50 to 1.
+const CLOSE: f64 = 7.8;
 
 /// A log, with its times from the first row.
 pub(super) struct Log {
@@ -36,14 +38,14 @@ struct Variant<'a> {
 }
 
 impl Log {
-    /// The likeliest form, roughly fitted.
-    pub(super) fn likeliest(&self) -> Option<(Response<'_>, Seed)> {
+    /// The likeliest form, roughly fitted, and the parameters of those that are about as likely.
+    pub(super) fn likeliest(&self) -> Option<(Response<'_>, Seed, Vec<Vec<f64>>)> {
         let starts = |is_wanted: bool, is_speed, is_loaded| match is_wanted {
             true => seed::find(&self.samples, &self.levels, is_speed, is_loaded),
             false => Vec::new(),
         };
         let speeds = starts(self.may_be_speed, true, false);
-        let positions = starts(self.may_be_position, false, false);
+        let mut positions = starts(self.may_be_position, false, false);
         // A trace under a load is slow, so it needs some evidence first.
         let unloaded = positions
             .iter()
@@ -51,6 +53,12 @@ impl Log {
             .fold(f64::MAX, f64::min);
         let mut loads = starts(self.is_angle, false, true);
         loads.retain(|it| self.is_load(&it.parameters) && it.deviance < unloaded - LOAD_COST);
+        if !loads.is_empty() {
+            for starts in [&mut loads, &mut positions] {
+                starts.sort_by(|a, b| a.deviance.total_cmp(&b.deviance));
+                starts.truncate(1);
+            }
+        }
         let variants = [
             self.variants(&speeds, true, false),
             self.variants(&positions, false, false),
@@ -66,7 +74,8 @@ impl Log {
             &Vec::from_iter(scattered(count, (count / ROWS).max(1))),
             0.0,
         );
-        let best = self.best(variants, &few)?;
+        let mut ranked = self.ranked(variants, &few);
+        let (_, best) = ranked.first()?.clone();
 
         // On stairs, a dead zone that swallows one more of them looks like a delay.
         let with_dead_zone = |share: f64| {
@@ -75,15 +84,22 @@ impl Log {
             (p[DEAD_ZONE], p[DELAY]) = (share * self.top_drive, 0.0);
             other
         };
-        let mut rivals = vec![best.clone()];
         if best.seed.free.contains(&DEAD_ZONE) && best.model.pendulum.is_none() {
-            rivals.extend([0.05, 0.15, 0.25, 0.35, 0.5].map(with_dead_zone));
+            let others = [0.05, 0.15, 0.25, 0.35, 0.5].map(with_dead_zone);
+            ranked.extend(self.ranked(others.into(), &few));
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        self.best(rivals, &few).map(|it| (it.model, it.seed))
+        let (least, best) = ranked.remove(0);
+        let close = ranked.into_iter().take_while(|it| it.0 < least + CLOSE);
+        Some((
+            best.model,
+            best.seed,
+            close.map(|it| it.1.seed.parameters).collect(),
+        ))
     }
 
-    /// Fits each to these `few` rows.
-    fn best<'a>(&self, variants: Vec<Variant<'a>>, few: &Samples) -> Option<Variant<'a>> {
+    /// Each fitted to these `few` rows, with its cost, the least first.
+    fn ranked<'a>(&self, variants: Vec<Variant<'a>>, few: &Samples) -> Vec<(f64, Variant<'a>)> {
         let least_noise = 1e-5 * widest_range(&few.values);
         let fitted = variants.into_iter().filter_map(|mut it| {
             let mut fit = Fit::new(&it.model, few, it.seed.clone(), Rows::Following);
@@ -94,11 +110,16 @@ impl Log {
             let residuals = Vec::from_iter(fit.used_rows().into_iter().map(residual));
             let lateness = (p[DELAY].abs() / it.model.scales[DELAY]).ln_1p();
             let cost = deviance(&residuals, least_noise) + it.cost + TIE_COST * lateness;
-            let is_sound = cost.is_finite() && (it.model.pendulum.is_none() || self.is_load(p));
+            // A step from before the log's start is no delay.
+            let is_early = self.levels.len() == 1 && p[DELAY] < -few.span() / few.len() as f64;
+            let is_sound =
+                cost.is_finite() && !is_early && (it.model.pendulum.is_none() || self.is_load(p));
             it.seed.parameters = fit.parameters;
             is_sound.then_some((cost, it))
         });
-        fitted.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+        let mut fitted = Vec::from_iter(fitted);
+        fitted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        fitted
     }
 
     fn is_load(&self, p: &[f64]) -> bool {
