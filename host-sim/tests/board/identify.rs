@@ -8,8 +8,8 @@ use pendulo::Settings;
 use pendulo::scenario::BUILT_IN;
 use tempfile::tempdir;
 
-/// Each of these is within this share of the truth.
-fn assert_identified<const RATE: u32>(share: f64) {
+/// The rig differs from its `image`, and each key is found within this `share`.
+fn assert_identified<const RATE: u32>(image: &str, share: f64) {
     let secrets = [
         ("stall_torque", 1.4),
         ("free_speed", 9.0),
@@ -17,10 +17,7 @@ fn assert_identified<const RATE: u32>(share: f64) {
         ("motor_friction", 0.05),
     ];
     let words = String::from_iter(secrets.map(|(key, value)| format!(" {key}={value}")));
-    let (image, truth) = (
-        settings("motor-servo"),
-        settings(&format!("motor-servo{words}")),
-    );
+    let (image, truth) = (settings(image), settings(&format!("{image}{words}")));
     let board = Fake::on_tcp::<RATE>(move || {
         let mut rig = Rig::new(&image, &truth);
         rig.run(pendulo_app::READY_TICKS.into());
@@ -46,10 +43,10 @@ fn assert_identified<const RATE: u32>(share: f64) {
 
 #[test]
 fn one_move_gives_the_motor() {
-    assert_identified::<USB>(0.04);
+    assert_identified::<USB>("motor-servo", 0.04);
 }
 
 #[test]
 fn so_does_one_sample_in_five() {
-    assert_identified::<UART>(0.15);
+    assert_identified::<UART>("motor-servo kp=18 ki=60 kd=0.5", 0.15);
 }

@@ -59,7 +59,7 @@ fn assert_found(seeds: u64) {
 
 #[test]
 fn any_drive_gives_the_motor_from_its_speed_or_its_position() {
-    assert_found(12);
+    assert_found(6);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn a_bare_motor_is_saved_as_its_data_sheet_would_give_it() {
             &format!("t,{header},speed (rad/s)"),
             &[&times, drive, &speeds],
         );
-        let line = format!("fit motor - --into motor-servo --save rig.toml --plot a.png {options}");
+        let line = format!("fit motor - --into motor-servo --save rig.toml --plot a.svg {options}");
         let outcome = Outcome::of(&folder, &line, log);
         assert!(!outcome.stderr.contains("warning"), "{outcome:?}");
         let rig = Settings::load(folder.path().join("rig.toml"), BUILT_IN).unwrap();

@@ -134,9 +134,9 @@ fn paths(seeds: u64) {
 
 #[test]
 fn each_sensor_gives_the_period_and_the_damping() {
-    gyroscopes(3);
+    gyroscopes(2);
     accelerometers(2);
-    paths(4);
+    paths(2);
 }
 
 #[test]

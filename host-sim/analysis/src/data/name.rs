@@ -16,7 +16,7 @@ const PIVOT: &str = "pivot joint hinge shaft encoder motor servo angular rotary"
 const DERIVED: &str = "velocity vel speed v acceleration accel acc omega ω rate energy force \
                        momentum target setpoint command error geschwindigkeit beschleunigung \
                        velocidad velocidade vitesse";
-const SPEED: &str = "velocity vel speed omega ω w rate dot rpm rps dps tacho geschwindigkeit drehzahl \
+const SPEED: &str = "velocity vel speed omega ω rate dot rpm rps dps tacho geschwindigkeit drehzahl \
                      winkelgeschwindigkeit velocidad velocidade vitesse";
 const GYROSCOPE: &str =
     "gyro gyroscope gyroskop giroscopio gyr gx gy gz wx wy wz gyrox gyroy gyroz";
@@ -164,7 +164,8 @@ impl Name {
             None if self.is_angle() || self.is_pivot_position() => {
                 (!self.is_derived()).then_some(Measured::Angle)
             }
-            None if !has_no_other_unit => None,
+            // A sensor's `pitch` is an angle that was worked out from it.
+            None if !has_no_other_unit || self.has("pitch roll yaw tilt") => None,
             None if self.has(ACCELEROMETER) => {
                 (!self.has("angular")).then_some(Measured::Acceleration)
             }

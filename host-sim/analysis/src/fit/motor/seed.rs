@@ -14,13 +14,20 @@ pub(super) struct Start {
     pub(super) deviance: f64,
 }
 
-/// Times are from the first row. A load is sought only if `is_loaded`.
-pub(super) fn find(
-    samples: &Samples,
-    levels: &[(f64, f64)],
-    is_speed: bool,
-    is_loaded: bool,
-) -> Vec<Start> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sought {
+    Speed,
+    Position,
+    /// A position, and a pendulum's weight.
+    Load,
+    /// The same, without the rows at rest, where friction may hold any share of the drive.
+    LoadInMotion,
+}
+
+/// The closest first. Times are from the first row.
+pub(super) fn find(samples: &Samples, levels: &[(f64, f64)], sought: Sought) -> Vec<Start> {
+    let is_speed = sought == Sought::Speed;
+    let is_loaded = matches!(sought, Sought::Load | Sought::LoadInMotion);
     let (times, span) = (&samples.times, samples.span());
     let values = running_median(&samples.values[0], 3);
     let speeds = if is_speed {
@@ -36,7 +43,12 @@ pub(super) fn find(
     };
     let headings = signal(&|row| (speeds[row] / (0.05 * top_speed)).clamp(-1.0, 1.0).trunc());
     let weights = signal(&|row| if is_loaded { values[row].sin() } else { 0.0 });
-    let rows = Vec::from_iter(scattered(times.len(), (times.len() / POINTS).max(1)));
+    let is_used =
+        |&row: &usize| sought != Sought::LoadInMotion || speeds[row].abs() > 0.05 * top_speed;
+    let used = Vec::from_iter((0..times.len()).filter(is_used));
+    let rows = Vec::from_iter(
+        scattered(used.len(), (used.len() / POINTS).max(1)).map(|place| used[place]),
+    );
     let at = Vec::from_iter(rows.iter().map(|&row| times[row]));
 
     let step = span / times.len() as f64;
@@ -102,10 +114,10 @@ pub(super) fn find(
         .map(|&row| (Vector4::x() * steady.at(times[row]), speeds[row]));
     let plain = regress(&Vec::from_iter(table)).map(|(misfit, found)| (misfit, steady.lag, found));
     let chosen = places.into_iter().map(|place| (best[place], delays[place]));
-    chosen
-        .chain(plain.map(|it| (it, 0.0)))
-        .filter_map(start)
-        .collect()
+    let chosen = chosen.chain(plain.map(|it| (it, 0.0)));
+    let mut starts = Vec::from_iter(chosen.filter_map(start));
+    starts.sort_by(|a, b| a.deviance.total_cmp(&b.deviance));
+    starts
 }
 
 /// Each over as few rows as rise clear of the noise.

@@ -1,10 +1,11 @@
 //! Finds which form of the motor's model a log follows.
 
 use super::response::{DEAD_ZONE, DELAY, GAIN, LOAD, LOG_TIME, Load, POSITION, Response, SPEED};
-use super::seed::{self, Start};
+use super::seed::{self, Sought, Start};
 use crate::fit::follow::{Fit, Rows, Seed};
 use crate::fit::model::{Model, Samples};
 use crate::statistics::{scattered, widest_range};
+use std::f64::consts::TAU;
 
 /// The forms are compared on about this many rows.
 const ROWS: usize = 2000;
@@ -40,25 +41,29 @@ struct Variant<'a> {
 impl Log {
     /// The likeliest form, roughly fitted, and the parameters of those that are about as likely.
     pub(super) fn likeliest(&self) -> Option<(Response<'_>, Seed, Vec<Vec<f64>>)> {
-        let starts = |is_wanted: bool, is_speed, is_loaded| match is_wanted {
-            true => seed::find(&self.samples, &self.levels, is_speed, is_loaded),
+        let starts = |is_wanted: bool, sought| match is_wanted {
+            true => seed::find(&self.samples, &self.levels, sought),
             false => Vec::new(),
         };
-        let speeds = starts(self.may_be_speed, true, false);
-        let mut positions = starts(self.may_be_position, false, false);
-        // A trace under a load is slow, so it needs some evidence first.
-        let unloaded = positions
-            .iter()
-            .map(|it| it.deviance)
-            .fold(f64::MAX, f64::min);
-        let mut loads = starts(self.is_angle, false, true);
-        loads.retain(|it| self.is_load(&it.parameters) && it.deviance < unloaded - LOAD_COST);
-        if !loads.is_empty() {
-            for starts in [&mut loads, &mut positions] {
-                starts.sort_by(|a, b| a.deviance.total_cmp(&b.deviance));
-                starts.truncate(1);
-            }
+        let speeds = starts(self.may_be_speed, Sought::Speed);
+        let mut positions = starts(self.may_be_position, Sought::Position);
+        let load = |is_wanted, sought| {
+            let mut starts = starts(is_wanted, sought).into_iter();
+            starts.find(|it| self.is_load(&it.parameters))
+        };
+        // A trace of many turns under a load is slow, so it needs some evidence first.
+        let unloaded = positions.first().map_or(f64::MAX, |it| it.deviance);
+        let evident =
+            load(self.is_angle, Sought::Load).filter(|it| it.deviance < unloaded - LOAD_COST);
+        if evident.is_some() {
+            positions.truncate(1);
         }
+        let is_short = self.is_angle && widest_range(&self.samples.values) < 2.0 * TAU;
+        let loads = Vec::from_iter(
+            evident
+                .into_iter()
+                .chain(load(is_short, Sought::LoadInMotion)),
+        );
         let variants = [
             self.variants(&speeds, true, false),
             self.variants(&positions, false, false),
@@ -77,18 +82,26 @@ impl Log {
         let mut ranked = self.ranked(variants, &few);
         let (_, best) = ranked.first()?.clone();
 
-        // On stairs, a dead zone that swallows one more of them looks like a delay.
-        let with_dead_zone = |share: f64| {
+        // On stairs, a dead zone that swallows one more of them looks like a delay. And as a
+        // pendulum creeps up to rest, more friction looks like less weight.
+        let is_loaded = best.model.pendulum.is_some();
+        let with_dead_zone = |share: &f64| {
             let mut other = best.clone();
-            let p = &mut other.seed.parameters;
-            (p[DEAD_ZONE], p[DELAY]) = (share * self.top_drive, 0.0);
+            let (p, dead_zone) = (&mut other.seed.parameters, share * self.top_drive);
+            if is_loaded {
+                p[LOAD] += (dead_zone - p[DEAD_ZONE]).max(0.0).copysign(p[LOAD]);
+                other.model.is_friction = true;
+            }
+            (p[DEAD_ZONE], p[DELAY]) = (dead_zone, 0.0);
             other
         };
-        if best.seed.free.contains(&DEAD_ZONE) && best.model.pendulum.is_none() {
-            let others = [0.05, 0.15, 0.25, 0.35, 0.5].map(with_dead_zone);
-            ranked.extend(self.ranked(others.into(), &few));
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        }
+        let shares: &[f64] = match is_loaded {
+            _ if !best.seed.free.contains(&DEAD_ZONE) => &[],
+            true => &[0.02, 0.08],
+            false => &[0.05, 0.15, 0.25, 0.35, 0.5],
+        };
+        ranked.extend(self.ranked(shares.iter().map(with_dead_zone).collect(), &few));
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (least, best) = ranked.remove(0);
         let close = ranked.into_iter().take_while(|it| it.0 < least + CLOSE);
         Some((
@@ -222,5 +235,7 @@ fn deviance(residuals: &[f64], least_noise: f64) -> f64 {
         .first()
         .map_or(0.0, |it| it * it * (1.0 - correlation * correlation));
     let count = residuals.len() as f64;
-    count * ((first + news) / count + least_noise * least_noise).ln()
+    let log_variance = |sum: f64| (sum / count + least_noise * least_noise).ln();
+    // A smooth misfit brings little news, so its size also counts, as that of a few rows.
+    count * log_variance(first + news) + 10.0 * log_variance(squares)
 }
