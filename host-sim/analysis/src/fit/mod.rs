@@ -13,6 +13,7 @@ mod glitches;
 mod job;
 mod legs;
 mod model;
+mod motor;
 mod oscillation;
 mod pendulum;
 mod physics;
@@ -21,7 +22,9 @@ mod projectile;
 mod rate;
 mod report;
 mod review;
+mod rig_keys;
 mod save;
+mod signals;
 mod solve;
 mod spring;
 mod thinning;
@@ -30,6 +33,7 @@ mod uncertainty;
 pub use job::{Job, Subject};
 pub(crate) use report::Report;
 pub use save::Target;
+pub use signals::Signals;
 
 use pendulo_sim::Error;
 
@@ -41,6 +45,7 @@ impl Job {
             Subject::Fall => fall::fit(job),
             Subject::Bounce => bounce::fit(job),
             Subject::Projectile => projectile::fit(job),
+            Subject::Motor => motor::fit(job),
         })
     }
 }
