@@ -12,6 +12,7 @@ mod domain;
 mod function;
 mod instance;
 mod lower;
+mod reads;
 mod solve;
 mod source;
 mod syntax;

@@ -17,6 +17,8 @@ pub mod scenario;
 pub mod settings;
 pub mod simulation;
 
+#[doc(hidden)]
+pub use equations::Law;
 pub use pendulo_message::Error;
 pub use run::{Check, Run, Verdict};
 pub use scenario::{Look, Scenario};

@@ -22,7 +22,7 @@ pub enum Wanted {
 }
 
 /// The column that `option` names with `text`: a number from 1, a label, or part of just one label.
-fn named(table: &Table, option: &str, text: &str) -> Result<usize, Error> {
+pub(super) fn named(table: &Table, option: &str, text: &str) -> Result<usize, Error> {
     let (text, all) = (text.trim(), 0..table.columns.len());
     let lower = text.to_lowercase();
     type Test<'a> = &'a dyn Fn(usize, &Column) -> bool;

@@ -6,6 +6,7 @@
 mod archive;
 mod cell;
 mod choice;
+pub(crate) mod columns;
 mod header;
 mod layout;
 mod lines;

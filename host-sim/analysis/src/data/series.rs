@@ -12,7 +12,7 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 /// So that squares and sums of them cannot overflow.
-const LARGEST: f64 = 1e100;
+pub(super) const LARGEST: f64 = 1e100;
 
 /// At least one row. Every number is finite.
 #[derive(Clone)]

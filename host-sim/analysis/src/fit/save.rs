@@ -119,7 +119,7 @@ impl Target {
 }
 
 /// Puts `warnings` at the top of a file as comments, in place of an earlier fit's.
-fn with_warnings(text: &str, warnings: &[String]) -> String {
+pub(super) fn with_warnings(text: &str, warnings: &[String]) -> String {
     const START: &str = "# pendulo fit warned: ";
     let body = text.trim_start_matches('\u{feff}');
     let mark = &text[..text.len() - body.len()];

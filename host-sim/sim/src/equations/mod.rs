@@ -2,6 +2,7 @@
 
 mod definition;
 mod drawing;
+mod law;
 mod listing;
 mod pasted;
 mod path;
@@ -9,11 +10,14 @@ mod prepare;
 mod programs;
 mod reader;
 mod readout;
+mod rounded;
 mod running;
 mod sensors;
 mod start;
 mod survey;
 mod writer;
+
+pub use law::Law;
 
 use crate::scenario::Entry;
 use crate::scenario::file::{self, check_version, read_events, scalar};
