@@ -200,13 +200,19 @@ fn timed_rows(
     let Some(index) = time else {
         let rate = request.rate.ok_or_else(|| time::missing(table))?;
         remarks.note(format!("the rows are evenly spaced, at {} Hz", brief(rate)));
-        return Ok(Vec::from_iter((0..lines.len()).map(|row| (row, row as f64 / rate))));
+        return Ok(Vec::from_iter(
+            (0..lines.len()).map(|row| (row, row as f64 / rate)),
+        ));
     };
     let column = &table.columns[index];
-    let (mut rows, mut lost): (Vec<_>, Vec<_>) = (0..lines.len()).partition(|&row| column.get(row).is_some());
+    let (mut rows, mut lost): (Vec<_>, Vec<_>) =
+        (0..lines.len()).partition(|&row| column.get(row).is_some());
     lost.retain(|&row| column.unreadable.0.binary_search(&lines[row]).is_err());
     let lost = Vec::from_iter(lost.iter().map(|&row| lines[row]));
-    (remarks.notes).extend(left_out(&lost, &format!("{} has no value", table.describe(index))));
+    (remarks.notes).extend(left_out(
+        &lost,
+        &format!("{} has no value", table.describe(index)),
+    ));
     let mut times = Vec::from_iter(column.numbers());
     time::to_seconds(&mut times, table, index, request, remarks)?;
     if times.iter().any(|time| time.abs() > LARGEST) {
@@ -235,7 +241,10 @@ fn size(unit: &Measure, wanted: Unit) -> Result<Option<f64>, ()> {
                 None => return Ok(None),
             }
         }
-        _ => (unit.size, Unit::with_symbol(unit.si_symbol()).unwrap_or(wanted)),
+        _ => (
+            unit.size,
+            Unit::with_symbol(unit.si_symbol()).unwrap_or(wanted),
+        ),
     };
     match wanted == Unit::NONE || wanted.symbol() == si.symbol() {
         true => Ok(Some(size)),

@@ -7,6 +7,7 @@ mod archive;
 mod cell;
 mod choice;
 pub(crate) mod columns;
+mod drive;
 mod header;
 mod layout;
 mod lines;

@@ -11,7 +11,7 @@ use pendulo_core::particle::{Drag, Gravity, Particle, Particles};
 pub(super) const STEPS: f64 = 200.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Law {
+pub enum Law {
     Linear,
     Quadratic,
 }

@@ -5,7 +5,7 @@ use super::flight::Law;
 /// A scenario's keys, and their values in SI units.
 pub(super) type Keys = Vec<(&'static str, f64)>;
 
-pub(super) enum Physics {
+pub enum Physics {
     Pendulum(Swing),
     Spring {
         /// Undamped, in rad/s.
@@ -18,7 +18,7 @@ pub(super) enum Physics {
     Bounce(Keys),
 }
 
-pub(super) struct Swing {
+pub struct Swing {
     /// Of small swings, in rad/s.
     pub(super) rate: f64,
     /// Viscous, dry and quadratic.

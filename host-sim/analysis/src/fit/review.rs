@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::assessed::Assessed;
-use crate::data::list_lines;
+use crate::data::{Remarks, list_lines};
 use crate::statistics::{root_mean_square, step_sizes, widest_range};
 use pendulo_message::text::counted;
 use pendulo_sim::Error;
@@ -10,41 +10,59 @@ use pendulo_sim::Error;
 /// Each is an RMS error, as a share of the data's own standard deviation.
 const USELESS: f64 = 0.7;
 pub(super) const POOR: f64 = 0.15;
-const POOR_IF_SMOOTH: f64 = 0.05;
+pub(super) const POOR_IF_SMOOTH: f64 = 0.05;
 
 pub(super) fn review(job: &mut Job, found: &Assessed) -> Result<(), Error> {
     let share = found.unexplained();
-    let cause = format!(
-        "the RMS error is {:.0} % of the data's own spread",
-        100.0 * share
-    );
-    if share.is_nan() || share > USELESS {
-        return Err(Error::Failed(format!(
-            "no fit: the data look like noise, or like no {}, since {cause}; see --value, --from and --to",
-            job.subject.name()
-        )));
-    }
+    check_use(share, job.subject.name(), "--value, --from and --to")?;
     let changes = step_sizes(&found.residuals);
     // This is a correlation over 0.9 between neighbours.
     let is_smooth = root_mean_square(&changes) < 0.45 * root_mean_square(&found.residuals);
     let remarks = &mut job.series.remarks;
-    if is_smooth && share > POOR_IF_SMOOTH {
+    warn_if_poor("the fit", share, is_smooth, remarks);
+    warn_if_few(found.residuals.len(), found.fit.free.len(), remarks);
+    explain_rows(job, found);
+    Ok(())
+}
+
+fn cause(share: f64) -> String {
+    format!(
+        "the RMS error is {:.0} % of the data's own spread",
+        100.0 * share
+    )
+}
+
+/// Refuses a fit that leaves this `share` of the data's spread, if that is most of it.
+pub(super) fn check_use(share: f64, model: &str, options: &str) -> Result<(), Error> {
+    match share <= USELESS {
+        true => Ok(()),
+        false => Err(Error::Failed(format!(
+            "no fit: the data look like noise, or like no {model}, since {}; see {options}",
+            cause(share)
+        ))),
+    }
+}
+
+pub(super) fn warn_if_poor(fit: &str, share: f64, has_pattern: bool, remarks: &mut Remarks) {
+    let cause = cause(share);
+    if has_pattern && share > POOR_IF_SMOOTH {
         remarks.warn(format!(
-            "the fit is poor: {cause}, and the residuals have a pattern that the model lacks. Look at --plot"
+            "{fit} is poor: {cause}, and the residuals have a pattern that the model lacks. Look at --plot"
         ));
     } else if share > POOR {
         remarks.warn(format!(
-            "the fit is poor, or the data noisy: {cause}. Look at --plot"
+            "{fit} is poor, or the data noisy: {cause}. Look at --plot"
         ));
     }
-    let (rows, parameters) = (found.residuals.len(), found.fit.free.len());
-    if rows < 3 * parameters {
+}
+
+pub(super) fn warn_if_few(values: usize, parameters: usize, remarks: &mut Remarks) {
+    if values < 3 * parameters {
         remarks.warn(format!(
-            "{rows} values are few for {parameters} parameters, so the uncertainties are rough"
+            "{values} values are few for {}, so the uncertainties are rough",
+            counted(parameters as u64, "parameter")
         ));
     }
-    explain_rows(job, found);
-    Ok(())
 }
 
 /// The residuals' RMS, but no more than their roughness allows: a smooth misfit is not noise.
@@ -86,10 +104,13 @@ fn explain_rows(job: &mut Job, found: &Assessed) {
             false => remarks.note(text),
         }
     }
-    let glitches = fit.glitch_lines(lines);
-    if !glitches.is_empty() {
-        let text = format!("left out as glitches: {}", list_lines(&glitches));
-        match glitches.len() * 20 > fit.window.len() {
+    tell_of_glitches(&fit.glitch_lines(lines), fit.window.len(), remarks);
+}
+
+pub(super) fn tell_of_glitches(lines: &[u32], rows: usize, remarks: &mut Remarks) {
+    if !lines.is_empty() {
+        let text = format!("left out as glitches: {}", list_lines(lines));
+        match lines.len() * 20 > rows {
             true => remarks.warn(format!("{text}. That is many; see --plot and --all-rows")),
             false => remarks.note(text),
         }

@@ -8,32 +8,45 @@ use nalgebra::{DMatrix, DVector, Dyn, Owned};
 /// much larger nudge would lose that in the model's curvature, and a much smaller one in its steps.
 const NUDGE: f64 = 1e-3;
 
-/// A model, and the rows that it is fitted to.
+type Residuals<'a> = dyn Fn(&[f64]) -> Option<DVector<f64>> + 'a;
+
+/// Residuals, as a function of some parameters.
 pub(super) struct Problem<'a> {
-    model: &'a dyn Model,
-    data: Samples,
+    plain: Box<Residuals<'a>>,
+    /// For each parameter, a change that alters the motion by about its own size.
     pub(super) scales: Vec<f64>,
+    /// Which parameters cannot be negative.
+    losses: Vec<usize>,
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(model: &'a dyn Model, data: Samples) -> Self {
-        Self {
-            scales: model.scales(data.span()),
-            model,
-            data,
-        }
-    }
-
     /// The model less the data, one coordinate after another.
-    pub(super) fn residuals(&self, parameters: &[f64]) -> Option<DVector<f64>> {
-        let (data, losses) = (&self.data, self.model.losses());
-        let plain = |parameters: &[f64]| {
-            let states = self.model.trace(parameters, &data.times)?;
+    pub(super) fn new(model: &'a dyn Model, data: Samples) -> Self {
+        let scales = model.scales(data.span());
+        let residuals = move |parameters: &[f64]| {
+            let states = model.trace(parameters, &data.times)?;
             let coordinates = data.values.iter().enumerate().flat_map(|(axis, values)| {
                 (states.iter().zip(values)).map(move |(state, value)| state[2 * axis] - value)
             });
             Some(DVector::from_vec(coordinates.collect()))
         };
+        Self::of(residuals, scales, model.losses().into())
+    }
+
+    pub(super) fn of(
+        residuals: impl Fn(&[f64]) -> Option<DVector<f64>> + 'a,
+        scales: Vec<f64>,
+        losses: Vec<usize>,
+    ) -> Self {
+        Self {
+            plain: Box::new(residuals),
+            scales,
+            losses,
+        }
+    }
+
+    pub(super) fn residuals(&self, parameters: &[f64]) -> Option<DVector<f64>> {
+        let (plain, losses) = (&self.plain, &self.losses);
         let mirrored = |times: f64| {
             let mut changed = parameters.to_vec();
             for &at in losses {
@@ -52,7 +65,7 @@ impl<'a> Problem<'a> {
 
     /// The residuals' derivatives by the `free` parameters, each in units of its scale.
     pub(super) fn jacobian(&self, parameters: &[f64], free: &[usize]) -> Option<DMatrix<f64>> {
-        let mut jacobian = DMatrix::zeros(self.data.len() * self.data.values.len(), free.len());
+        let mut jacobian = DMatrix::zeros(0, free.len());
         for (column, &at) in free.iter().enumerate() {
             let nudged = |share: f64| {
                 let mut nudged = parameters.to_vec();
@@ -60,6 +73,7 @@ impl<'a> Problem<'a> {
                 self.residuals(&nudged)
             };
             let slopes = (nudged(NUDGE)? - nudged(-NUDGE)?) / (2.0 * NUDGE);
+            jacobian.resize_vertically_mut(slopes.len(), 0.0);
             jacobian.set_column(column, &slopes);
         }
         Some(jacobian)
@@ -67,7 +81,7 @@ impl<'a> Problem<'a> {
 
     /// The parameters nearest to the data, searching from `start` and changing only those in `free`.
     pub(super) fn solve(&self, start: &[f64], free: &[usize]) -> Option<Vec<f64>> {
-        let losses = self.model.losses();
+        let losses = &self.losses;
         let is_loss = |at: &usize| losses.contains(at);
         let (mut best, mut held) = (start.to_vec(), free.to_vec());
         held.retain(|at| is_loss(at) && start[*at] == 0.0);
@@ -100,9 +114,11 @@ impl<'a> Problem<'a> {
         const LEAST_GAIN: f64 = 0.03;
         held.first()?;
         let residuals = self.residuals(best)?;
-        let basis = self.jacobian(best, moving)?.qr().q();
-        let effects = self.jacobian(best, held)?;
-        let own = &effects - &basis * basis.tr_mul(&effects);
+        let mut own = self.jacobian(best, held)?;
+        if !moving.is_empty() {
+            let basis = self.jacobian(best, moving)?.qr().q();
+            own -= &basis * basis.tr_mul(&own);
+        }
         let noise = residuals.norm() / (residuals.len() as f64).sqrt();
         let gains = own
             .column_iter()
@@ -113,7 +129,12 @@ impl<'a> Problem<'a> {
 
     /// As [`Self::solve`], but a loss may end below zero.
     fn search(&self, start: &[f64], free: &[usize]) -> Option<Vec<f64>> {
-        let residuals = self.residuals(start).filter(|all| all.len() > free.len())?;
+        let residuals = self
+            .residuals(start)
+            .filter(|all| all.len() >= free.len())?;
+        if free.is_empty() {
+            return Some(start.into());
+        }
         // A step that gains less than this moves no parameter by a tenth of its standard error.
         let tolerance = (1e-3 / residuals.len() as f64).min(1e-6);
         let method = LevenbergMarquardt::new()

@@ -8,6 +8,7 @@ use pendulo_equations::Instance;
 pub struct Law(Box<dyn Program>);
 
 impl Law {
+    /// The `instance` must have a controller.
     pub fn new(instance: &Instance, settings: &Settings) -> Result<Self, Error> {
         let recorded = instance.controller(settings.number("dt"), None)?;
         let compiled = recorded.compile::<f64>(false, &|it| settings.refusal(it, ""))?;

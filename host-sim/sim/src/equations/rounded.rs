@@ -13,7 +13,9 @@ impl Settings {
         let document = self.to_toml().parse::<DocumentMut>().unwrap_or_default();
         let start = document.get("plant").and_then(|it| it.get("start"));
         let tables = document.get("parameters").into_iter().chain(start);
-        let mut lines = tables.flat_map(|it| it.as_table_like()).flat_map(|it| it.iter());
+        let mut lines = tables
+            .flat_map(|it| it.as_table_like())
+            .flat_map(|it| it.iter());
         let written = lines.find(|it| with_dots(it.0) == key);
         let symbol = (written.and_then(|it| it.1.as_str()).unwrap_or_default())
             .trim_start_matches(|it: char| !it.is_alphabetic() && it != '°');

@@ -18,8 +18,17 @@ impl Assessment {
     pub(super) fn new(fit: &Fit) -> Option<Self> {
         let (mut residuals, jacobian) = fit.linearised()?;
         let (count, free) = (fit.used().count(), fit.free.len());
-        let scaled = |values: Vec<f64>| values.iter().zip(&fit.free).map(|(it, &at)| it * fit.scales[at]).collect();
-        let steps = jacobian.clone().svd(true, true).solve(&-&residuals, 1e-9 * jacobian.amax());
+        let scaled = |values: Vec<f64>| {
+            values
+                .iter()
+                .zip(&fit.free)
+                .map(|(it, &at)| it * fit.scales[at])
+                .collect()
+        };
+        let steps = jacobian
+            .clone()
+            .svd(true, true)
+            .solve(&-&residuals, 1e-9 * jacobian.amax());
         let mut effects = jacobian.clone() / (count as f64).sqrt();
         for (mut row, reading) in effects.row_iter_mut().zip(&fit.readings) {
             row *= fit.noises[reading.column] / fit.model.measured[reading.column].spread;
@@ -30,7 +39,10 @@ impl Assessment {
             allow_for_shared_noise(fit, &groups, &mut residuals);
             let uncertainty = Uncertainty::of_groups(jacobian, &residuals, &groups);
             let axes = DMatrix::identity(free, free);
-            uncertainties = axes.column_iter().map(|it| uncertainty.of(&it.into())).collect();
+            uncertainties = axes
+                .column_iter()
+                .map(|it| uncertainty.of(&it.into()))
+                .collect();
         }
         Some(Self {
             uncertainties: scaled(uncertainties),
@@ -52,19 +64,26 @@ impl Assessment {
         let directions = effects.tr_mul(&effects).symmetric_eigen();
         let (weakest, square) = directions.eigenvalues.argmin();
         let direction = directions.eigenvectors.column(weakest);
-        let is_flat = square < ERROR.powi(2) || (square < 1e-3 && self.is_flat(fit, &direction.into()));
-        let members = fit.free.iter().zip(direction).filter(|it| it.1.abs() > 2e-3 + 3.0 * square.abs().sqrt());
+        let is_flat =
+            square < ERROR.powi(2) || (square < 1e-3 && self.is_flat(fit, &direction.into()));
+        let members = fit
+            .free
+            .iter()
+            .zip(direction)
+            .filter(|it| it.1.abs() > 2e-3 + 3.0 * square.abs().sqrt());
         is_flat.then(|| members.map(|it| *it.0).collect())
     }
 
     /// Whether a move of many uncertainties along a `direction` leaves the fit as good. Where a system
     /// has jumps, its derivatives are too rough to show that.
     fn is_flat(&self, fit: &Fit, direction: &DVector<f64>) -> bool {
-        let moves = (direction.iter().zip(self.effects.column_iter())).map(|(it, effect)| it / effect.norm());
+        let moves = (direction.iter().zip(self.effects.column_iter()))
+            .map(|(it, effect)| it / effect.norm());
         let moves = Vec::from_iter(moves.zip(&fit.free).map(|(it, &at)| it * fit.scales[at]));
         let share = |place: usize| moves[place] / fit.parameters[fit.free[place]];
         let is_known = |&place: &usize| {
-            direction[place].abs() > 0.1 && self.uncertainties[place] < 0.3 * fit.parameters[fit.free[place]].abs()
+            direction[place].abs() > 0.1
+                && self.uncertainties[place] < 0.3 * fit.parameters[fit.free[place]].abs()
         };
         let places = (0..moves.len()).filter(is_known);
         let Some(lead) = places.max_by(|&a, &b| share(a).abs().total_cmp(&share(b).abs())) else {
@@ -84,7 +103,9 @@ impl Assessment {
 fn allow_for_shared_noise(fit: &Fit, groups: &[Vec<usize>], residuals: &mut DVector<f64>) {
     let by_row = |group: &Vec<usize>| {
         let mut rows = DVector::zeros(fit.model.times.len());
-        group.iter().for_each(|&at| rows[fit.readings[at].row] = residuals[at]);
+        group
+            .iter()
+            .for_each(|&at| rows[fit.readings[at].row] = residuals[at]);
         rows.normalize()
     };
     let rows = Vec::from_iter(groups.iter().map(by_row));

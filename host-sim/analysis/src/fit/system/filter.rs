@@ -24,9 +24,13 @@ impl Plan<'_> {
         let mut errors = vec![0.0; self.readings.len()];
         self.run(parameters, |motion, place| {
             let reading = &self.readings[place];
-            let error = self.model.measured[reading.column].difference(motion.predict(0, reading), reading.value);
+            let error = self.model.measured[reading.column]
+                .difference(motion.predict(0, reading), reading.value);
             if let Some(gains) = gains {
-                let moves = motion.paths[0].state.iter_mut().zip(gains.corrections.column(place).data.into_slice());
+                let moves = motion.paths[0]
+                    .state
+                    .iter_mut()
+                    .zip(gains.corrections.column(place).data.into_slice());
                 moves.for_each(|(value, gain)| *value -= gain * error);
             }
             errors[place] = error;
@@ -36,14 +40,23 @@ impl Plan<'_> {
     }
 
     /// Those of a filter that forgets at about `rate` in 1/s, given the deviation of each column's noise.
-    pub(super) fn gains(&self, parameters: &[f64], rate: f64, noises: &[f64], earlier: Option<&Gains>) -> Option<Gains> {
+    pub(super) fn gains(
+        &self,
+        parameters: &[f64],
+        rate: f64,
+        noises: &[f64],
+        earlier: Option<&Gains>,
+    ) -> Option<Gains> {
         let model = self.model;
         let sizes = match earlier {
             Some(earlier) => sizes(model, &earlier.slopes),
             None => sizes(model, &self.first_slopes(parameters)),
         };
         let (count, columns) = (sizes.len(), model.measured.len());
-        let shares = noises.iter().zip(&model.measured).map(|(noise, it)| noise / it.spread);
+        let shares = noises
+            .iter()
+            .zip(&model.measured)
+            .map(|(noise, it)| noise / it.spread);
         let doubts = (&sizes * shares.fold(f64::MAX, f64::min)).map(|size| size * size);
         let gap = model.span() * columns as f64 / self.readings.len() as f64;
         let mut gains = Gains {
@@ -71,7 +84,8 @@ impl Plan<'_> {
                 if gains.growth < 1e12 {
                     stray = &flow * &stray + &sizes * (passed / model.span());
                     let shares = stray.iter().zip(&sizes).filter(|it| *it.1 > 0.0);
-                    gains.growth = shares.fold(gains.growth, |most, (it, size)| most.max(it.abs() / size));
+                    gains.growth =
+                        shares.fold(gains.growth, |most, (it, size)| most.max(it.abs() / size));
                 }
             }
             then = motion.now;
@@ -81,12 +95,14 @@ impl Plan<'_> {
                 let variance = slopes.dot(&shared).max(0.0) + noise * noise;
                 covariance.ger(-1.0 / variance, &shared, &shared, 1.0);
                 let gain = shared / variance;
-                (motion.paths[0].state.iter_mut().zip(&gain)).for_each(|(value, gain)| *value -= gain * error);
+                (motion.paths[0].state.iter_mut().zip(&gain))
+                    .for_each(|(value, gain)| *value -= gain * error);
                 gains.corrections.set_column(place, &gain);
                 gains.weights[place] = noise / variance.sqrt();
             }
             counts[reading.column] += 1.0;
-            (gains.slopes.row_mut(reading.column).iter_mut().zip(&slopes)).for_each(|(sum, it)| *sum += it * it);
+            (gains.slopes.row_mut(reading.column).iter_mut().zip(&slopes))
+                .for_each(|(sum, it)| *sum += it * it);
             nudges = branch(motion, &sizes);
             (error.is_finite() && covariance.sum().is_finite()).then_some(())
         })?;
@@ -97,11 +113,20 @@ impl Plan<'_> {
     }
 
     /// A reading's error, and its derivative by each state.
-    fn slopes(&self, motion: &mut Motion, place: usize, sizes: &DVector<f64>) -> (f64, DVector<f64>) {
+    fn slopes(
+        &self,
+        motion: &mut Motion,
+        place: usize,
+        sizes: &DVector<f64>,
+    ) -> (f64, DVector<f64>) {
         let reading = &self.readings[place];
-        let (column, own) = (&self.model.measured[reading.column], motion.predict(0, reading));
+        let (column, own) = (
+            &self.model.measured[reading.column],
+            motion.predict(0, reading),
+        );
         let nudges = branch(motion, sizes).into_iter().zip(1..);
-        let slopes = nudges.map(|(nudge, path)| column.difference(motion.predict(path, reading), own) / nudge);
+        let slopes = nudges
+            .map(|(nudge, path)| column.difference(motion.predict(path, reading), own) / nudge);
         let slopes = DVector::from_vec(slopes.collect());
         (column.difference(own, reading.value), slopes)
     }
@@ -130,7 +155,11 @@ fn branch(motion: &mut Motion, sizes: &DVector<f64>) -> Vec<f64> {
     let (own, others) = motion.paths.split_at_mut(1);
     let nudge = |(at, path): (usize, &mut super::stepper::Stepper)| {
         // Large enough to step over the chatter of dry friction.
-        let nudge = if sizes[at] > 0.0 { 2e-3 * sizes[at] } else { 1e-4 * own[0].peaks[at] + 1e-9 };
+        let nudge = if sizes[at] > 0.0 {
+            2e-3 * sizes[at]
+        } else {
+            1e-4 * own[0].peaks[at] + 1e-9
+        };
         path.state.clone_from(&own[0].state);
         path.state[at] += nudge;
         nudge
@@ -141,11 +170,21 @@ fn branch(motion: &mut Motion, sizes: &DVector<f64>) -> Vec<f64> {
 /// How far each state seems to move, from the column that shows it most plainly. It is zero for a hidden
 /// one, which is then corrected only through the others.
 fn sizes(model: &Model, slopes: &DMatrix<f64>) -> DVector<f64> {
-    let reads = |name| model.truth(name).map_or(Vec::new(), |id| model.instance.reads(id));
+    let reads = |name| {
+        model
+            .truth(name)
+            .map_or(Vec::new(), |id| model.instance.reads(id))
+    };
     let reads = Vec::from_iter(model.measured.iter().map(|it| reads(it.name)));
     let seen = |(at, state): (usize, &usize)| {
-        let columns = (0..reads.len()).filter(|&it| reads[it].contains(state) && slopes[(it, at)].is_normal());
-        let plainest = columns.min_by_key(|&it| reads[it].iter().filter(|it| model.states.contains(it)).count())?;
+        let columns = (0..reads.len())
+            .filter(|&it| reads[it].contains(state) && slopes[(it, at)].is_normal());
+        let plainest = columns.min_by_key(|&it| {
+            reads[it]
+                .iter()
+                .filter(|it| model.states.contains(it))
+                .count()
+        })?;
         let column = &model.measured[plainest];
         Some((column.spread / slopes[(plainest, at)], column.pace))
     };
@@ -153,8 +192,12 @@ fn sizes(model: &Model, slopes: &DMatrix<f64>) -> DVector<f64> {
     let of = |name: usize| seen[model.states.iter().position(|&it| it == name)?];
     let size = |&state: &usize| {
         let mut coordinates = model.instance.coordinates.iter();
-        let position = coordinates.find(|it| it.velocity == Some(state)).and_then(|it| of(it.position));
-        let speed = position.map(|(size, pace)| size / pace).filter(|it| it.is_finite());
+        let position = coordinates
+            .find(|it| it.velocity == Some(state))
+            .and_then(|it| of(it.position));
+        let speed = position
+            .map(|(size, pace)| size / pace)
+            .filter(|it| it.is_finite());
         of(state).map(|it| it.0).or(speed).unwrap_or(0.0)
     };
     DVector::from_vec(model.states.iter().map(size).collect())

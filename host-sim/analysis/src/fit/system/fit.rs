@@ -54,7 +54,12 @@ impl Model {
 }
 
 impl<'a> Fit<'a> {
-    pub(super) fn new(model: &'a Model, readings: Vec<Reading>, parameters: Vec<f64>, free: &[usize]) -> Self {
+    pub(super) fn new(
+        model: &'a Model,
+        readings: Vec<Reading>,
+        parameters: Vec<f64>,
+        free: &[usize],
+    ) -> Self {
         let scale = |value: &f64| if *value == 0.0 { 1.0 } else { value.abs() };
         let dt = model.settings.number("dt").max(1e-6 * model.span());
         Self {
@@ -66,7 +71,12 @@ impl<'a> Fit<'a> {
             steering: 0.0,
             gains: None,
             // At first the misfit matters more than the noise.
-            noises: Vec::from_iter(model.measured.iter().map(|it| it.roughness.clamp(0.01 * it.spread, it.spread))),
+            noises: Vec::from_iter(
+                model
+                    .measured
+                    .iter()
+                    .map(|it| it.roughness.clamp(0.01 * it.spread, it.spread)),
+            ),
             errors: Vec::new(),
             deviance: f64::INFINITY,
             accuracy: Accuracy {
@@ -77,7 +87,12 @@ impl<'a> Fit<'a> {
     }
 
     pub(super) fn plan(&self) -> Option<Plan<'a>> {
-        Plan::new(self.model, self.readings.clone(), &self.parameters, self.accuracy)
+        Plan::new(
+            self.model,
+            self.readings.clone(),
+            &self.parameters,
+            self.accuracy,
+        )
     }
 
     /// The places of the readings that are no glitches.
@@ -86,11 +101,14 @@ impl<'a> Fit<'a> {
     }
 
     pub(super) fn used_of(&self, column: usize) -> impl Iterator<Item = usize> {
-        self.used().filter(move |&place| self.readings[place].column == column)
+        self.used()
+            .filter(move |&place| self.readings[place].column == column)
     }
 
     pub(super) fn errors_of(&self, column: usize) -> Vec<f64> {
-        self.used_of(column).map(|place| self.errors[place]).collect()
+        self.used_of(column)
+            .map(|place| self.errors[place])
+            .collect()
     }
 
     /// A column's RMS error, as a share of its spread.
@@ -101,7 +119,10 @@ impl<'a> Fit<'a> {
     /// Likewise, for the part of the error that lasts from one row to the next, if that is more than chance.
     pub(super) fn pattern(&self, column: usize) -> f64 {
         let errors = self.errors_of(column);
-        let (whole, changes) = (root_mean_square(&errors), root_mean_square(&step_sizes(&errors)));
+        let (whole, changes) = (
+            root_mean_square(&errors),
+            root_mean_square(&step_sizes(&errors)),
+        );
         let correlation = 1.0 - (changes / whole).powi(2) / 2.0;
         match correlation > 4.0 / (errors.len() as f64).sqrt() {
             true => correlation.sqrt() * self.unexplained(column),
@@ -111,7 +132,9 @@ impl<'a> Fit<'a> {
 
     /// The most that any column has of a `measure`.
     pub(super) fn worst(&self, measure: fn(&Self, usize) -> f64) -> f64 {
-        (0..self.noises.len()).map(|column| measure(self, column)).fold(0.0, f64::max)
+        (0..self.noises.len())
+            .map(|column| measure(self, column))
+            .fold(0.0, f64::max)
     }
 
     /// The used readings that share a noise: each column's, but the scarce ones together and last.
@@ -147,14 +170,21 @@ impl<'a> Fit<'a> {
             sensors.any(|it| model.faults(it.0)[1] == Some(names[model.unknowns[at]].value))
         };
         let delays = self.free.iter().copied().filter(is_delay).collect();
-        Problem::of(|parameters| self.residuals(plan, parameters), self.scales.clone(), delays)
+        Problem::of(
+            |parameters| self.residuals(plan, parameters),
+            self.scales.clone(),
+            delays,
+        )
     }
 
     /// The residuals, and their derivatives by the free parameters in units of their scales.
     pub(super) fn linearised(&self) -> Option<(DVector<f64>, DMatrix<f64>)> {
         let plan = self.plan()?;
         let problem = self.problem(&plan);
-        Some((problem.residuals(&self.parameters)?, problem.jacobian(&self.parameters, &self.free)?))
+        Some((
+            problem.residuals(&self.parameters)?,
+            problem.jacobian(&self.parameters, &self.free)?,
+        ))
     }
 
     /// Sets the errors and the deviance. Returns the noise that they show in each column.
@@ -163,9 +193,15 @@ impl<'a> Fit<'a> {
         let spread = |place: usize| self.model.measured[self.readings[place].column].spread;
         let (mut noises, mut deviance, mut most) = (self.noises.clone(), 0.0, LEAST_NOISE);
         for group in self.groups() {
-            let shares = group.iter().map(|&at| self.errors[at] * self.weight(at) / spread(at));
+            let shares = group
+                .iter()
+                .map(|&at| self.errors[at] * self.weight(at) / spread(at));
             // A few values can be met exactly, so they are never trusted more than the rest.
-            let least = if group.len() < SCARCE { most } else { LEAST_NOISE };
+            let least = if group.len() < SCARCE {
+                most
+            } else {
+                LEAST_NOISE
+            };
             let share = root_mean_square(&Vec::from_iter(shares)).max(least);
             most = most.max(share);
             for &place in &group {
@@ -184,7 +220,15 @@ impl<'a> Fit<'a> {
         for _ in 0..MOST_ROUNDS {
             let plan = self.plan()?;
             self.gains = match self.steering > 0.0 {
-                true => Some(plan.gains(&self.parameters, self.steering, &self.noises, self.gains.as_deref())?.into()),
+                true => Some(
+                    plan.gains(
+                        &self.parameters,
+                        self.steering,
+                        &self.noises,
+                        self.gains.as_deref(),
+                    )?
+                    .into(),
+                ),
                 false => None,
             };
             self.measure(&plan)?;
@@ -192,14 +236,20 @@ impl<'a> Fit<'a> {
             let size = spreads.map(|it| (self.model.measured[it].spread / self.noises[it]).powi(2));
             let (size, mut scales) = (size.sum::<f64>().sqrt(), self.scales.clone());
             let residuals = |parameters: &[f64]| self.residuals(&plan, parameters);
-            scales::adjust(&mut scales, &residuals, (&self.parameters, &self.free), size)?;
+            scales::adjust(
+                &mut scales,
+                &residuals,
+                (&self.parameters, &self.free),
+                size,
+            )?;
             self.scales = scales;
-            if !self.free.is_empty() {
-                let found = self.problem(&plan).solve(&self.parameters, &self.free)?;
-                self.parameters = found;
-            }
+            let found = self.problem(&plan).solve(&self.parameters, &self.free)?;
+            self.parameters = found;
             let (before, noises) = (self.deviance, self.measure(&plan)?);
-            let shifts = noises.iter().zip(&self.noises).map(|(new, old)| (new / old).ln());
+            let shifts = noises
+                .iter()
+                .zip(&self.noises)
+                .map(|(new, old)| (new / old).ln());
             let (least, most) = crate::statistics::extremes(shifts);
             if reweighs {
                 self.noises = noises;
@@ -214,7 +264,9 @@ impl<'a> Fit<'a> {
     /// The closest fit from here, with each column weighted by its own noise.
     pub(super) fn polish(&mut self) -> Option<()> {
         let shares = (0..self.noises.len()).filter(|_| self.errors.len() == self.readings.len());
-        let least = shares.map(|column| self.unexplained(column)).reduce(f64::min);
+        let least = shares
+            .map(|column| self.unexplained(column))
+            .reduce(f64::min);
         let tolerance = least.map_or(1e-9, |share| (1e-6 * share).clamp(1e-10, 1e-8));
         self.accuracy.tolerance = self.accuracy.tolerance.min(tolerance);
         self.improve(0.5, true)
@@ -228,11 +280,14 @@ impl<'a> Fit<'a> {
             let column = &self.model.measured[readings[0].column];
             let distances = Vec::from_iter(errors.by_ref().take(readings.len()).map(|it| it.abs()));
             // A sensor at rest on one count shows no noise, but errs by up to half a count.
-            let counts = step_sizes(&column.values).into_iter().filter(|&it| it > 0.0);
+            let counts = step_sizes(&column.values)
+                .into_iter()
+                .filter(|&it| it > 0.0);
             let least = (counts.fold(column.spread, f64::min) / 4.0).max(1e-3 * column.spread);
             let is_far = glitches(&distances, least);
             let runs = is_far.chunk_by(|a, b| a == b);
-            let found = runs.flat_map(|run| run.iter().map(|&is_far| is_far && run.len() <= LONGEST));
+            let found =
+                runs.flat_map(|run| run.iter().map(|&is_far| is_far && run.len() <= LONGEST));
             for (reading, is_glitch) in readings.iter_mut().zip(found) {
                 is_changed |= std::mem::replace(&mut reading.is_glitch, is_glitch) != is_glitch;
             }

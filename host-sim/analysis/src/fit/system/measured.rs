@@ -32,15 +32,28 @@ pub(super) struct Measured {
 
 impl Measured {
     /// `None` if it has no value from the `first` row on.
-    pub(super) fn new(name: usize, is_angle: bool, logged: &Logged, times: &[f64], first: usize) -> Option<Self> {
+    pub(super) fn new(
+        name: usize,
+        is_angle: bool,
+        logged: &Logged,
+        times: &[f64],
+        first: usize,
+    ) -> Option<Self> {
         let rows = Vec::from_iter((first..times.len()).filter(|&row| !logged.values[row].is_nan()));
         let times = Vec::from_iter(rows.iter().map(|&row| times[row]));
         let span = times.last()? - times[0];
         let mut values = Vec::from_iter(rows.iter().map(|&row| logged.values[row]));
         let is_scarce = rows.len() < SCARCE;
         let wraps = !is_scarce && seems_to_wrap(&values, is_angle) && unwrap(&mut values, TAU) > 0;
-        let samples = Samples { times, values: vec![values.clone()] };
-        let is_spike = if is_scarce { vec![false; rows.len()] } else { spikes(&samples).1 };
+        let samples = Samples {
+            times,
+            values: vec![values.clone()],
+        };
+        let is_spike = if is_scarce {
+            vec![false; rows.len()]
+        } else {
+            spikes(&samples).1
+        };
 
         let calm = values.iter().zip(&is_spike).filter(|it| !it.1);
         let mut calm = Vec::from_iter(calm.map(|it| *it.0));
@@ -58,7 +71,9 @@ impl Measured {
             false if wraps => deviation.min(PI / 3f64.sqrt()),
             false => deviation,
         };
-        let bends = calm.array_windows().map(|[a, b, c, d]| (a - d + 3.0 * (c - b)).abs());
+        let bends = calm
+            .array_windows()
+            .map(|[a, b, c, d]| (a - d + 3.0 * (c - b)).abs());
         // Four fifths lie within 1.28 deviations, and a third difference has 20 times the variance.
         let roughness = quantile(&mut Vec::from_iter(bends), 0.8) / 1.28 / 20f64.sqrt();
         let has_moved = |&lag: &usize| {

@@ -40,9 +40,20 @@ impl Unknowns {
     }
 
     /// `settings` are those of an equation file. If it fails, it first tells how the log was read.
-    pub fn fit(&self, settings: &Settings, data: &Path, reading: &Options, all_rows: bool) -> Result<Report<(), ()>, Error> {
+    pub fn fit(
+        &self,
+        settings: &Settings,
+        data: &Path,
+        reading: &Options,
+        all_rows: bool,
+    ) -> Result<Report<(), ()>, Error> {
         let mut remarks = Remarks::default();
-        let model = Model::new(settings, [&self.free, &self.column], (data, reading), &mut remarks);
+        let model = Model::new(
+            settings,
+            [&self.free, &self.column],
+            (data, reading),
+            &mut remarks,
+        );
         let report = model.and_then(|model| {
             let settled = settle::settle(&model, all_rows, &mut remarks)?;
             outcome::report(&settled, &mut remarks)
@@ -60,13 +71,16 @@ impl Report<(), ()> {
         let (warnings, mut changes) = (self.remarks.warnings.clone(), Vec::new());
         for estimate in &self.estimates {
             let text = settings.set_rounded(estimate.name, estimate.value, 7);
-            let text = text.map_err(|error| Error::Failed(format!("nothing was saved: {error}")))?;
+            let text =
+                text.map_err(|error| Error::Failed(format!("nothing was saved: {error}")))?;
             changes.push(format!("{}={text}", estimate.name));
         }
         let name = settings.scenario().name;
-        self.remarks.note(format!("saved {name} with {}", changes.join(" ")));
+        self.remarks
+            .note(format!("saved {name} with {}", changes.join(" ")));
         if let Err(error) = Run::start(&settings) {
-            self.remarks.warn(format!("edit the saved file before running it: {error}"));
+            self.remarks
+                .warn(format!("edit the saved file before running it: {error}"));
         }
         Ok(with_warnings(&settings.to_toml(), &warnings))
     }

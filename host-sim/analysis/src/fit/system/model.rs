@@ -44,21 +44,35 @@ fn refuse<T>(message: String) -> Result<T, Error> {
 }
 
 /// The name that `option` gives, which must have one of these `roles`.
-fn find(system: &System, option: &str, text: &str, roles: &[Role], kinds: &str) -> Result<usize, Error> {
+fn find(
+    system: &System,
+    option: &str,
+    text: &str,
+    roles: &[Role],
+    kinds: &str,
+) -> Result<usize, Error> {
     let key = with_dots(text.trim());
     let mut names = system.with_role(roles);
-    names.find(|&name| system.names[name].text == key).ok_or_else(|| {
-        let known = system.with_role(roles).map(|name| system.names[name].text.as_str());
-        let hint = suggestion(&key, &Vec::from_iter(known));
-        Error::Input(format!("{option} {} is not {kinds}; {hint}", quoted(text)))
-    })
+    names
+        .find(|&name| system.names[name].text == key)
+        .ok_or_else(|| {
+            let known = system
+                .with_role(roles)
+                .map(|name| system.names[name].text.as_str());
+            let hint = suggestion(&key, &Vec::from_iter(known));
+            Error::Input(format!("{option} {} is not {kinds}; {hint}", quoted(text)))
+        })
 }
 
 fn free_names(system: &System, texts: &[String]) -> Result<Vec<usize>, Error> {
     if texts.is_empty() {
-        let known = system.with_role(&FREE).map(|name| system.names[name].text.as_str());
+        let known = system
+            .with_role(&FREE)
+            .map(|name| system.names[name].text.as_str());
         let known = Vec::from_iter(known).join(", ");
-        return refuse(format!("say what to fit with --free A,B; choose from {known}"));
+        return refuse(format!(
+            "say what to fit with --free A,B; choose from {known}"
+        ));
     }
     let mut free = Vec::new();
     for text in texts {
@@ -76,12 +90,18 @@ fn read(
     (data, reading): (&Path, &Options),
 ) -> Result<(Log, Vec<(usize, bool)>), Error> {
     use Role::*;
-    let roles = [Parameter, Input, State, Velocity, Highest, Sensor, Definition, Control];
-    let is_sought = |name: &usize| free.contains(name) && !STATES.contains(&system.names[*name].role);
+    let roles = [
+        Parameter, Input, State, Velocity, Highest, Sensor, Definition, Control,
+    ];
+    let is_sought =
+        |name: &usize| free.contains(name) && !STATES.contains(&system.names[*name].role);
     let mut stated = Vec::<(usize, &str)>::new();
     for tie in ties {
         let Some((text, column)) = tie.split_once('=') else {
-            return refuse(format!("--column needs NAME=COL, but is given {}", quoted(tie)));
+            return refuse(format!(
+                "--column needs NAME=COL, but is given {}",
+                quoted(tie)
+            ));
         };
         let name = find(system, "--column", text, &roles, "a name in the equations")?;
         if is_sought(&name) {
@@ -105,13 +125,20 @@ fn read(
 }
 
 fn sensor(system: &System, name: usize) -> Option<&Sensor<Id>> {
-    system.sensors.iter().find(|it| it.0 == name).map(|it| &it.1)
+    system
+        .sensors
+        .iter()
+        .find(|it| it.0 == name)
+        .map(|it| &it.1)
 }
 
 /// With these parameters as symbols. A guess of zero that leaves no equations, as for a mass, becomes 1.
 fn instance(settings: &Settings, free: &[usize], symbols: Vec<usize>) -> Result<Instance, Error> {
     let plain = settings.instance().or_else(|error| {
-        let (mut other, names) = (settings.clone(), settings.system().map_or(&[][..], |it| &it.names));
+        let (mut other, names) = (
+            settings.clone(),
+            settings.system().map_or(&[][..], |it| &it.names),
+        );
         for key in symbols.iter().chain(free).map(|&name| &names[name].text) {
             if settings.find(key) == Some(0.0) {
                 other.set_number(key, 1.0)?;
@@ -141,9 +168,16 @@ impl Model {
             events.extend(name.map(|name| ((event.time / dt).round() * dt, name, event.value)));
         }
         events.retain(|event| event.0 <= log.times[log.times.len() - 1]);
-        let is_input = |name: &usize| matches!(system.names[*name].role, Role::Parameter | Role::Input);
-        let varying = tied.iter().map(|it| it.0).chain(events.iter().map(|it| it.1));
-        let symbols = varying.chain(free.iter().copied()).filter(is_input).collect();
+        let is_input =
+            |name: &usize| matches!(system.names[*name].role, Role::Parameter | Role::Input);
+        let varying = tied
+            .iter()
+            .map(|it| it.0)
+            .chain(events.iter().map(|it| it.1));
+        let symbols = varying
+            .chain(free.iter().copied())
+            .filter(is_input)
+            .collect();
         let mut steps = step_sizes(&log.times);
         steps.retain(|&step| step > 0.0);
         let mut model = Self {
@@ -218,32 +252,57 @@ impl Model {
 
     /// Whether there are enough values to follow the motion by.
     pub(super) fn is_dense(&self) -> bool {
-        self.measured.iter().any(|it| it.rows.len() >= SCARCE) && self.count() >= 3 * self.asked && self.gap > 0.0
+        self.measured.iter().any(|it| it.rows.len() >= SCARCE)
+            && self.count() >= 3 * self.asked
+            && self.gap > 0.0
     }
 
     /// The controller, with these `values` of the names.
     pub(super) fn law(&self, values: &[f64]) -> Result<Law, Error> {
-        let changed = self.drives.iter().map(|it| it.0).chain(self.events.iter().map(|it| it.1));
-        let instance = Instance::new(Arc::clone(&self.instance.system), values.into(), changed.collect())?;
+        let changed = self
+            .drives
+            .iter()
+            .map(|it| it.0)
+            .chain(self.events.iter().map(|it| it.1));
+        let instance = Instance::new(
+            Arc::clone(&self.instance.system),
+            values.into(),
+            changed.collect(),
+        )?;
         Law::new(&instance, &self.settings)
     }
 
     /// Parts the columns into drives and measurements. Each has its name, and whether `--column` gave it.
-    fn sort_columns(&mut self, columns: Vec<((usize, bool), Logged)>, remarks: &mut Remarks) -> Result<(), Error> {
+    fn sort_columns(
+        &mut self,
+        columns: Vec<((usize, bool), Logged)>,
+        remarks: &mut Remarks,
+    ) -> Result<(), Error> {
         let system = Arc::clone(&self.instance.system);
         let is_output = |name: &usize| system.outputs.iter().flatten().any(|it| it == name);
         let mut read = self.instance.causes();
         for &((name, _), _) in &columns {
-            read.extend(self.truth(name).map_or(Vec::new(), |id| self.instance.reads(id)));
+            read.extend(
+                self.truth(name)
+                    .map_or(Vec::new(), |id| self.instance.reads(id)),
+            );
             read.extend(system.reads(&Vec::from_iter(self.faults(name).into_iter().flatten())));
         }
-        read.extend(system.reads(&Vec::from_iter(self.states.iter().flat_map(|&it| self.start(it)))));
+        read.extend(system.reads(&Vec::from_iter(
+            self.states.iter().flat_map(|&it| self.start(it)),
+        )));
         let in_law = system.controller_reads();
         // A gain shows only if the controller runs, and then its logged output is a measurement.
-        let is_gain = |name: &usize| in_law.contains(name) && !read.contains(name) && !self.states.contains(name);
-        let is_inner = |it: &((usize, bool), Logged)| self.role(it.0.0) == Role::Control && !is_output(&it.0.0);
-        let is_fitted = self.unknowns.iter().any(is_gain) || columns.iter().any(|it| it.0.1 && is_inner(it));
-        let is_unlogged = |name: &&usize| is_output(name) && !columns.iter().any(|it| it.0.0 == **name);
+        let is_gain = |name: &usize| {
+            in_law.contains(name) && !read.contains(name) && !self.states.contains(name)
+        };
+        let is_inner = |it: &((usize, bool), Logged)| {
+            self.role(it.0.0) == Role::Control && !is_output(&it.0.0)
+        };
+        let is_fitted =
+            self.unknowns.iter().any(is_gain) || columns.iter().any(|it| it.0.1 && is_inner(it));
+        let is_unlogged =
+            |name: &&usize| is_output(name) && !columns.iter().any(|it| it.0.0 == **name);
         let unlogged = read.iter().find(is_unlogged);
         self.is_closed = is_fitted || unlogged.is_some();
         if let Some(&name) = unlogged {
@@ -268,20 +327,35 @@ impl Model {
         let mut first = 0;
         for (name, logged) in &self.drives {
             let Some(row) = logged.values.iter().position(|value| !value.is_nan()) else {
-                return refuse(format!("{} has no value within --from and --to", logged.source));
+                return refuse(format!(
+                    "{} has no value within --from and --to",
+                    logged.source
+                ));
             };
             first = first.max(row);
-            remarks.note(format!("{} is driven by {}", quoted(self.text(*name)), logged.source));
+            remarks.note(format!(
+                "{} is driven by {}",
+                quoted(self.text(*name)),
+                logged.source
+            ));
         }
         (remarks.notes).extend(left_out(&self.lines[..first], "an input has no value yet"));
         self.origin = self.times[first];
         for (name, logged) in measured {
-            let is_angle = system.names[name].unit == Unit::ANGLE || matches!(&*logged.symbol, "rad" | "deg");
+            let is_angle =
+                system.names[name].unit == Unit::ANGLE || matches!(&*logged.symbol, "rad" | "deg");
             let Some(column) = Measured::new(name, is_angle, &logged, &self.times, first) else {
-                return refuse(format!("{} has no value in the rows that are used", logged.source));
+                return refuse(format!(
+                    "{} has no value in the rows that are used",
+                    logged.source
+                ));
             };
             let wraps = if column.wraps { ", which wraps" } else { "" };
-            remarks.note(format!("{} is fitted to {}{wraps}", quoted(self.text(name)), logged.source));
+            remarks.note(format!(
+                "{} is fitted to {}{wraps}",
+                quoted(self.text(name)),
+                logged.source
+            ));
             self.measured.push(column);
         }
         self.drop_constants(remarks)
@@ -291,9 +365,14 @@ impl Model {
     fn drop_constants(&mut self, remarks: &mut Remarks) -> Result<(), Error> {
         let is_dead = |it: &mut Measured| it.is_constant && it.rows.len() >= SCARCE;
         for dead in Vec::from_iter(self.measured.extract_if(.., is_dead)) {
-            let (name, value) = (quoted(self.text(dead.name)), brief(dead.values[0] / dead.size));
+            let (name, value) = (
+                quoted(self.text(dead.name)),
+                brief(dead.values[0] / dead.size),
+            );
             if self.measured.is_empty() {
-                return Err(Error::Failed(format!("no fit: {name} is constant, at {value}; see --column")));
+                return Err(Error::Failed(format!(
+                    "no fit: {name} is constant, at {value}; see --column"
+                )));
             }
             remarks.note(format!("left out {name}, which is constant, at {value}"));
         }
@@ -314,7 +393,8 @@ impl Model {
             let reads = self.system().reads(self.start(*state).as_slice());
             asked.contains(state) || reads.iter().any(|name| asked.contains(name))
         };
-        let (sought, given): (Vec<_>, Vec<_>) = self.states.iter().copied().partition(|it| follows(it));
+        let (sought, given): (Vec<_>, Vec<_>) =
+            self.states.iter().copied().partition(|it| follows(it));
         // How late a log may begin, and still be on the file's clock.
         let reach = match self.is_dense() {
             false if self.span() == 0.0 => f64::MAX,
@@ -326,7 +406,10 @@ impl Model {
             self.origin = 0.0;
         }
         if self.origin != 0.0 && !self.states.is_empty() {
-            remarks.note(format!("the states start at the first row, at {} s", self.origin));
+            remarks.note(format!(
+                "the states start at the first row, at {} s",
+                self.origin
+            ));
         }
         if self.gap == 0.0 {
             self.gap = self.span();
@@ -340,10 +423,17 @@ impl Model {
     fn tell_of_drives(&self, remarks: &mut Remarks) {
         for &(time, name, value) in self.events.iter().take(6) {
             let (name, [time, value]) = (quoted(self.text(name)), [time, value].map(brief));
-            remarks.note(format!("the file's event sets {name} to {value} at {time} s"));
+            remarks.note(format!(
+                "the file's event sets {name} to {value} at {time} s"
+            ));
         }
         let mut read = self.instance.causes();
-        read.extend(self.system().controller_reads().iter().filter(|_| self.is_closed));
+        read.extend(
+            self.system()
+                .controller_reads()
+                .iter()
+                .filter(|_| self.is_closed),
+        );
         for name in self.system().with_role(&[Role::Input]) {
             let is_given = self.drives.iter().any(|it| it.0 == name)
                 || self.events.iter().any(|it| it.1 == name)

@@ -52,7 +52,8 @@ impl Model {
 
     /// The offset and the delay of a name.
     fn fault_sizes(&self, name: usize, values: &[f64]) -> Option<[f64; 2]> {
-        let size = |id: Option<Id>| id.map_or(Some(0.0), |id| self.system().evaluate(id, values).ok());
+        let size =
+            |id: Option<Id>| id.map_or(Some(0.0), |id| self.system().evaluate(id, values).ok());
         let [offset, delay] = self.faults(name).map(size);
         Some([offset?, delay?])
     }
@@ -60,11 +61,21 @@ impl Model {
 
 impl<'a> Plan<'a> {
     /// For the delays that these `parameters` give. It is good to first order for others.
-    pub(super) fn new(model: &'a Model, readings: Vec<Reading>, parameters: &[f64], accuracy: Accuracy) -> Option<Self> {
+    pub(super) fn new(
+        model: &'a Model,
+        readings: Vec<Reading>,
+        parameters: &[f64],
+        accuracy: Accuracy,
+    ) -> Option<Self> {
         let (values, dt) = (model.values(parameters)?, model.settings.number("dt"));
         // At one time: inputs change, sensors read, the controller's outputs change, and the rest is read.
         let mut actions = Vec::new();
-        actions.extend(model.events.iter().map(|&(time, name, value)| (time, 0, Action::Set(name, value))));
+        actions.extend(
+            model
+                .events
+                .iter()
+                .map(|&(time, name, value)| (time, 0, Action::Set(name, value))),
+        );
         for (name, logged) in &model.drives {
             let (turn, mut last) = (3 * u8::from(model.role(*name) == Role::Control), f64::NAN);
             for (&time, &value) in model.times.iter().zip(&logged.values) {
@@ -75,17 +86,29 @@ impl<'a> Plan<'a> {
         }
         if model.is_closed {
             let steps = 0..=(model.span() / dt + 1e-6) as u32;
-            actions.extend(steps.map(|step| (model.origin + f64::from(step) * dt, 2, Action::Control)));
+            actions.extend(
+                steps.map(|step| (model.origin + f64::from(step) * dt, 2, Action::Control)),
+            );
         }
-        let faults = model.measured.iter().map(|it| model.fault_sizes(it.name, &values));
+        let faults = model
+            .measured
+            .iter()
+            .map(|it| model.fault_sizes(it.name, &values));
         let faults = faults.collect::<Option<Vec<_>>>()?;
         for (place, reading) in readings.iter().enumerate() {
             let is_sensor = model.role(model.measured[reading.column].name) == Role::Sensor;
             let time = reading.time - faults[reading.column][1].max(0.0);
             actions.push((time, if is_sensor { 1 } else { 4 }, Action::Read(place)));
         }
-        let instant = 1e-6 * if model.is_closed { dt.min(model.gap) } else { model.gap };
-        actions.iter_mut().for_each(|it| it.0 = (it.0 - model.origin).max(0.0));
+        let instant = 1e-6
+            * if model.is_closed {
+                dt.min(model.gap)
+            } else {
+                model.gap
+            };
+        actions
+            .iter_mut()
+            .for_each(|it| it.0 = (it.0 - model.origin).max(0.0));
         actions.sort_by_key(|it| ((it.0 / instant).round() as u64, it.1));
         Some(Self {
             model,
@@ -119,7 +142,11 @@ impl<'a> Plan<'a> {
             paths: vec![Stepper::new(start, self.accuracy)],
             now: 0.0,
             rates: model.instance.rates(),
-            senses: model.measured.iter().map(|it| senses(it.name)).collect::<Option<_>>()?,
+            senses: model
+                .measured
+                .iter()
+                .map(|it| senses(it.name))
+                .collect::<Option<_>>()?,
             values,
         };
         for &(time, action) in &self.actions {
@@ -149,11 +176,19 @@ impl Sense {
     fn new(model: &Model, name: usize, values: &[f64]) -> Option<Self> {
         let [offset, delay] = model.fault_sizes(name, values)?;
         let truth = model.truth(name).map(|id| model.instance.tape([id]));
-        Some(Self { name, truth, offset, delay })
+        Some(Self {
+            name,
+            truth,
+            offset,
+            delay,
+        })
     }
 
     fn of(&mut self, values: &[f64]) -> f64 {
-        let truth = self.truth.as_mut().and_then(|it| it.evaluate(values).next());
+        let truth = self
+            .truth
+            .as_mut()
+            .and_then(|it| it.evaluate(values).next());
         truth.unwrap_or(values[self.name]) + self.offset
     }
 }
@@ -179,7 +214,9 @@ impl Control {
         }
         let logged = Vec::from_iter(model.drives.iter().map(|it| (it.0, values[it.0])));
         self.law.update(values);
-        logged.into_iter().for_each(|(name, value)| values[name] = value);
+        logged
+            .into_iter()
+            .for_each(|(name, value)| values[name] = value);
     }
 }
 
@@ -230,7 +267,8 @@ impl Motion<'_> {
             let (rates, shift) = (self.rates.evaluate(&self.values), wanted - self.now);
             let rates = Vec::from_iter(rates);
             self.values[0] += shift;
-            (model.states.iter().zip(rates)).for_each(|(&name, rate)| self.values[name] += shift * rate);
+            (model.states.iter().zip(rates))
+                .for_each(|(&name, rate)| self.values[name] += shift * rate);
         }
         sense.of(&self.values)
     }

@@ -19,7 +19,12 @@ pub(super) fn report(settled: &Settled, remarks: &mut Remarks) -> Result<Report<
     review(settled, remarks)?;
     let estimates = estimates(settled, remarks);
     let lines = |is_glitch: bool| {
-        let mut rows = Vec::from_iter(fit.readings.iter().filter(|it| it.is_glitch == is_glitch).map(|it| it.row));
+        let mut rows = Vec::from_iter(
+            fit.readings
+                .iter()
+                .filter(|it| it.is_glitch == is_glitch)
+                .map(|it| it.row),
+        );
         rows.sort_unstable();
         rows.dedup();
         rows
@@ -32,14 +37,26 @@ pub(super) fn report(settled: &Settled, remarks: &mut Remarks) -> Result<Report<
         glitch_lines: lines(true).iter().map(|&row| model.lines[row]).collect(),
     };
     tell_of_glitches(&rows.glitch_lines, rows.count, remarks);
-    let misfits = model.measured.iter().enumerate().map(|(column, it)| Misfit {
-        name: model.text(it.name).into(),
-        rms: root_mean_square(&fit.errors_of(column)) / it.size,
-        unit: it.symbol.clone(),
-    });
+    let misfits = model
+        .measured
+        .iter()
+        .enumerate()
+        .map(|(column, it)| Misfit {
+            name: model.text(it.name).into(),
+            rms: root_mean_square(&fit.errors_of(column)) / it.size,
+            unit: it.symbol.clone(),
+            share: fit.unexplained(column),
+        });
     let picture = picture(fit, rows.count).ok_or_else(no_value)?;
     let times = ends.map(|row| model.times[row]);
-    Ok(Report::of(name, estimates, misfits.collect(), (rows, Some(times)), picture, remarks.clone()))
+    Ok(Report::of(
+        (name, (), ()),
+        estimates,
+        misfits.collect(),
+        (rows, Some(times)),
+        picture,
+        remarks.clone(),
+    ))
 }
 
 fn review(settled: &Settled, remarks: &mut Remarks) -> Result<(), Error> {
@@ -54,12 +71,28 @@ fn review(settled: &Settled, remarks: &mut Remarks) -> Result<(), Error> {
         }
         remarks.note("the data are met exactly, with no value to spare, so there are no uncertainties. Other guesses may find other solutions");
     } else {
-        let closest = columns.clone().map(|it| fit.unexplained(it)).fold(f64::MAX, f64::min);
-        check_use(closest, "motion of this system", "--column, --set, --from and --to")?;
+        let closest = columns
+            .clone()
+            .map(|it| fit.unexplained(it))
+            .fold(f64::MAX, f64::min);
+        check_use(
+            closest,
+            "motion of this system",
+            "--column, --set, --from and --to",
+        )?;
         for column in columns {
             let name = quoted(model.text(model.measured[column].name));
-            let subject = if model.measured.len() > 1 { format!("the fit of {name}") } else { "the fit".into() };
-            warn_if_poor(&subject, fit.unexplained(column), fit.pattern(column) > POOR_IF_SMOOTH, remarks);
+            let subject = if model.measured.len() > 1 {
+                format!("the fit of {name}")
+            } else {
+                "the fit".into()
+            };
+            warn_if_poor(
+                &subject,
+                fit.unexplained(column),
+                fit.pattern(column) > POOR_IF_SMOOTH,
+                remarks,
+            );
         }
         warn_if_few(count, fit.free.len(), remarks);
     }
@@ -90,14 +123,22 @@ fn is_accurate(fit: &Fit) -> bool {
 
 /// Of what `--free` names. The other starts that were fitted get a note.
 fn estimates(settled: &Settled, remarks: &mut Remarks) -> Vec<Estimate> {
-    let (fit, assessment, model) = (&settled.found.fit, &settled.assessment, settled.found.fit.model);
+    let (fit, assessment, model) = (
+        &settled.found.fit,
+        &settled.assessment,
+        settled.found.fit.model,
+    );
     let (mut estimates, mut starts, mut moving) = (Vec::new(), Vec::new(), Vec::new());
     for (at, (&name, guess)) in model.unknowns.iter().zip(model.guesses()).enumerate() {
         let place = fit.free.iter().position(|&it| it == at);
         let place = place.filter(|_| !settled.undetermined.contains(&at));
         let uncertainty = place.map_or(f64::INFINITY, |place| assessment.uncertainties[place]);
         let (text, value) = (model.text(name), fit.parameters[at]);
-        let mut estimate = Estimate::new(intern(text), model.system().names[name].unit.symbol(), (value, uncertainty));
+        let mut estimate = Estimate::new(
+            intern(text),
+            model.system().names[name].unit.symbol(),
+            (value, uncertainty),
+        );
         let Some(place) = place else {
             estimates.extend((at < model.asked).then_some(estimate));
             continue;
@@ -107,13 +148,22 @@ fn estimates(settled: &Settled, remarks: &mut Remarks) -> Vec<Estimate> {
             continue;
         }
         // A value near zero is still well known, if its doubt would hardly move the fit.
-        estimate = estimate.needed_beside(0.4 * fit.scales[at].min(if guess == 0.0 { f64::MAX } else { 2.5 * guess.abs() }));
+        estimate = estimate.needed_beside(
+            0.4 * fit.scales[at].min(if guess == 0.0 {
+                f64::MAX
+            } else {
+                2.5 * guess.abs()
+            }),
+        );
         let step = assessment.steps[place];
         if step.abs() > 2.0 * uncertainty + 1e-3 * value.abs().max(fit.scales[at]) && value != 0.0 {
             moving.push(text);
         }
         if value * guess < 0.0 && value.abs() > 3.0 * uncertainty && !model.states.contains(&name) {
-            remarks.note(format!("{text} has the opposite sign to its guess of {}", brief(guess)));
+            remarks.note(format!(
+                "{text} has the opposite sign to its guess of {}",
+                brief(guess)
+            ));
         }
         estimates.push(estimate);
     }
@@ -124,7 +174,10 @@ fn estimates(settled: &Settled, remarks: &mut Remarks) -> Vec<Estimate> {
         ));
     }
     if !moving.is_empty() {
-        remarks.warn(format!("the search did not settle on {}; try other guesses with --set", moving.join(", ")));
+        remarks.warn(format!(
+            "the search did not settle on {}; try other guesses with --set",
+            moving.join(", ")
+        ));
     }
     estimates
 }
@@ -134,30 +187,62 @@ fn picture(fit: &Fit, rows: usize) -> Option<Figure> {
     let mut all = Vec::new();
     for (column, measured) in model.measured.iter().enumerate() {
         let places = || (0..fit.readings.len()).filter(|&at| fit.readings[at].column == column);
-        let point = |at: usize, error: f64| (fit.readings[at].time, (fit.readings[at].value + error) / measured.size);
+        let point = |at: usize, error: f64| {
+            (
+                fit.readings[at].time,
+                (fit.readings[at].value + error) / measured.size,
+            )
+        };
         let mut fitted = Vec::from_iter(places().map(|at| point(at, fit.errors[at])));
         // A plain simulation is also known between the rows.
         if fit.steering == 0.0 && !measured.wraps {
-            let times = curve_times(model.span(), fitted.len()).into_iter().map(|it| model.origin + it);
-            let reading = |time| Reading { column, row: 0, time, value: 0.0, is_glitch: false };
-            let plan = Plan::new(model, times.clone().map(reading).collect(), &fit.parameters, fit.accuracy)?;
+            let times = curve_times(model.span(), fitted.len())
+                .into_iter()
+                .map(|it| model.origin + it);
+            let reading = |time| Reading {
+                column,
+                row: 0,
+                time,
+                value: 0.0,
+                is_glitch: false,
+            };
+            let plan = Plan::new(
+                model,
+                times.clone().map(reading).collect(),
+                &fit.parameters,
+                fit.accuracy,
+            )?;
             if let Some(values) = plan.errors(&fit.parameters, None) {
-                fitted = times.zip(values.iter().map(|it| it / measured.size)).collect();
+                fitted = times
+                    .zip(values.iter().map(|it| it / measured.size))
+                    .collect();
             }
         }
         all.push(Curves {
             label: model.text(measured.name),
             unit: &measured.symbol,
-            left_out: places().filter(|&at| fit.readings[at].is_glitch).map(|at| point(at, 0.0)).collect(),
+            left_out: places()
+                .filter(|&at| fit.readings[at].is_glitch)
+                .map(|at| point(at, 0.0))
+                .collect(),
             data: fit.used_of(column).map(|at| point(at, 0.0)).collect(),
             fitted,
-            residuals: fit.used_of(column).map(|at| (fit.readings[at].time, -fit.errors[at] / measured.size)).collect(),
+            residuals: fit
+                .used_of(column)
+                .map(|at| (fit.readings[at].time, -fit.errors[at] / measured.size))
+                .collect(),
         });
     }
     for (name, logged) in &model.drives {
         let held = model.times.array_windows().zip(&logged.values);
-        let held = held.flat_map(|(ends, value): (&[f64; 2], _)| ends.map(|time| (time, value / logged.size)));
-        all.push(Curves { label: model.text(*name), unit: &logged.symbol, fitted: held.collect(), ..Curves::default() });
+        let held = held
+            .flat_map(|(ends, value): (&[f64; 2], _)| ends.map(|time| (time, value / logged.size)));
+        all.push(Curves {
+            label: model.text(*name),
+            unit: &logged.symbol,
+            fitted: held.collect(),
+            ..Curves::default()
+        });
     }
     Some(figure(model.settings.scenario().name, rows, None, all))
 }

@@ -29,18 +29,28 @@ impl Model {
 
     /// In s: the pace of the quickest column.
     fn pace(&self) -> f64 {
-        let paces = self.measured.iter().map(|it| it.pace).filter(|&pace| pace > 0.0);
+        let paces = self
+            .measured
+            .iter()
+            .map(|it| it.pace)
+            .filter(|&pace| pace > 0.0);
         paces.fold(self.span(), f64::min)
     }
 
     /// A fit that has not moved yet. A free start that the log shows is taken from there.
     fn seed(&self, free: &[usize]) -> Fit<'_> {
         let mut parameters = self.guesses();
-        for (&at, column) in free.iter().flat_map(|at| self.measured.iter().map(move |it| (at, it))) {
+        for (&at, column) in free
+            .iter()
+            .flat_map(|at| self.measured.iter().map(move |it| (at, it)))
+        {
             let first = column.is_spike.iter().position(|is| !is).unwrap_or(0);
             let is_early = self.times[column.rows[first]] - self.origin < column.pace / 2.0;
             let name = self.unknowns[at];
-            if is_early && self.states.contains(&name) && self.truth(column.name) == self.truth(name) {
+            if is_early
+                && self.states.contains(&name)
+                && self.truth(column.name) == self.truth(name)
+            {
                 parameters[at] -= column.difference(parameters[at], column.values[first]);
             }
         }
@@ -84,7 +94,9 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
             if fit.improve(alike, false).is_none() {
                 continue;
             }
-            let is_known = |other: &f64| fit.deviance > other - alike && (!is_poor || fit.deviance < other + alike);
+            let is_known = |other: &f64| {
+                fit.deviance > other - alike && (!is_poor || fit.deviance < other + alike)
+            };
             if seen.iter().any(is_known) {
                 continue;
             }
@@ -94,7 +106,10 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
             fit.polish().map(|()| Found { fit, straying: 0.0 })
         };
         // Of equal fits, that from the user's guesses is kept.
-        let is_better = |it: &Found| best.as_ref().is_none_or(|best| it.fit.deviance < best.fit.deviance - 1.0);
+        let is_better = |it: &Found| {
+            best.as_ref()
+                .is_none_or(|best| it.fit.deviance < best.fit.deviance - 1.0)
+        };
         best = found.filter(is_better).or(best);
     }
     best
@@ -125,7 +140,10 @@ fn release(mut fit: Fit, alike: f64) -> Option<Found> {
         return plain;
     }
     let plain = plain.filter(|it| it.fit.deviance < best.deviance + CLEAR);
-    plain.or(Some(Found { fit: best, straying }))
+    plain.or(Some(Found {
+        fit: best,
+        straying,
+    }))
 }
 
 impl Found<'_> {
@@ -136,6 +154,11 @@ impl Found<'_> {
     /// Whether its errors are only noise, so that no other start could do much better.
     fn is_sound(&self) -> bool {
         let is_white = self.fit.worst(Fit::pattern).max(self.straying) < 1e-3;
-        self.misfit() < if self.fit.model.is_dense() && is_white { POOR } else { 1e-5 }
+        self.misfit()
+            < if self.fit.model.is_dense() && is_white {
+                POOR
+            } else {
+                1e-5
+            }
     }
 }

@@ -37,11 +37,17 @@ fn listed(model: &Model, unknowns: &[usize]) -> String {
     }
 }
 
-pub(super) fn settle<'a>(model: &'a Model, keeps_glitches: bool, remarks: &mut Remarks) -> Result<Settled<'a>, Error> {
+pub(super) fn settle<'a>(
+    model: &'a Model,
+    keeps_glitches: bool,
+    remarks: &mut Remarks,
+) -> Result<Settled<'a>, Error> {
     let (guesses, stride) = (model.guesses(), model.times.len().div_ceil(MOST_ROWS));
     if stride > 1 {
         let count = model.times.len();
-        remarks.note(format!("one in {stride} of the {count} rows is used; to use more, narrow --from and --to"));
+        remarks.note(format!(
+            "one in {stride} of the {count} rows is used; to use more, narrow --from and --to"
+        ));
     }
     let mut found = search(model, &Vec::from_iter(0..guesses.len())).ok_or_else(no_value)?;
     complete(&mut found.fit, model.readings(stride), keeps_glitches).ok_or_else(no_value)?;
@@ -64,13 +70,33 @@ pub(super) fn settle<'a>(model: &'a Model, keeps_glitches: bool, remarks: &mut R
     while let Some(group) = assessment.confounded(&found.fit) {
         // A start is the first to give way, and then what was named first. Zero would stop a product.
         let order = |&&at: &&usize| (at < model.asked, guesses[at] == 0.0);
-        let Some(&lead) = group.iter().min_by_key(order) else { break };
+        let Some(&lead) = group.iter().min_by_key(order) else {
+            break;
+        };
         let names = listed(model, &group);
-        if found.fit.free.iter().all(|&at| at == lead || at >= model.asked) && lead < model.asked {
+        if found
+            .fit
+            .free
+            .iter()
+            .all(|&at| at == lead || at >= model.asked)
+            && lead < model.asked
+        {
             return Err(Error::Failed(format!(
                 "no fit: {} has no effect on what is measured, near {}; see --column and --set",
-                listed(model, &undetermined.iter().copied().chain([lead]).collect::<Vec<_>>()).replace(" and ", " or "),
-                if undetermined.is_empty() { "its guess" } else { "their guesses" }
+                listed(
+                    model,
+                    &undetermined
+                        .iter()
+                        .copied()
+                        .chain([lead])
+                        .collect::<Vec<_>>()
+                )
+                .replace(" and ", " or "),
+                if undetermined.is_empty() {
+                    "its guess"
+                } else {
+                    "their guesses"
+                }
             )));
         }
         match holding(&found, &[lead]) {
@@ -89,13 +115,23 @@ pub(super) fn settle<'a>(model: &'a Model, keeps_glitches: bool, remarks: &mut R
         }
         undetermined.extend(group);
     }
-    Ok(Settled { found, assessment, undetermined })
+    Ok(Settled {
+        found,
+        assessment,
+        undetermined,
+    })
 }
 
 /// Fits these `readings`, and again while that changes which are glitches.
-fn complete(fit: &mut Fit, mut readings: Vec<super::motion::Reading>, keeps_glitches: bool) -> Option<()> {
+fn complete(
+    fit: &mut Fit,
+    mut readings: Vec<super::motion::Reading>,
+    keeps_glitches: bool,
+) -> Option<()> {
     const MOST_ROUNDS: usize = 3;
-    readings.iter_mut().for_each(|it| it.is_glitch &= !keeps_glitches);
+    readings
+        .iter_mut()
+        .for_each(|it| it.is_glitch &= !keeps_glitches);
     if keeps_glitches || readings.len() > fit.readings.len() {
         fit.readings = readings;
         fit.polish()?;
@@ -113,7 +149,8 @@ fn holding<'a>(found: &Found<'a>, held: &[usize]) -> Option<Found<'a>> {
     let (model, mut near) = (found.fit.model, found.clone());
     near.fit.free.retain(|at| !held.contains(at));
     let guesses = model.guesses();
-    held.iter().for_each(|&at| near.fit.parameters[at] = guesses[at]);
+    held.iter()
+        .for_each(|&at| near.fit.parameters[at] = guesses[at]);
     // Noise that is correlated makes the deviance overstate a difference.
     let allowed = 25.0 * held.len() as f64 + 0.02 * found.fit.readings.len() as f64;
     let polished = |mut other: Found<'a>| {

@@ -70,7 +70,12 @@ impl Stepper {
                 for ((trial, value), slopes) in states.zip(&self.slopes) {
                     *trial = value + step * dot(weights, slopes);
                 }
-                rates(done + share * step, &self.trial, stage + 1, &mut self.slopes);
+                rates(
+                    done + share * step,
+                    &self.trial,
+                    stage + 1,
+                    &mut self.slopes,
+                );
             }
             let error = self.error(step);
             if is_forced && error.is_infinite() {
@@ -83,9 +88,12 @@ impl Stepper {
             }
             self.credit -= f64::from(!is_forced);
             if error <= 1.0 || is_forced {
-                self.credit = MOST_CREDIT.min(self.credit + if is_forced { 0.25 } else { step / least });
+                self.credit =
+                    MOST_CREDIT.min(self.credit + if is_forced { 0.25 } else { step / least });
                 std::mem::swap(&mut self.state, &mut self.trial);
-                for ((peak, value), slopes) in self.peaks.iter_mut().zip(&self.state).zip(&mut self.slopes) {
+                for ((peak, value), slopes) in
+                    self.peaks.iter_mut().zip(&self.state).zip(&mut self.slopes)
+                {
                     (*peak, slopes[0]) = (peak.max(value.abs()), slopes[6]);
                 }
                 if is_last {
