@@ -101,11 +101,11 @@ fn cases() -> Vec<Case> {
 }
 
 /// How far each fit of one parameter is from the truth, in its own uncertainties.
-struct Errors {
+pub struct Errors {
     /// The case, and its kind of noise.
-    group: String,
-    name: &'static str,
-    scores: Vec<f64>,
+    pub group: String,
+    pub name: &'static str,
+    pub scores: Vec<f64>,
 }
 
 fn errors(seeds: u64) -> Vec<Errors> {
@@ -148,7 +148,7 @@ fn errors(seeds: u64) -> Vec<Errors> {
 ///
 /// `covered` bounds the percentage of each parameter's fits within two uncertainties. That has no
 /// useful top with few fits, so `spread` bounds the RMS score of each case, which should be 1.
-fn faults(
+pub fn faults(
     all: &[Errors],
     factor: f64,
     covered: RangeInclusive<f64>,

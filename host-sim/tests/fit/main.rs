@@ -11,6 +11,7 @@ mod motion;
 mod outcome;
 mod packed;
 mod saving;
+mod system;
 mod trouble;
 
 use outcome::{Outcome, assert_near};

@@ -55,9 +55,10 @@ impl Figure {
     pub fn aligned(mut self) -> Self {
         let ranges = self.panels.iter().map(|panel| panel.bounds[0]);
         let all = ranges.fold((f64::MAX, f64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-        self.panels
-            .iter_mut()
-            .for_each(|panel| panel.bounds[0] = all);
+        let has_dots = self.panels.iter().any(|panel| panel.has_dots);
+        for panel in &mut self.panels {
+            (panel.bounds[0], panel.has_dots) = (all, has_dots);
+        }
         self
     }
 

@@ -28,6 +28,8 @@ pub struct Panel {
     pub(super) height: u32,
     /// Whether a unit is as long on one axis as on the other.
     is_to_scale: bool,
+    /// Whether it needs room for dots at the ends of a time axis.
+    pub(super) has_dots: bool,
 }
 
 fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> [(f64, f64); 2] {
@@ -59,6 +61,7 @@ impl Panel {
         let room = high / 2.0 - low / 2.0;
         let bounds = [across, (lowest.max(low - room), highest.min(high + room))];
         Self {
+            has_dots: (series.iter()).any(|it| matches!(it.ink, Ink::Dots | Ink::Spot)),
             axes,
             series,
             bounds,
@@ -134,8 +137,7 @@ impl Panel {
             .map(f64::from);
             bounds = evened(bounds, pixels);
         }
-        let has_dots = (self.series.iter()).any(|it| matches!(it.ink, Ink::Dots | Ink::Spot));
-        let x_margin = if x_axis.name == "t" && !has_dots {
+        let x_margin = if x_axis.name == "t" && !self.has_dots {
             0.0
         } else {
             0.04

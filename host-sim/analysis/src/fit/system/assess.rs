@@ -94,7 +94,7 @@ impl Assessment {
         let mut moved = fit.clone();
         (fit.free.iter().zip(moves)).for_each(|(&at, it)| moved.parameters[at] += length * it);
         moved.free.remove(lead);
-        moved.polish().is_some() && moved.deviance < fit.deviance + 2.0
+        moved.is_near() && moved.polish().is_some() && moved.deviance < fit.deviance + 2.0
     }
 }
 

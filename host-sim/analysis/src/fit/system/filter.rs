@@ -78,6 +78,8 @@ impl Plan<'_> {
                 }
                 flow.mul_to(&covariance, &mut moved);
                 flow.mul_to(&moved.transpose(), &mut covariance);
+                // Any asymmetry from rounding would grow as an unstable plant does.
+                covariance.fill_upper_triangle_with_lower_triangle();
                 for at in 0..count {
                     covariance[(at, at)] += doubts[at] * rate * rate * gap * passed;
                 }

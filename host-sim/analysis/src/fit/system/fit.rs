@@ -246,6 +246,19 @@ impl<'a> Fit<'a> {
             let found = self.problem(&plan).solve(&self.parameters, &self.free)?;
             self.parameters = found;
             let (before, noises) = (self.deviance, self.measure(&plan)?);
+            if std::env::var("FITDEBUG").is_ok() {
+                eprintln!(
+                    "b {:.3e} dev {before:.0}>{:.0} work {} grow {:.0e} un {:.1e} pat {:.1e} p {:.5?} s {:?}",
+                    self.steering,
+                    self.deviance,
+                    self.model.work.get() / 1000,
+                    self.gains.as_ref().map_or(0.0, |it| it.growth),
+                    self.worst(Self::unexplained),
+                    self.worst(Self::pattern),
+                    self.parameters,
+                    Vec::from_iter(self.scales.iter().map(|it| format!("{it:.0e}"))).join(" ")
+                );
+            } // DEBUG
             let shifts = noises
                 .iter()
                 .zip(&self.noises)
@@ -259,6 +272,12 @@ impl<'a> Fit<'a> {
             }
         }
         Some(())
+    }
+
+    /// Whether it already follows the log roughly, so that it needs no search.
+    pub(super) fn is_near(&mut self) -> bool {
+        let noises = self.plan().and_then(|plan| self.measure(&plan));
+        noises.is_some() && self.worst(Self::unexplained) < 0.5
     }
 
     /// The closest fit from here, with each column weighted by its own noise.

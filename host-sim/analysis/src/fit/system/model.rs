@@ -7,6 +7,7 @@ use crate::statistics::{quantile, step_sizes};
 use pendulo_equations::{Id, Instance, Role, Sensor, System, with_dots};
 use pendulo_message::text::{brief, counted, quoted, suggestion};
 use pendulo_sim::{Error, Law, Settings, Unit};
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub(super) struct Model {
     /// In s: when the states have their starts, and the usual time between rows.
     pub(super) origin: f64,
     pub(super) gap: f64,
+    /// How often the rates have been worked out.
+    pub(super) work: Cell<u64>,
 }
 
 fn refuse<T>(message: String) -> Result<T, Error> {
@@ -192,6 +195,7 @@ impl Model {
             is_closed: false,
             gap: quantile(&mut steps, 0.5),
             origin: 0.0,
+            work: Cell::new(0),
             times: log.times,
             lines: log.lines,
         };

@@ -237,6 +237,7 @@ impl Motion<'_> {
         let (states, from) = (&self.model.states, self.model.origin + self.now);
         for path in self.paths.iter_mut().filter(|_| !states.is_empty()) {
             path.advance(time - self.now, |later, state, stage, slopes| {
+                self.model.work.update(|count| count + 1);
                 self.values[0] = from + later;
                 (states.iter().zip(state)).for_each(|(&name, &value)| self.values[name] = value);
                 let rates = self.rates.evaluate(&self.values);

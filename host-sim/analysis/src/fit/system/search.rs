@@ -11,13 +11,17 @@ use crate::fit::review::POOR;
 const SEARCH_ROWS: usize = 2000;
 /// If errors grow more than this, a plain simulation may have no chance.
 const UNSTABLE: f64 = 1e3;
+/// And if more than this, it has none unless it is already near.
+const HOPELESS: f64 = 1e6;
+/// Evaluations of the rates, after which no other guess is tried.
+const MOST_WORK: u64 = 30_000_000;
 /// Of the deviance: a smaller difference could be chance.
 const CLEAR: f64 = 10.0;
 
 #[derive(Clone)]
 pub(super) struct Found<'a> {
     pub(super) fit: Fit<'a>,
-    /// If it is steered: the pattern in its errors when that is as gentle as can be.
+    /// If it is steered: the pattern in its errors when that is gentle.
     pub(super) straying: f64,
 }
 
@@ -66,10 +70,11 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
     let is_steered = model.is_dense() && !model.states.is_empty();
     let alike = CLEAR + 0.02 * seed.readings.len() as f64;
     let (mut best, mut seen) = (None::<Found>, Vec::<f64>::new());
+    let work = model.work.get();
     for attempt in 0.. {
         let is_poor = best.as_ref().is_none_or(|it| it.misfit() > 0.05);
         let attempts = match &best {
-            Some(best) if best.is_sound() => 0,
+            Some(best) if best.is_sound() || model.work.get() - work > MOST_WORK => 0,
             _ if !is_steered => 30,
             _ if is_poor => 10,
             _ => 3,
@@ -102,6 +107,8 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
             }
             seen.push(fit.deviance);
             release(fit, alike)
+        } else if best.as_ref().is_some_and(|it| it.fit.steering > 0.0) {
+            continue;
         } else {
             fit.polish().map(|()| Found { fit, straying: 0.0 })
         };
@@ -117,11 +124,22 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
 
 /// Steers less and less.
 fn release(mut fit: Fit, alike: f64) -> Option<Found> {
-    let (mut best, mut straying) = (fit.clone(), 1.0);
+    /// Of the data's pace. A filter this slow cannot hide what a system lacks.
+    const GENTLE: f64 = 0.05;
+    let (model, mut best, mut straying) = (fit.model, fit.clone(), None);
+    let growth = |fit: &Fit| {
+        fit.gains
+            .as_ref()
+            .filter(|_| !model.is_closed)
+            .map_or(1.0, |it| it.growth)
+    };
     loop {
-        if fit.steering * fit.model.span() < 6.0 {
-            straying = fit.worst(Fit::pattern);
-            break;
+        let is_last = fit.steering * model.span() < 6.0;
+        if is_last || fit.steering * model.pace() < GENTLE {
+            straying.get_or_insert(fit.worst(Fit::pattern));
+            if is_last || (growth(&best) > HOPELESS && fit.deviance > best.deviance + alike) {
+                break;
+            }
         }
         let mut gentler = fit.clone();
         gentler.steering /= 6.0;
@@ -133,16 +151,20 @@ fn release(mut fit: Fit, alike: f64) -> Option<Found> {
             best = fit.clone();
         }
     }
-    fit.steering = 0.0;
-    let plain = fit.polish().map(|()| Found { fit, straying: 0.0 });
-    let is_unstable = !best.model.is_closed && best.gains.as_ref()?.growth > UNSTABLE;
-    if !is_unstable || plain.as_ref().is_some_and(Found::is_sound) || best.polish().is_none() {
+    (fit.steering, fit.gains) = (0.0, None);
+    let has_chance = growth(&best) < HOPELESS || fit.is_near();
+    let plain = has_chance.then(|| fit.polish()).flatten();
+    let plain = plain.map(|()| Found { fit, straying: 0.0 });
+    if growth(&best) < UNSTABLE
+        || plain.as_ref().is_some_and(Found::is_sound)
+        || best.polish().is_none()
+    {
         return plain;
     }
     let plain = plain.filter(|it| it.fit.deviance < best.deviance + CLEAR);
     plain.or(Some(Found {
         fit: best,
-        straying,
+        straying: straying.unwrap_or(1.0),
     }))
 }
 

@@ -158,7 +158,8 @@ fn holding<'a>(found: &Found<'a>, held: &[usize]) -> Option<Found<'a>> {
         (other.fit.deviance < found.fit.deviance + allowed).then_some(other)
     };
     let free = near.fit.free.clone();
-    polished(near).or_else(|| {
+    let near = near.fit.is_near().then_some(near);
+    near.and_then(polished).or_else(|| {
         let mut anew = search(model, &free)?;
         // What was held before stays where it was.
         for at in (0..guesses.len()).filter(|at| !found.fit.free.contains(at)) {
