@@ -59,6 +59,24 @@ fn a_long_oscillation_keeps_count_of_its_swings() {
 }
 
 #[test]
+fn so_does_a_drive_that_is_written_in_time() {
+    let (truth, [rate, size]) = drawn(8, [("rate", 7.0), ("size", 2.0)]);
+    let file =
+        "[parameters]\nrate = 1\nsize = 1\n[plant]\nequations = \"x' = size * cos(rate * t) - x\"";
+    let t = times(30.0, 30.0);
+    let exact = |t: &f64| {
+        size * ((rate * t).cos() + rate * (rate * t).sin() - (-t).exp()) / (1.0 + rate * rate)
+    };
+    let log = csv(
+        "t,x",
+        &[&t, &noisy(8, 0.005, &Vec::from_iter(t.iter().map(exact)))],
+    );
+    Bench::new(file)
+        .fit(&guessed(8, &truth, 2.5), &log)
+        .assert_finds(&truth, 0.01);
+}
+
+#[test]
 fn an_unstable_plant_is_found_from_its_closed_loop() {
     let (truth, log) = balanced_log(9, 15.0);
     let fit = Bench::new(SWING).fit(&guessed(9, &truth, 5.0), &log);
@@ -88,7 +106,7 @@ fn an_angle_may_wrap() {
             gain * drive - damping * speed - gravity * angle.sin(),
         ]
     };
-    let ([angle, _], drive) = simulate([0.0; 2], &t, |row, _| level(row), rates);
+    let ([angle, _], drive) = simulate([0.0; 2], &t, |row, _| 0.5 + level(row), rates);
     assert!(angle.iter().any(|it| it.abs() > 2.0 * TAU));
     let wrapped = Vec::from_iter(
         noisy(2, 0.01, &angle)

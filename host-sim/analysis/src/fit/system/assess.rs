@@ -87,7 +87,9 @@ impl Assessment {
         };
         let places = (0..moves.len()).filter(is_known);
         let Some(lead) = places.max_by(|&a, &b| share(a).abs().total_cmp(&share(b).abs())) else {
-            return false;
+            // None is known well enough to move, which is either no doubt at all or the same verdict.
+            let mut members = (0..moves.len()).filter(|&place| direction[place].abs() > 0.1);
+            return members.all(|it| self.uncertainties[it] > 0.1 * fit.scales[fit.free[it]]);
         };
         let value = fit.parameters[fit.free[lead]];
         let length = (8.0 * self.uncertainties[lead] / value.abs()).max(0.2) / share(lead);

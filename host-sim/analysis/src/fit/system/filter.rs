@@ -4,7 +4,8 @@
 //! prediction from those before it, which neither a poor guess nor an unstable plant can carry far off.
 
 use super::model::Model;
-use super::motion::{Motion, Plan};
+use super::motion::{Motion, Plan, usual_gap};
+use super::stepper::Stepper;
 use nalgebra::{DMatrix, DVector};
 
 pub(super) struct Gains {
@@ -58,7 +59,7 @@ impl Plan<'_> {
             .zip(&model.measured)
             .map(|(noise, it)| noise / it.spread);
         let doubts = (&sizes * shares.fold(f64::MAX, f64::min)).map(|size| size * size);
-        let gap = model.span() * columns as f64 / self.readings.len() as f64;
+        let gap = usual_gap(&self.readings);
         let mut gains = Gains {
             corrections: DMatrix::zeros(count, self.readings.len()),
             weights: vec![0.0; self.readings.len()],
@@ -155,7 +156,7 @@ fn branch(motion: &mut Motion, sizes: &DVector<f64>) -> Vec<f64> {
         motion.paths.push(motion.paths[0].clone());
     }
     let (own, others) = motion.paths.split_at_mut(1);
-    let nudge = |(at, path): (usize, &mut super::stepper::Stepper)| {
+    let nudge = |(at, path): (usize, &mut Stepper)| {
         // Large enough to step over the chatter of dry friction.
         let nudge = if sizes[at] > 0.0 {
             2e-3 * sizes[at]

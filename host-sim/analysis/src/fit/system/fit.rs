@@ -8,7 +8,7 @@ use super::scales;
 use super::stepper::Accuracy;
 use crate::fit::glitches::glitches;
 use crate::fit::solve::Problem;
-use crate::statistics::{root_mean_square, scattered, step_sizes};
+use crate::statistics::{extremes, root_mean_square, scattered, step_sizes};
 use nalgebra::{DMatrix, DVector};
 use std::rc::Rc;
 
@@ -263,7 +263,7 @@ impl<'a> Fit<'a> {
                 .iter()
                 .zip(&self.noises)
                 .map(|(new, old)| (new / old).ln());
-            let (least, most) = crate::statistics::extremes(shifts);
+            let (least, most) = extremes(shifts);
             if reweighs {
                 self.noises = noises;
             }
@@ -274,10 +274,15 @@ impl<'a> Fit<'a> {
         Some(())
     }
 
-    /// Whether it already follows the log roughly, so that it needs no search.
-    pub(super) fn is_near(&mut self) -> bool {
+    /// The worst share that it leaves unexplained as it is, with no search.
+    pub(super) fn misses(&mut self) -> f64 {
         let noises = self.plan().and_then(|plan| self.measure(&plan));
-        noises.is_some() && self.worst(Self::unexplained) < 0.5
+        noises.map_or(f64::INFINITY, |_| self.worst(Self::unexplained))
+    }
+
+    /// Whether it already follows the log roughly.
+    pub(super) fn is_near(&mut self) -> bool {
+        self.misses() < 0.5
     }
 
     /// The closest fit from here, with each column weighted by its own noise.

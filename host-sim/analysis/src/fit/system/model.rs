@@ -311,7 +311,7 @@ impl Model {
         self.is_closed = is_fitted || unlogged.is_some();
         if let Some(&name) = unlogged {
             remarks.note(format!(
-                "the log has no column for {}, so the controller is simulated, with no noise or rounding in its sensors; see --column",
+                "the log has no column for {}, so the controller is simulated, with no noise or rounding in its sensors. Logging it is surer; see --column",
                 quoted(self.text(name))
             ));
         } else if is_fitted {

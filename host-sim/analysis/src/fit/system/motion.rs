@@ -16,6 +16,13 @@ pub(super) struct Reading {
     pub(super) is_glitch: bool,
 }
 
+/// In s: the mean time between the readings of a column.
+pub(super) fn usual_gap(readings: &[Reading]) -> f64 {
+    let columns = readings.chunk_by(|a, b| a.column == b.column);
+    let spans = columns.map(|it| it[it.len() - 1].time - it[0].time);
+    spans.sum::<f64>() / readings.len() as f64
+}
+
 #[derive(Clone, Copy)]
 enum Action {
     /// A name, and its new value.
@@ -110,6 +117,11 @@ impl<'a> Plan<'a> {
             .iter_mut()
             .for_each(|it| it.0 = (it.0 - model.origin).max(0.0));
         actions.sort_by_key(|it| ((it.0 / instant).round() as u64, it.1));
+        actions.truncate(
+            1 + actions
+                .iter()
+                .rposition(|it| matches!(it.2, Action::Read(_)))?,
+        );
         Some(Self {
             model,
             readings,

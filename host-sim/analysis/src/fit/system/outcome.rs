@@ -7,16 +7,16 @@ use crate::data::Remarks;
 use crate::fit::estimate::Estimate;
 use crate::fit::plot::{Curves, curve_times, figure};
 use crate::fit::report::{Misfit, Report, Rows};
-use crate::fit::review::{POOR_IF_SMOOTH, check_use, tell_of_glitches, warn_if_few, warn_if_poor};
+use crate::fit::review::{POOR_IF_SMOOTH, tell_of_glitches, warn_if_few, warn_if_poor};
 use crate::plot::Figure;
 use crate::statistics::root_mean_square;
-use pendulo_message::text::{brief, quoted, significant};
+use pendulo_message::text::{brief, quoted};
 use pendulo_sim::Error;
 use pendulo_sim::settings::intern;
 
 pub(super) fn report(settled: &Settled, remarks: &mut Remarks) -> Result<Report<(), ()>, Error> {
     let (fit, model) = (&settled.found.fit, settled.found.fit.model);
-    review(settled, remarks)?;
+    review(settled, remarks);
     let estimates = estimates(settled, remarks);
     let lines = |is_glitch: bool| {
         let mut rows = Vec::from_iter(
@@ -59,27 +59,12 @@ pub(super) fn report(settled: &Settled, remarks: &mut Remarks) -> Result<Report<
     ))
 }
 
-fn review(settled: &Settled, remarks: &mut Remarks) -> Result<(), Error> {
+fn review(settled: &Settled, remarks: &mut Remarks) {
     let (fit, model) = (&settled.found.fit, settled.found.fit.model);
     let (count, columns) = (fit.used().count(), 0..model.measured.len());
     if count <= fit.free.len() {
-        if fit.worst(Fit::unexplained) > 1e-4 {
-            return Err(Error::Failed(format!(
-                "no fit: no values were found that meet the data, and the nearest miss by {} %; try other guesses with --set",
-                significant(100.0 * fit.worst(Fit::unexplained), 2)
-            )));
-        }
         remarks.note("the data are met exactly, with no value to spare, so there are no uncertainties. Other guesses may find other solutions");
     } else {
-        let closest = columns
-            .clone()
-            .map(|it| fit.unexplained(it))
-            .fold(f64::MAX, f64::min);
-        check_use(
-            closest,
-            "motion of this system",
-            "--column, --set, --from and --to",
-        )?;
         for column in columns {
             let name = quoted(model.text(model.measured[column].name));
             let subject = if model.measured.len() > 1 {
@@ -107,7 +92,6 @@ fn review(settled: &Settled, remarks: &mut Remarks) -> Result<(), Error> {
     if !is_accurate(fit) {
         remarks.warn("the fit depends on the simulation's step; give a smaller --dt");
     }
-    Ok(())
 }
 
 /// Whether finer steps would change each column by much less than its error.

@@ -5,18 +5,29 @@
 
 use super::fit::Fit;
 use super::model::Model;
-use crate::fit::review::POOR;
+use super::motion::usual_gap;
+use crate::fit::review::{POOR, POOR_IF_SMOOTH};
 
 /// While it searches, about this many rows are fitted, if the motion is slow enough.
 const SEARCH_ROWS: usize = 2000;
-/// If errors grow more than this, a plain simulation may have no chance.
+/// If errors grow more than this, a plain simulation says too little of all but one combination of the parameters.
 const UNSTABLE: f64 = 1e3;
-/// And if more than this, it has none unless it is already near.
-const HOPELESS: f64 = 1e6;
-/// Evaluations of the rates, after which no other guess is tried.
+/// Evaluations of the rates, after which no random guess is tried.
 const MOST_WORK: u64 = 30_000_000;
 /// Of the deviance: a smaller difference could be chance.
 const CLEAR: f64 = 10.0;
+
+/// How a search begins.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    Steered,
+    /// For a system that lacks something, which gentler steering would not keep near the log.
+    Hard,
+    /// On more and more of the log. Steering cannot correct the phase of a drive that is written in `t`.
+    Growing,
+    /// Steering can mislead too.
+    Plain,
+}
 
 #[derive(Clone)]
 pub(super) struct Found<'a> {
@@ -65,25 +76,36 @@ impl Model {
 }
 
 /// Changing only the `free` unknowns. `None` if the system has no value from any start.
+///
+/// It tries each opening on the user's guesses, and then random guesses near those, until one fit is sound.
 pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> {
+    use Opening::*;
+    const MOST_GUESSES: usize = 40;
     let (seed, mut random) = (model.seed(free), fastrand::Rng::with_seed(0));
-    let is_steered = model.is_dense() && !model.states.is_empty();
-    let alike = CLEAR + 0.02 * seed.readings.len() as f64;
+    let (first, later): (&[_], &[_]) = match model.is_dense() {
+        false => (&[Plain], &[Plain]),
+        true if model.system().names[0].is_used => (&[Growing, Steered, Hard, Plain], &[Growing]),
+        true => (&[Steered, Hard, Growing, Plain], &[Steered, Hard, Growing]),
+    };
+    let openings = first.iter().chain(later.iter().cycle().take(MOST_GUESSES));
+    let (alike, work) = (CLEAR + 0.02 * seed.readings.len() as f64, model.work.get());
     let (mut best, mut seen) = (None::<Found>, Vec::<f64>::new());
-    let work = model.work.get();
-    for attempt in 0.. {
-        let is_poor = best.as_ref().is_none_or(|it| it.misfit() > 0.05);
-        let attempts = match &best {
-            Some(best) if best.is_sound() || model.work.get() - work > MOST_WORK => 0,
-            _ if !is_steered => 30,
-            _ if is_poor => 10,
-            _ => 3,
-        };
-        if attempt >= attempts {
+    for (attempt, &opening) in openings.enumerate() {
+        let is_poor = best
+            .as_ref()
+            .is_none_or(|it| it.misfit() > POOR_IF_SMOOTH || !model.is_dense());
+        let is_spent = model.work.get() - work > MOST_WORK && !(is_poor && attempt < 3);
+        if is_spent
+            || best.as_ref().is_some_and(Found::is_sound)
+            || (!is_poor && attempt > first.len())
+        {
             break;
         }
         let mut fit = seed.clone();
-        for &at in free.iter().filter(|&&at| at < model.asked && attempt > 1) {
+        for &at in free
+            .iter()
+            .filter(|&&at| at < model.asked && attempt >= first.len())
+        {
             let (value, spread) = (&mut fit.parameters[at], 2.0 * random.f64() - 1.0);
             let sign = if random.u8(..4) == 0 { -1.0 } else { 1.0 };
             *value = match *value == 0.0 {
@@ -92,25 +114,19 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
             };
             fit.scales[at] = value.abs();
         }
-        // Steering can mislead, so the guesses also get a try without it.
-        let found = if is_steered && attempt != 1 {
-            let gap = model.span() * model.measured.len() as f64 / fit.readings.len() as f64;
-            fit.steering = (4.0 / model.pace()).min(0.7 / gap);
-            if fit.improve(alike, false).is_none() {
-                continue;
-            }
-            let is_known = |other: &f64| {
-                fit.deviance > other - alike && (!is_poor || fit.deviance < other + alike)
-            };
-            if seen.iter().any(is_known) {
-                continue;
-            }
-            seen.push(fit.deviance);
-            release(fit, alike)
-        } else if best.as_ref().is_some_and(|it| it.fit.steering > 0.0) {
-            continue;
+        let found = if opening == Plain {
+            let has_hope = !model.is_dense() || best.is_none() || fit.misses() < 3.0;
+            has_hope
+                .then(|| fit.polish())
+                .flatten()
+                .map(|()| Found { fit, straying: 0.0 })
         } else {
-            fit.polish().map(|()| Found { fit, straying: 0.0 })
+            let is_known =
+                |own: f64, other: f64| own > other - alike && (!is_poor || own < other + alike);
+            let fit = open(fit, opening, alike);
+            let fit = fit.filter(|fit| !seen.iter().any(|&other| is_known(fit.deviance, other)));
+            seen.extend(fit.as_ref().map(|fit| fit.deviance));
+            fit.and_then(|fit| release(fit, alike))
         };
         // Of equal fits, that from the user's guesses is kept.
         let is_better = |it: &Found| {
@@ -120,6 +136,24 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
         best = found.filter(is_better).or(best);
     }
     best
+}
+
+/// The first fit, which is steered. Deviances that differ by less than `alike` are the same to it.
+fn open(mut fit: Fit, opening: Opening, alike: f64) -> Option<Fit> {
+    let model = fit.model;
+    let hardness = if opening == Opening::Hard { 36.0 } else { 1.0 };
+    fit.steering = hardness * (4.0 / model.pace()).min(0.7 / usual_gap(&fit.readings));
+    let mut reach =
+        (6.0 * model.pace()).max(3.0 * fit.free.len() as f64 * usual_gap(&fit.readings));
+    while opening == Opening::Growing && reach < model.span() {
+        let mut part = fit.clone();
+        part.readings.retain(|it| it.time - model.origin <= reach);
+        if part.used().count() > 2 * fit.free.len() && part.improve(CLEAR, false).is_some() {
+            (fit.parameters, fit.scales) = (part.parameters, part.scales);
+        }
+        reach *= 3.0;
+    }
+    fit.improve(alike, false).map(|()| fit)
 }
 
 /// Steers less and less.
@@ -137,7 +171,7 @@ fn release(mut fit: Fit, alike: f64) -> Option<Found> {
         let is_last = fit.steering * model.span() < 6.0;
         if is_last || fit.steering * model.pace() < GENTLE {
             straying.get_or_insert(fit.worst(Fit::pattern));
-            if is_last || (growth(&best) > HOPELESS && fit.deviance > best.deviance + alike) {
+            if is_last || (growth(&best) > UNSTABLE && fit.deviance > best.deviance + alike) {
                 break;
             }
         }
@@ -151,21 +185,17 @@ fn release(mut fit: Fit, alike: f64) -> Option<Found> {
             best = fit.clone();
         }
     }
-    (fit.steering, fit.gains) = (0.0, None);
-    let has_chance = growth(&best) < HOPELESS || fit.is_near();
-    let plain = has_chance.then(|| fit.polish()).flatten();
-    let plain = plain.map(|()| Found { fit, straying: 0.0 });
-    if growth(&best) < UNSTABLE
-        || plain.as_ref().is_some_and(Found::is_sound)
-        || best.polish().is_none()
-    {
-        return plain;
-    }
-    let plain = plain.filter(|it| it.fit.deviance < best.deviance + CLEAR);
-    plain.or(Some(Found {
-        fit: best,
-        straying: straying.unwrap_or(1.0),
-    }))
+    let (mut fit, straying) = match growth(&best) > UNSTABLE {
+        true => (best, straying.unwrap_or(1.0)),
+        false => (
+            Fit {
+                steering: 0.0,
+                ..fit
+            },
+            0.0,
+        ),
+    };
+    fit.polish().map(|()| Found { fit, straying })
 }
 
 impl Found<'_> {

@@ -3,9 +3,11 @@
 use super::assess::Assessment;
 use super::fit::Fit;
 use super::model::Model;
+use super::motion::Reading;
 use super::search::{Found, search};
 use crate::data::Remarks;
-use pendulo_message::text::{brief, quoted};
+use crate::fit::review::check_use;
+use pendulo_message::text::{brief, quoted, significant};
 use pendulo_sim::Error;
 
 const MOST_ROWS: usize = 100_000;
@@ -51,6 +53,7 @@ pub(super) fn settle<'a>(
     }
     let mut found = search(model, &Vec::from_iter(0..guesses.len())).ok_or_else(no_value)?;
     complete(&mut found.fit, model.readings(stride), keeps_glitches).ok_or_else(no_value)?;
+    check(&found.fit)?;
     let assess = |found: &Found| Assessment::new(&found.fit).ok_or_else(no_value);
     let mut assessment = assess(&found)?;
 
@@ -82,21 +85,8 @@ pub(super) fn settle<'a>(
             && lead < model.asked
         {
             return Err(Error::Failed(format!(
-                "no fit: {} has no effect on what is measured, near {}; see --column and --set",
-                listed(
-                    model,
-                    &undetermined
-                        .iter()
-                        .copied()
-                        .chain([lead])
-                        .collect::<Vec<_>>()
-                )
-                .replace(" and ", " or "),
-                if undetermined.is_empty() {
-                    "its guess"
-                } else {
-                    "their guesses"
-                }
+                "no fit: {} has no effect on what is measured, near its guess; see --column and --set",
+                listed(model, &[lead])
             )));
         }
         match holding(&found, &[lead]) {
@@ -122,12 +112,25 @@ pub(super) fn settle<'a>(
     })
 }
 
+/// Refuses a fit that explains no column, or that misses a value when there is none to spare.
+fn check(fit: &Fit) -> Result<(), Error> {
+    let worst = fit.worst(Fit::unexplained);
+    if fit.used().count() <= fit.free.len() && worst > 1e-4 {
+        return Err(Error::Failed(format!(
+            "no fit: no values were found that meet the data, and the nearest miss by {} %; try other guesses with --set",
+            significant(100.0 * worst, 2)
+        )));
+    }
+    let shares = (0..fit.noises.len()).map(|column| fit.unexplained(column));
+    check_use(
+        shares.fold(worst, f64::min),
+        "motion of this system",
+        "--column, --set, --from and --to",
+    )
+}
+
 /// Fits these `readings`, and again while that changes which are glitches.
-fn complete(
-    fit: &mut Fit,
-    mut readings: Vec<super::motion::Reading>,
-    keeps_glitches: bool,
-) -> Option<()> {
+fn complete(fit: &mut Fit, mut readings: Vec<Reading>, keeps_glitches: bool) -> Option<()> {
     const MOST_ROUNDS: usize = 3;
     readings
         .iter_mut()
