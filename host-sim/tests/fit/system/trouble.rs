@@ -79,6 +79,21 @@ fn a_wrong_system_is_never_silent() {
 }
 
 #[test]
+fn an_alias_is_named() {
+    let (t, bench) = (times(10.0, 6.0), Bench::new(SPRING));
+    let log = csv(
+        "t,x",
+        &[&t, &noisy(0, 0.001, &damped_sine(1.0, 0.2, 0.1, &t))],
+    );
+    let warnings = |hertz: f64| {
+        let options = format!("--free c,k --set force=0 --set k={}", (TAU * hertz).powi(2));
+        bench.fit(&options, &log).said("warnings")
+    };
+    assert!(warnings(11.0).contains("a slower one may fit as well"));
+    assert_eq!(warnings(1.5), "");
+}
+
+#[test]
 fn a_shot_that_cannot_reach_is_refused() {
     let bench = Bench::new("[parameters]\na = 1\n[plant]\nequations = \"y' = sin(a)\"");
     bench

@@ -1,6 +1,7 @@
 //! Judges a system's fit, and makes its report.
 
 use super::fit::Fit;
+use super::measured::SCARCE;
 use super::motion::{Plan, Reading};
 use super::settle::{Settled, no_value};
 use crate::data::Remarks;
@@ -89,9 +90,42 @@ fn review(settled: &Settled, remarks: &mut Remarks) {
             "the fit is poor: the system follows the log only if it is corrected at every row. It lacks something, or there are disturbances",
         );
     }
+    if fit.steering == 0.0 && model.is_dense() && is_aliased(fit) == Some(true) {
+        remarks.warn("the fitted motion swings between one row and the next, so a slower one may fit as well; try other guesses with --set, or log more often");
+    }
     if !is_accurate(fit) {
         remarks.warn("the fit depends on the simulation's step; give a smaller --dt");
     }
+}
+
+/// Whether the simulation goes far beyond its values at the rows, between them.
+fn is_aliased(fit: &Fit) -> Option<bool> {
+    /// Of the way to the next row. Being irrational, it is no whole number of any alias's periods.
+    const SHARE: f64 = 0.381_966;
+    let mut between = fit.clone();
+    for (place, [own, next]) in fit.readings.array_windows().enumerate() {
+        if own.column == next.column {
+            between.readings[place].time += SHARE * (next.time - own.time);
+        }
+    }
+    between.measure(&between.plan()?)?;
+    for (place, error) in between.errors.iter_mut().enumerate() {
+        let (own, next) = (
+            &fit.readings[place],
+            (place + 1).min(fit.readings.len() - 1),
+        );
+        let ends = [
+            fit.errors[place],
+            fit.errors[next] + fit.readings[next].value - own.value,
+        ];
+        *error -= error.clamp(ends[0].min(ends[1]), ends[0].max(ends[1]));
+    }
+    let is_dense = |column: &usize| fit.model.measured[*column].rows.len() >= SCARCE;
+    Some(
+        (0..fit.noises.len())
+            .filter(is_dense)
+            .any(|column| between.unexplained(column) > 0.25),
+    )
 }
 
 /// Whether finer steps would change each column by much less than its error.

@@ -12,22 +12,11 @@ use crate::fit::review::{POOR, POOR_IF_SMOOTH};
 const SEARCH_ROWS: usize = 2000;
 /// If errors grow more than this, a plain simulation says too little of all but one combination of the parameters.
 const UNSTABLE: f64 = 1e3;
-/// Evaluations of the rates, after which no random guess is tried.
-const MOST_WORK: u64 = 30_000_000;
+/// Of random guesses, and of the evaluations of the rates that they may take.
+const MOST_GUESSES: usize = 40;
+const MOST_WORK: u64 = 20_000_000;
 /// Of the deviance: a smaller difference could be chance.
 const CLEAR: f64 = 10.0;
-
-/// How a search begins.
-#[derive(Clone, Copy, PartialEq)]
-enum Opening {
-    Steered,
-    /// For a system that lacks something, which gentler steering would not keep near the log.
-    Hard,
-    /// On more and more of the log. Steering cannot correct the phase of a drive that is written in `t`.
-    Growing,
-    /// Steering can mislead too.
-    Plain,
-}
 
 #[derive(Clone)]
 pub(super) struct Found<'a> {
@@ -50,6 +39,18 @@ impl Model {
             .map(|it| it.pace)
             .filter(|&pace| pace > 0.0);
         paces.fold(self.span(), f64::min)
+    }
+
+    /// In s: when a column first moves by its spread.
+    fn onset(&self) -> f64 {
+        let onsets = self.measured.iter().flat_map(|it| {
+            let has_moved =
+                |&at: &usize| !it.is_spike[at] && (it.values[at] - it.values[0]).abs() > it.spread;
+            (0..it.rows.len())
+                .find(has_moved)
+                .map(|at| self.times[it.rows[at]])
+        });
+        onsets.reduce(f64::min).unwrap_or(self.origin)
     }
 
     /// A fit that has not moved yet. A free start that the log shows is taken from there.
@@ -76,36 +77,56 @@ impl Model {
 }
 
 /// Changing only the `free` unknowns. `None` if the system has no value from any start.
-///
-/// It tries each opening on the user's guesses, and then random guesses near those, until one fit is sound.
 pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> {
-    use Opening::*;
-    const MOST_GUESSES: usize = 40;
-    let (seed, mut random) = (model.seed(free), fastrand::Rng::with_seed(0));
-    let (first, later): (&[_], &[_]) = match model.is_dense() {
-        false => (&[Plain], &[Plain]),
-        true if model.system().names[0].is_used => (&[Growing, Steered, Hard, Plain], &[Growing]),
-        true => (&[Steered, Hard, Growing, Plain], &[Steered, Hard, Growing]),
-    };
-    let openings = first.iter().chain(later.iter().cycle().take(MOST_GUESSES));
-    let (alike, work) = (CLEAR + 0.02 * seed.readings.len() as f64, model.work.get());
-    let (mut best, mut seen) = (None::<Found>, Vec::<f64>::new());
-    for (attempt, &opening) in openings.enumerate() {
-        let is_poor = best
-            .as_ref()
-            .is_none_or(|it| it.misfit() > POOR_IF_SMOOTH || !model.is_dense());
-        let is_spent = model.work.get() - work > MOST_WORK && !(is_poor && attempt < 3);
-        if is_spent
-            || best.as_ref().is_some_and(Found::is_sound)
-            || (!is_poor && attempt > first.len())
-        {
-            break;
+    let (seed, mut best) = (model.seed(free), None);
+    let plainly = |mut fit: Fit<'a>| fit.polish().map(|()| Found { fit, straying: 0.0 });
+    if !model.is_dense() {
+        for fit in guesses(&seed) {
+            if offer(&mut best, plainly(fit)) {
+                break;
+            }
         }
+        return best;
+    }
+    if offer(&mut best, open(seed.clone(), 1.0).and_then(release)) {
+        return best;
+    }
+    let is_poor =
+        |best: &Option<Found>| best.as_ref().is_none_or(|it| it.misfit() > POOR_IF_SMOOTH);
+    let scouted = scout(&seed, if is_poor(&best) { MOST_GUESSES } else { 4 });
+    if offer(&mut best, scouted.and_then(|fit| release(open(fit, 1.0)?))) {
+        return best;
+    }
+    // Steering can mislead. And where the guesses do not even stay near the log, it may have been too gentle.
+    if is_poor(&best) {
+        let mut fit = seed;
+        let is_astray = fit.misses() > 3.0;
+        if is_astray {
+            offer(&mut best, open(fit.clone(), 36.0).and_then(release));
+        }
+        if !is_astray || best.is_none() {
+            offer(&mut best, plainly(fit));
+        }
+    }
+    best
+}
+
+/// Keeps the better, or else the earlier. Returns whether that is sound.
+fn offer<'a>(best: &mut Option<Found<'a>>, other: Option<Found<'a>>) -> bool {
+    let is_better = |it: &Found| {
+        best.as_ref()
+            .is_none_or(|best| it.fit.deviance < best.fit.deviance - 1.0)
+    };
+    *best = other.filter(is_better).or(best.take());
+    best.as_ref().is_some_and(Found::is_sound)
+}
+
+/// The `seed`, and then random guesses near it, until they have taken too much work.
+fn guesses<'a>(seed: &Fit<'a>) -> impl Iterator<Item = Fit<'a>> {
+    let (model, mut random) = (seed.model, fastrand::Rng::with_seed(0));
+    let others = (0..MOST_GUESSES).map(move |_| {
         let mut fit = seed.clone();
-        for &at in free
-            .iter()
-            .filter(|&&at| at < model.asked && attempt >= first.len())
-        {
+        for &at in seed.free.iter().filter(|&&at| at < model.asked) {
             let (value, spread) = (&mut fit.parameters[at], 2.0 * random.f64() - 1.0);
             let sign = if random.u8(..4) == 0 { -1.0 } else { 1.0 };
             *value = match *value == 0.0 {
@@ -114,53 +135,75 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
             };
             fit.scales[at] = value.abs();
         }
-        let found = if opening == Plain {
-            let has_hope = !model.is_dense() || best.is_none() || fit.misses() < 3.0;
-            has_hope
-                .then(|| fit.polish())
-                .flatten()
-                .map(|()| Found { fit, straying: 0.0 })
-        } else {
-            let is_known =
-                |own: f64, other: f64| own > other - alike && (!is_poor || own < other + alike);
-            let fit = open(fit, opening, alike);
-            let fit = fit.filter(|fit| !seen.iter().any(|&other| is_known(fit.deviance, other)));
-            seen.extend(fit.as_ref().map(|fit| fit.deviance));
-            fit.and_then(|fit| release(fit, alike))
+        fit
+    });
+    let last = model.work.get() + MOST_WORK;
+    [seed.clone()]
+        .into_iter()
+        .chain(others.take_while(move |_| model.work.get() < last))
+}
+
+/// A better seed, if one of `count` guesses leads to a closer fit of the log's first part.
+fn scout<'a>(seed: &Fit<'a>, count: usize) -> Option<Fit<'a>> {
+    let mut part = early(seed, 20.0);
+    // Steering forgets the other starts, and a hidden one could stand in for what a poor guess lacks.
+    part.free.retain(|&at| at < seed.model.asked);
+    let (mut best, mut least) = (None, f64::MAX);
+    for (attempt, fit) in guesses(&part).take(count).enumerate() {
+        let Some(fit) = open(fit, 1.0).filter(|it| it.deviance < least) else {
+            continue;
         };
-        // Of equal fits, that from the user's guesses is kept.
-        let is_better = |it: &Found| {
-            best.as_ref()
-                .is_none_or(|best| it.fit.deviance < best.fit.deviance - 1.0)
-        };
-        best = found.filter(is_better).or(best);
+        let is_white = fit.worst(Fit::pattern) == 0.0;
+        least = fit.deviance - CLEAR;
+        best = (attempt > 0).then(|| Fit {
+            parameters: fit.parameters,
+            scales: fit.scales,
+            ..seed.clone()
+        });
+        if is_white && attempt > count / 2 {
+            break;
+        }
     }
     best
 }
 
-/// The first fit, which is steered. Deviances that differ by less than `alike` are the same to it.
-fn open(mut fit: Fit, opening: Opening, alike: f64) -> Option<Fit> {
-    let model = fit.model;
-    let hardness = if opening == Opening::Hard { 36.0 } else { 1.0 };
-    fit.steering = hardness * (4.0 / model.pace()).min(0.7 / usual_gap(&fit.readings));
-    let mut reach =
-        (6.0 * model.pace()).max(3.0 * fit.free.len() as f64 * usual_gap(&fit.readings));
-    while opening == Opening::Growing && reach < model.span() {
-        let mut part = fit.clone();
-        part.readings.retain(|it| it.time - model.origin <= reach);
-        if part.used().count() > 2 * fit.free.len() && part.improve(CLEAR, false).is_some() {
-            (fit.parameters, fit.scales) = (part.parameters, part.scales);
+/// The same, on only the rows up to so many `paces` into the motion.
+fn early<'a>(fit: &Fit<'a>, paces: f64) -> Fit<'a> {
+    let (model, mut part) = (fit.model, fit.clone());
+    let least = fit.free.len() as f64 * usual_gap(&fit.readings);
+    let end = model.onset() + paces * model.pace().max(least);
+    part.readings.retain(|it| it.time <= end);
+    part
+}
+
+/// Of the deviance: a steered fit need not gain less than this.
+fn slight(fit: &Fit) -> f64 {
+    CLEAR + 0.02 * fit.readings.len() as f64
+}
+
+/// The first fit, which is steered at this `hardness` times the usual.
+fn open(mut fit: Fit, hardness: f64) -> Option<Fit> {
+    fit.steering = hardness * (4.0 / fit.model.pace()).min(0.7 / usual_gap(&fit.readings));
+    // Steering cannot correct the phase of a drive that is written in `t`, so the window grows.
+    if fit.model.system().names[0].is_used {
+        for paces in (1..20).map(|round| 3f64.powi(round)) {
+            let mut part = early(&fit, paces);
+            if part.readings.len() == fit.readings.len() {
+                break;
+            } else if part.improve(CLEAR, false).is_some() {
+                (fit.parameters, fit.scales) = (part.parameters, part.scales);
+            }
         }
-        reach *= 3.0;
     }
-    fit.improve(alike, false).map(|()| fit)
+    fit.improve(slight(&fit), false).map(|()| fit)
 }
 
 /// Steers less and less.
-fn release(mut fit: Fit, alike: f64) -> Option<Found> {
+fn release(mut fit: Fit) -> Option<Found> {
     /// Of the data's pace. A filter this slow cannot hide what a system lacks.
     const GENTLE: f64 = 0.05;
     let (model, mut best, mut straying) = (fit.model, fit.clone(), None);
+    let alike = slight(&fit);
     let growth = |fit: &Fit| {
         fit.gains
             .as_ref()
@@ -199,7 +242,7 @@ fn release(mut fit: Fit, alike: f64) -> Option<Found> {
 }
 
 impl Found<'_> {
-    fn misfit(&self) -> f64 {
+    pub(super) fn misfit(&self) -> f64 {
         self.fit.worst(Fit::unexplained).max(self.straying)
     }
 

@@ -6,7 +6,7 @@ use super::model::Model;
 use super::motion::Reading;
 use super::search::{Found, search};
 use crate::data::Remarks;
-use crate::fit::review::check_use;
+use crate::fit::review::{POOR, check_use};
 use pendulo_message::text::{brief, quoted, significant};
 use pendulo_sim::Error;
 
@@ -163,7 +163,7 @@ fn holding<'a>(found: &Found<'a>, held: &[usize]) -> Option<Found<'a>> {
     let free = near.fit.free.clone();
     let near = near.fit.is_near().then_some(near);
     near.and_then(polished).or_else(|| {
-        let mut anew = search(model, &free)?;
+        let mut anew = (found.misfit() < POOR).then(|| search(model, &free))??;
         // What was held before stays where it was.
         for at in (0..guesses.len()).filter(|at| !found.fit.free.contains(at)) {
             anew.fit.parameters[at] = found.fit.parameters[at];
