@@ -28,7 +28,7 @@ pub struct Panel {
     pub(super) height: u32,
     /// Whether a unit is as long on one axis as on the other.
     is_to_scale: bool,
-    /// Whether it needs room for dots at the ends of a time axis.
+    /// Whether it, or one that it is aligned with, has dots, which need a margin.
     pub(super) has_dots: bool,
 }
 
