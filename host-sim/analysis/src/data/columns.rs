@@ -14,9 +14,6 @@ use pendulo_message::text::{brief, printable, quoted};
 use pendulo_sim::{Error, Unit};
 use std::path::Path;
 
-/// In m/s².
-const STANDARD_GRAVITY: f64 = 9.806_65;
-
 /// A name that the log may have a column for.
 pub(crate) struct Wish<'a> {
     pub(crate) name: &'a str,
@@ -231,20 +228,15 @@ fn timed_rows(
 
 /// The SI size of a column's `unit`, if that is known. It fails if that measures something else than is `wanted`.
 fn size(unit: &Measure, wanted: Unit) -> Result<Option<f64>, ()> {
-    let (size, si) = match unit.kind {
-        _ if unit.symbol == "g" && wanted != Unit::MASS => (STANDARD_GRAVITY, Unit::ACCELERATION),
-        Kind::Other => {
-            let spelt = unit.symbol.replace("RPM", "rpm").replace("/sec", "/s");
-            let known = Unit::with_symbol(&spelt);
-            match known.and_then(|si| Some((si.parse(&format!("1 {spelt}")).ok()?, si))) {
-                Some(known) => known,
-                None => return Ok(None),
-            }
-        }
-        _ => (
-            unit.size,
-            Unit::with_symbol(unit.si_symbol()).unwrap_or(wanted),
-        ),
+    // For a mass, g is a gram.
+    let sensed = Measure::of_sensor(&unit.symbol).filter(|_| wanted != Unit::MASS);
+    let unit = sensed.as_ref().unwrap_or(unit);
+    let known = match unit.kind {
+        Kind::Other => Unit::of_quantity(&format!("1 {}", unit.symbol)),
+        _ => Unit::with_symbol(unit.si_symbol()).map(|si| (unit.size, si)),
+    };
+    let Some((size, si)) = known.filter(|it| it.1 != Unit::NONE) else {
+        return Ok(None);
     };
     match wanted == Unit::NONE || wanted.symbol() == si.symbol() {
         true => Ok(Some(size)),

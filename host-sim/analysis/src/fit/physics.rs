@@ -32,7 +32,7 @@ pub struct Swing {
 }
 
 /// In SI units, and in the drive's own.
-pub(super) struct Motor {
+pub struct Motor {
     pub(super) gain: f64,
     pub(super) time_constant: f64,
     pub(super) dead_zone: f64,

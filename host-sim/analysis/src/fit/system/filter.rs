@@ -17,6 +17,8 @@ pub(super) struct Gains {
     pub(super) growth: f64,
     /// A row for each measured column: the RMS of its derivative by each state.
     slopes: DMatrix<f64>,
+    /// The largest size of each state.
+    peaks: Vec<f64>,
 }
 
 impl Plan<'_> {
@@ -47,12 +49,20 @@ impl Plan<'_> {
         rate: f64,
         noises: &[f64],
         earlier: Option<&Gains>,
+        steers_hidden: bool,
     ) -> Option<Gains> {
         let model = self.model;
-        let sizes = match earlier {
+        let mut sizes = match earlier {
             Some(earlier) => sizes(model, &earlier.slopes),
             None => sizes(model, &self.first_slopes(parameters)),
         };
+        if let Some(earlier) = earlier.filter(|_| steers_hidden) {
+            let hidden = sizes
+                .iter_mut()
+                .zip(&earlier.peaks)
+                .filter(|it| *it.0 == 0.0);
+            hidden.for_each(|(size, peak)| *size = peak / 2.0);
+        }
         let (count, columns) = (sizes.len(), model.measured.len());
         let shares = noises
             .iter()
@@ -64,6 +74,7 @@ impl Plan<'_> {
             corrections: DMatrix::zeros(count, self.readings.len()),
             weights: vec![0.0; self.readings.len()],
             growth: 1.0,
+            peaks: Vec::new(),
             slopes: DMatrix::zeros(columns, count),
         };
         let (mut covariance, mut stray) = (DMatrix::from_diagonal(&doubts), sizes.clone());
@@ -107,6 +118,7 @@ impl Plan<'_> {
             (gains.slopes.row_mut(reading.column).iter_mut().zip(&slopes))
                 .for_each(|(sum, it)| *sum += it * it);
             nudges = branch(motion, &sizes);
+            gains.peaks.clone_from(&motion.paths[0].peaks);
             (error.is_finite() && covariance.sum().is_finite()).then_some(())
         })?;
         for (mut row, count) in gains.slopes.row_iter_mut().zip(counts) {

@@ -26,6 +26,8 @@ pub(super) struct Fit<'a> {
     pub(super) free: Vec<usize>,
     /// In 1/s: how quickly a filter pulls the states towards the log. At zero it is a plain simulation.
     pub(super) steering: f64,
+    /// Whether it doubts the states that no column shows, too. That is bolder, and less sure.
+    pub(super) steers_hidden: bool,
     pub(super) gains: Option<Rc<Gains>>,
     /// The standard deviation of each column's noise.
     pub(super) noises: Vec<f64>,
@@ -69,6 +71,7 @@ impl<'a> Fit<'a> {
             parameters,
             free: free.into(),
             steering: 0.0,
+            steers_hidden: false,
             gains: None,
             // At first the misfit matters more than the noise.
             noises: Vec::from_iter(
@@ -219,18 +222,25 @@ impl<'a> Fit<'a> {
         const MOST_ROUNDS: usize = 6;
         for _ in 0..MOST_ROUNDS {
             let plan = self.plan()?;
-            self.gains = match self.steering > 0.0 {
-                true => Some(
+            let earlier = self.gains.take();
+            if self.steering > 0.0 {
+                let gains = |earlier: Option<&Gains>, steers_hidden| {
                     plan.gains(
                         &self.parameters,
                         self.steering,
                         &self.noises,
-                        self.gains.as_deref(),
-                    )?
-                    .into(),
-                ),
-                false => None,
-            };
+                        earlier,
+                        steers_hidden,
+                    )
+                };
+                // How far the hidden states move is known only after a pass.
+                let first = self
+                    .steers_hidden
+                    .then(|| gains(earlier.as_deref(), false))
+                    .flatten();
+                self.gains =
+                    Some(gains(first.as_ref().or(earlier.as_deref()), self.steers_hidden)?.into());
+            }
             self.measure(&plan)?;
             let spreads = self.used().map(|place| self.readings[place].column);
             let size = spreads.map(|it| (self.model.measured[it].spread / self.noises[it]).powi(2));
@@ -246,19 +256,6 @@ impl<'a> Fit<'a> {
             let found = self.problem(&plan).solve(&self.parameters, &self.free)?;
             self.parameters = found;
             let (before, noises) = (self.deviance, self.measure(&plan)?);
-            if std::env::var("FITDEBUG").is_ok() {
-                eprintln!(
-                    "b {:.3e} dev {before:.0}>{:.0} work {} grow {:.0e} un {:.1e} pat {:.1e} p {:.5?} s {:?}",
-                    self.steering,
-                    self.deviance,
-                    self.model.work.get() / 1000,
-                    self.gains.as_ref().map_or(0.0, |it| it.growth),
-                    self.worst(Self::unexplained),
-                    self.worst(Self::pattern),
-                    self.parameters,
-                    Vec::from_iter(self.scales.iter().map(|it| format!("{it:.0e}"))).join(" ")
-                );
-            } // DEBUG
             let shifts = noises
                 .iter()
                 .zip(&self.noises)

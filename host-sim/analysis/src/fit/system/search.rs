@@ -148,6 +148,7 @@ fn scout<'a>(seed: &Fit<'a>, count: usize) -> Option<Fit<'a>> {
     let mut part = early(seed, 20.0);
     // Steering forgets the other starts, and a hidden one could stand in for what a poor guess lacks.
     part.free.retain(|&at| at < seed.model.asked);
+    part.steers_hidden = true;
     let (mut best, mut least) = (None, f64::MAX);
     for (attempt, fit) in guesses(&part).take(count).enumerate() {
         let Some(fit) = open(fit, 1.0).filter(|it| it.deviance < least) else {
@@ -155,7 +156,7 @@ fn scout<'a>(seed: &Fit<'a>, count: usize) -> Option<Fit<'a>> {
         };
         let is_white = fit.worst(Fit::pattern) == 0.0;
         least = fit.deviance - CLEAR;
-        best = (attempt > 0).then(|| Fit {
+        best = (attempt > 0 || count == MOST_GUESSES).then(|| Fit {
             parameters: fit.parameters,
             scales: fit.scales,
             ..seed.clone()
