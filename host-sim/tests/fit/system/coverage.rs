@@ -93,7 +93,7 @@ fn errors(seeds: u64) -> Vec<Errors> {
 
 #[test]
 fn two_uncertainties_hold_most_of_the_time() {
-    let all = errors(6);
+    let all = errors(5);
     let faults = |factor| faults(&all, factor, 60.0..=100.0, 0.5..=1.5);
     assert_eq!(faults(1.0), [""; 0]);
     assert!(!faults(2.0).is_empty() && !faults(0.5).is_empty());

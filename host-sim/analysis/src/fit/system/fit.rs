@@ -7,6 +7,7 @@ use super::motion::{Plan, Reading};
 use super::scales;
 use super::stepper::Accuracy;
 use crate::fit::glitches::glitches;
+use crate::fit::review::POOR;
 use crate::fit::solve::Problem;
 use crate::statistics::{extremes, root_mean_square, scattered, step_sizes};
 use nalgebra::{DMatrix, DVector};
@@ -220,6 +221,9 @@ impl<'a> Fit<'a> {
     /// noises if it `reweighs`.
     pub(super) fn improve(&mut self, enough: f64, reweighs: bool) -> Option<()> {
         const MOST_ROUNDS: usize = 6;
+        /// Evaluations of the rates. A steered fit that is still poor is then better begun elsewhere.
+        const MOST_WORK: u64 = 3_000_000;
+        let last = self.model.work.get() + MOST_WORK;
         for _ in 0..MOST_ROUNDS {
             let plan = self.plan()?;
             let earlier = self.gains.take();
@@ -264,7 +268,9 @@ impl<'a> Fit<'a> {
             if reweighs {
                 self.noises = noises;
             }
-            if before - self.deviance < enough && !(reweighs && most - least > 0.2) {
+            let is_lost =
+                !reweighs && self.model.work.get() > last && self.worst(Self::pattern) > POOR;
+            if is_lost || (before - self.deviance < enough && !(reweighs && most - least > 0.2)) {
                 break;
             }
         }

@@ -88,14 +88,25 @@ pub(super) fn search<'a>(model: &'a Model, free: &[usize]) -> Option<Found<'a>> 
         }
         return best;
     }
-    if offer(&mut best, open(seed.clone(), 1.0).and_then(release)) {
+    // Releasing a false opening is slow, and no use.
+    let mut opened = open(seed.clone(), 1.0);
+    let is_false = (opened.as_ref()).is_none_or(|it| it.worst(Fit::pattern) > POOR_IF_SMOOTH);
+    if is_false {
+        let scouted = scout(&seed, MOST_GUESSES, 0).and_then(|fit| open(fit, 1.0));
+        let both = opened.into_iter().chain(scouted);
+        opened = both.min_by(|a, b| a.deviance.total_cmp(&b.deviance));
+    }
+    if offer(&mut best, opened.and_then(release)) {
         return best;
     }
     let is_poor =
         |best: &Option<Found>| best.as_ref().is_none_or(|it| it.misfit() > POOR_IF_SMOOTH);
-    let scouted = scout(&seed, if is_poor(&best) { MOST_GUESSES } else { 4 });
-    if offer(&mut best, scouted.and_then(|fit| release(open(fit, 1.0)?))) {
-        return best;
+    if !is_false {
+        let count = if is_poor(&best) { MOST_GUESSES } else { 3 };
+        let scouted = scout(&seed, count, count / 2);
+        if offer(&mut best, scouted.and_then(|fit| release(open(fit, 1.0)?))) {
+            return best;
+        }
     }
     // Steering can mislead. And where the guesses do not even stay near the log, it may have been too gentle.
     if is_poor(&best) {
@@ -143,8 +154,9 @@ fn guesses<'a>(seed: &Fit<'a>) -> impl Iterator<Item = Fit<'a>> {
         .chain(others.take_while(move |_| model.work.get() < last))
 }
 
-/// A better seed, if one of `count` guesses leads to a closer fit of the log's first part.
-fn scout<'a>(seed: &Fit<'a>, count: usize) -> Option<Fit<'a>> {
+/// A better seed, if one of `count` guesses leads to a closer fit of the log's first part. It stops at
+/// errors that are only noise, once it has tried the `fewest`.
+fn scout<'a>(seed: &Fit<'a>, count: usize, fewest: usize) -> Option<Fit<'a>> {
     let mut part = early(seed, 20.0);
     // Steering forgets the other starts, and a hidden one could stand in for what a poor guess lacks.
     part.free.retain(|&at| at < seed.model.asked);
@@ -161,7 +173,7 @@ fn scout<'a>(seed: &Fit<'a>, count: usize) -> Option<Fit<'a>> {
             scales: fit.scales,
             ..seed.clone()
         });
-        if is_white && attempt > count / 2 {
+        if is_white && attempt >= fewest {
             break;
         }
     }
@@ -185,6 +197,12 @@ fn slight(fit: &Fit) -> f64 {
 /// The first fit, which is steered at this `hardness` times the usual.
 fn open(mut fit: Fit, hardness: f64) -> Option<Fit> {
     fit.steering = hardness * (4.0 / fit.model.pace()).min(0.7 / usual_gap(&fit.readings));
+    // A rough guess often heads for a stiff limit, such as no mass, where each pass is slow.
+    let (accuracy, work) = (fit.accuracy, fit.model.work.get());
+    fit.misses();
+    let steps = (fit.model.work.get() - work) as f64 / 6.0 / fit.readings.len() as f64;
+    let least = usual_gap(&fit.readings) / (2.0 * steps * fit.noises.len() as f64).max(2.0);
+    fit.accuracy.least_step = accuracy.least_step.max(least);
     // Steering cannot correct the phase of a drive that is written in `t`, so the window grows.
     if fit.model.system().names[0].is_used {
         for paces in (1..20).map(|round| 3f64.powi(round)) {
@@ -196,7 +214,8 @@ fn open(mut fit: Fit, hardness: f64) -> Option<Fit> {
             }
         }
     }
-    fit.improve(slight(&fit), false).map(|()| fit)
+    fit.improve(slight(&fit), false)?;
+    Some(Fit { accuracy, ..fit })
 }
 
 /// Steers less and less.
