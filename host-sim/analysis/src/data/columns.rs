@@ -95,7 +95,8 @@ fn choose(
         let is_cased = name.chars().count() > 1 || column.label.starts_with(name);
         is_cased && Name::new(&column.label.replace(['\'', '′'], "_dot")).is(name)
     };
-    let tests: [&dyn Fn(&Column, &str) -> bool; 2] = [&is_exact, &is_like];
+    type Test<'a> = &'a dyn Fn(&Column, &str) -> bool;
+    let tests: [Test; 2] = [&is_exact, &is_like];
     for test in tests {
         for (place, wish) in wishes.iter().enumerate() {
             let is_its = |&index: &usize| {

@@ -107,7 +107,7 @@ impl Measure {
         let lower = text.to_lowercase().replace(' ', "");
         let per_time = || {
             let (above, below) = lower.split_once('/')?;
-            let [above, below] = [above, below].map(|it| Self::named(it));
+            let [above, below] = [above, below].map(Self::named);
             let is_rate = (above.kind, below.kind) == (Kind::Angle, Kind::Time);
             is_rate.then_some((Kind::Rate, above.size / below.size))
         };

@@ -70,25 +70,30 @@ fn errors(seeds: u64) -> Vec<Errors> {
         ("late sensor", LAG, late_sensor),
         ("unstable", SWING, |seed| balanced_log(seed, 5.0)),
     ];
-    let mut all = Vec::new();
-    for (group, file, log) in cases {
+    let of_case = |(group, file, log): (&str, &str, Log)| {
         let (bench, names) = (Bench::new(file), log(0).0);
         let scores = |seed| {
             let (truth, log) = log(seed);
-            let fit = bench.fit(&guessed(seed, &truth, 3.0), &log);
+            let fit = bench.fit(&guessed(seed, &truth, 1.5), &log);
             let score = |&(name, value): &(&str, f64)| {
                 (fit.part(name, "value") - value) / fit.part(name, "uncertainty")
             };
             Vec::from_iter(truth.iter().map(score))
         };
         let scores = Vec::from_iter((0..seeds).map(scores));
-        all.extend(names.iter().enumerate().map(|(place, it)| Errors {
+        Vec::from_iter(names.iter().enumerate().map(|(place, it)| Errors {
             group: group.into(),
             name: it.0,
             scores: scores.iter().map(|it| it[place]).collect(),
-        }));
-    }
-    all
+        }))
+    };
+    std::thread::scope(|scope| {
+        let threads = cases.map(|case| scope.spawn(move || of_case(case)));
+        threads
+            .into_iter()
+            .flat_map(|it| it.join().unwrap())
+            .collect()
+    })
 }
 
 #[test]

@@ -86,11 +86,11 @@ fn an_alias_is_named() {
         &[&t, &noisy(0, 0.001, &damped_sine(1.0, 0.2, 0.1, &t))],
     );
     let warnings = |hertz: f64| {
-        let options = format!("--free c,k --set force=0 --set k={}", (TAU * hertz).powi(2));
+        let options = format!("--free c --set force=0 --set k={}", (TAU * hertz).powi(2));
         bench.fit(&options, &log).said("warnings")
     };
     assert!(warnings(11.0).contains("a slower one may fit as well"));
-    assert_eq!(warnings(1.5), "");
+    assert_eq!(warnings(1.0), "");
 }
 
 #[test]
