@@ -41,7 +41,7 @@ enum Command {
     /// Find a real rig's zero, directions and limits, step by step
     Calibrate(calibrate::Arguments),
     /// Fit a model to a measured log, and save it as a scenario
-    Fit(fit::Arguments),
+    Fit(Box<fit::Arguments>),
     /// Work out velocity and acceleration from sampled positions
     Motion(motion::Arguments),
     /// Run a scenario's plant here and its controller on a board
