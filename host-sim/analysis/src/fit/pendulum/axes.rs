@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 use pendulo_sim::Error;
 
 /// Two columns that are of no sensor are left, as a path.
-pub(in crate::fit) fn combine_axes(series: &mut Series) -> Result<(), Error> {
+pub(crate) fn combine_axes(series: &mut Series) -> Result<(), Error> {
     let (axes, names) = (&series.values, series.labels.join("`, `"));
     let rows = 0..series.lines.len();
     let is_length =
