@@ -13,6 +13,7 @@ mod function;
 mod instance;
 mod linear;
 mod lower;
+mod reads;
 mod solve;
 mod source;
 mod syntax;

@@ -1,9 +1,9 @@
-//! What a linear model needs of a system: who reads what, and the controller as plain difference equations.
+//! What a linear model needs of a system: the controller as plain difference equations, and a formula at a point.
 
 use crate::algebra::{Expressions, Id, Kind, Memo, Operation, Tape};
 use crate::function::Function;
 use crate::instance::Instance;
-use crate::system::{Role, System};
+use crate::system::System;
 
 /// A controller near rest, where no block is at a limit, and no output is at its `clamp`.
 pub struct DifferenceEquations {
@@ -14,29 +14,6 @@ pub struct DifferenceEquations {
 }
 
 impl System {
-    /// The names that the plant's motion, or a sensor, depends on.
-    pub fn read_by_plant(&self) -> Vec<usize> {
-        let rows = self.sets.iter().flat_map(|set| &set.rows);
-        let mut roots = Vec::from_iter(rows.flat_map(|it| [&it.factors[..], &[it.right]].concat()));
-        for (_, sensor) in &self.sensors {
-            roots.extend(sensor.faults.into_iter().flatten().chain([sensor.of]));
-        }
-        self.expressions.variables(&roots)
-    }
-
-    /// The names that the controller depends on.
-    pub fn read_by_controller(&self) -> Vec<usize> {
-        let defined = self.with_role(&[Role::Control]);
-        let roots = defined.map(|name| self.names[name].value);
-        let roots = roots.chain(self.remembered.iter().map(|it| it.1));
-        self.expressions.variables(&Vec::from_iter(roots))
-    }
-
-    /// The names that a definition depends on.
-    pub fn read_by(&self, name: usize) -> Vec<usize> {
-        self.expressions.variables(&[self.names[name].value])
-    }
-
     /// The formula of a definition, with some names replaced by their `values`.
     pub fn formula_at(&self, name: usize, values: &[(usize, f64)]) -> String {
         let (mut all, mut memo) = (self.expressions.clone(), Memo::new());

@@ -17,7 +17,8 @@ pub mod scenario;
 pub mod settings;
 pub mod simulation;
 
-pub use equations::Controller;
+#[doc(hidden)]
+pub use equations::{Controller, Law};
 pub use pendulo_message::Error;
 pub use run::{Check, Run, Verdict};
 pub use scenario::{Look, Scenario};

@@ -99,3 +99,21 @@ fn a_file_reads_the_same_however_it_was_saved() {
         }
     }
 }
+
+#[test]
+fn a_late_command_and_a_plant_that_is_not_as_assumed_are_run_and_fitted() {
+    let folder = crate::folder::Folder::with(
+        "dt = 0.1\nduration = 4\n[parameters]\nk = 2\n[plant]\nequations = \"x' = u / k\"
+        [controller]\nequations = 'u = if(t > 0.95, k, 0)'",
+    );
+    let end = &folder.json(
+        "run",
+        "--set plant_k=4 --set extra_delay=0.25 --csv log.csv",
+    )["final"];
+    assert_near(end["x"].as_f64().unwrap(), 0.5 * (4.0 - 1.25), 1e-6);
+    let fit = folder.json("fit", "log.csv --free k --set extra_delay=0.25");
+    assert_near(fit["parameters"]["k"]["value"].as_f64().unwrap(), 4.0, 1e-5);
+    folder
+        .pendulo("fit", "log.csv --free k --set plant_k=3")
+        .assert_error(2, &["plant_k=none"]);
+}

@@ -13,6 +13,7 @@ mod outcome;
 mod packed;
 mod saving;
 mod sensors;
+mod system;
 mod trouble;
 
 use outcome::{Outcome, assert_near};

@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// So that squares and sums of them cannot overflow.
-const LARGEST: f64 = 1e100;
+pub(super) const LARGEST: f64 = 1e100;
 
 /// At least one row. Every number is finite.
 #[derive(Clone)]

@@ -49,6 +49,15 @@ impl Estimate {
         let degrees = || plus_minus(self.value.to_degrees(), self.uncertainty.to_degrees());
         match self.unit.as_str() {
             _ if !self.value.is_finite() => "not determined".into(),
+            unit if !self.uncertainty.is_finite() => {
+                let value = format!("{} {unit}", significant(self.value, 6));
+                let doubt = if self.uncertainty.is_nan() {
+                    ""
+                } else {
+                    " (not determined)"
+                };
+                format!("{}{doubt}", value.trim_end())
+            }
             "rad" => format!("{plain} rad ({}°)", degrees()),
             unit => format!("{plain} {unit}").trim_end().into(),
         }

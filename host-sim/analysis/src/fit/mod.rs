@@ -27,13 +27,15 @@ mod save;
 mod signals;
 mod solve;
 mod spring;
+mod system;
 mod thinning;
 mod uncertainty;
 
 pub use job::{Job, Subject};
-pub(crate) use report::Report;
+pub use report::Report;
 pub use save::Target;
 pub use signals::Signals;
+pub use system::Unknowns;
 
 use pendulo_sim::Error;
 

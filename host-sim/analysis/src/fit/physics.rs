@@ -7,7 +7,7 @@ use std::rc::Rc;
 /// A scenario's keys, and their values in SI units.
 pub(super) type Keys = Vec<(&'static str, f64)>;
 
-pub(super) enum Physics {
+pub enum Physics {
     Pendulum(Swing),
     Spring {
         /// Undamped, in rad/s.
@@ -22,7 +22,7 @@ pub(super) enum Physics {
     Bounce(Keys),
 }
 
-pub(super) struct Swing {
+pub struct Swing {
     /// Of small swings, in rad/s.
     pub(super) rate: f64,
     /// Viscous, dry and quadratic.
@@ -32,7 +32,7 @@ pub(super) struct Swing {
 }
 
 /// In SI units, and in the drive's own.
-pub(super) struct Motor {
+pub struct Motor {
     pub(super) gain: f64,
     pub(super) time_constant: f64,
     pub(super) dead_zone: f64,

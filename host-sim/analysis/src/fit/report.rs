@@ -8,31 +8,49 @@ use super::plot::comparison;
 use super::review::review;
 use crate::data::Remarks;
 use crate::plot::Figure;
-use pendulo_message::text::{printable, significant};
+use pendulo_message::text::{counted, printable, significant};
 use pendulo_sim::Error;
 use serde_json::{Map, json};
 
-pub struct Report {
-    pub(super) subject: Subject,
+/// An equation file is no [`Subject`], and has no [`Physics`] but its own, so it has `()` for each.
+pub struct Report<S = Subject, P = Physics> {
+    model: &'static str,
+    pub(super) subject: S,
     pub(super) estimates: Vec<Estimate>,
-    /// In `unit`, which is the data's.
-    rms: f64,
+    /// At least one.
+    misfits: Vec<Misfit>,
+    /// That of the first.
     pub(super) unit: String,
-    unexplained: f64,
-    rows: usize,
+    rows: Rows,
     /// Whether a period has too few rows.
     pub(super) is_coarse: bool,
     /// Of the first and the last row used. With no times, there are none.
-    lines: [u32; 2],
     pub(super) times: Option<[f64; 2]>,
-    glitch_lines: Vec<u32>,
     /// The law that a fall favours.
     pub(super) drag: Option<&'static str>,
-    pub(super) physics: Physics,
+    pub(super) physics: P,
     /// The keys that start a scenario as the log starts.
     pub(super) start: Keys,
     pub comparison: Figure,
     pub remarks: Remarks,
+}
+
+pub(super) struct Misfit {
+    /// Of what is measured. It is blank for a built-in model, whose columns count as one.
+    pub(super) name: String,
+    /// In `unit`, which is the data's.
+    pub(super) rms: f64,
+    pub(super) unit: String,
+    /// As a share of the data's spread.
+    pub(super) share: f64,
+}
+
+/// Those that were used.
+pub(super) struct Rows {
+    pub(super) count: usize,
+    /// Of the first and the last.
+    pub(super) lines: [u32; 2],
+    pub(super) glitch_lines: Vec<u32>,
 }
 
 impl Report {
@@ -44,7 +62,51 @@ impl Report {
         start: Keys,
     ) -> Result<Self, Error> {
         review(job, found)?;
-        let mut remarks = job.series.remarks.clone();
+        let (fit, lines) = (&found.fit, &job.series.lines);
+        let ends = [fit.window.start, fit.window.end - 1];
+        let rows = Rows {
+            count: fit.used_rows().len(),
+            lines: ends.map(|row| lines[row]),
+            glitch_lines: fit.glitch_lines(lines),
+        };
+        let times = (job.distance_label.is_none()).then(|| ends.map(|row| fit.samples.times[row]));
+        let misfit = Misfit {
+            name: String::new(),
+            rms: job.rms(found),
+            unit: job.symbol().into(),
+            share: found.unexplained(),
+        };
+        let model = (job.subject.name(), job.subject, physics);
+        let (picture, remarks) = (
+            comparison(job, fit).ok_or_else(no_fit)?,
+            job.series.remarks.clone(),
+        );
+        let report = Self::of(
+            model,
+            estimates,
+            vec![misfit],
+            (rows, times),
+            picture,
+            remarks,
+        );
+        Ok(Self { start, ..report })
+    }
+
+    /// Higher for more rows, and for a closer fit.
+    pub(super) fn merit(&self) -> f64 {
+        self.rows.count as f64 / self.misfits[0].share
+    }
+}
+
+impl<S, P> Report<S, P> {
+    pub(super) fn of(
+        (model, subject, physics): (&'static str, S, P),
+        estimates: Vec<Estimate>,
+        misfits: Vec<Misfit>,
+        (rows, times): (Rows, Option<[f64; 2]>),
+        comparison: Figure,
+        mut remarks: Remarks,
+    ) -> Self {
         for estimate in &estimates {
             if estimate.uncertainty > estimate.tolerated {
                 let (name, text) = (estimate.name, estimate.text());
@@ -53,31 +115,21 @@ impl Report {
                 ));
             }
         }
-        let (fit, lines) = (&found.fit, &job.series.lines);
-        let ends = [fit.window.start, fit.window.end - 1];
-        let times = ends.map(|row| fit.samples.times[row]);
-        Ok(Self {
-            subject: job.subject,
+        Self {
+            model,
+            subject,
             estimates,
-            rms: job.rms(found),
-            unit: job.symbol().into(),
-            unexplained: found.unexplained(),
-            rows: fit.used_rows().len(),
+            unit: misfits[0].unit.clone(),
+            misfits,
+            rows,
             is_coarse: false,
-            lines: ends.map(|row| lines[row]),
-            times: job.distance_label.is_none().then_some(times),
-            glitch_lines: fit.glitch_lines(lines),
+            times,
             drag: None,
             physics,
-            start,
-            comparison: comparison(job, fit).ok_or_else(no_fit)?,
+            start: Vec::new(),
+            comparison,
             remarks,
-        })
-    }
-
-    /// Higher for more rows, and for a closer fit.
-    pub(super) fn merit(&self) -> f64 {
-        self.rows as f64 / self.unexplained
+        }
     }
 
     pub fn summary(&self) -> String {
@@ -86,14 +138,33 @@ impl Report {
                 times.map(|time| significant(time, if time.abs() < 1e4 { 6 } else { 13 }));
             format!(", {from} to {to} s")
         });
-        let [first, last] = self.lines;
-        let (subject, count) = (self.subject.name(), self.rows);
-        let mut text = format!("{subject} fitted to {count} rows: lines {first}-{last}{times}\n");
-        let mut rows = Vec::from_iter(self.estimates.iter().map(|it| (it.name, it.text())));
-        rows.extend(self.drag.map(|law| ("drag", law.into())));
-        let rms = format!("{} {}", significant(self.rms, 3), self.unit);
-        rows.push(("RMS error", rms));
-        let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let [first, last] = self.rows.lines;
+        let (model, count) = (
+            printable(self.model),
+            counted(self.rows.count as u64, "row"),
+        );
+        let mut text = format!("{model} fitted to {count}: lines {first}-{last}{times}\n");
+        let mut rows = Vec::from_iter(self.estimates.iter().map(|it| (it.name.into(), it.text())));
+        rows.extend(self.drag.map(|law| ("drag".into(), law.into())));
+        for Misfit {
+            name, rms, unit, ..
+        } in &self.misfits
+        {
+            let of = if self.misfits.len() > 1 {
+                format!(" of {name}")
+            } else {
+                String::new()
+            };
+            rows.push((
+                format!("RMS error{of}"),
+                format!("{} {unit}", significant(*rms, 3)),
+            ));
+        }
+        let width = rows
+            .iter()
+            .map(|(name, _)| name.chars().count())
+            .max()
+            .unwrap_or(0);
         for (name, value) in rows {
             text += &printable(format!("{name:width$}  {value}").trim_end());
             text.push('\n');
@@ -113,21 +184,27 @@ impl Report {
         });
         let texts = |texts: &[String]| texts.iter().map(|text| printable(text)).collect::<Vec<_>>();
         let mut report = json!({
-            "model": self.subject.name(),
+            "model": self.model,
             "parameters": parameters.collect::<Map<_, _>>(),
-            "rms": self.rms,
+            "rms": self.misfits[0].rms,
             "unit": printable(&self.unit),
-            "rows": self.rows,
-            "first_line": self.lines[0],
-            "last_line": self.lines[1],
+            "rows": self.rows.count,
+            "first_line": self.rows.lines[0],
+            "last_line": self.rows.lines[1],
             "from": self.times.map(|times| times[0]),
             "to": self.times.map(|times| times[1]),
-            "glitch_lines": self.glitch_lines,
+            "glitch_lines": self.rows.glitch_lines,
             "notes": texts(&self.remarks.notes),
             "warnings": texts(&self.remarks.warnings),
         });
         if let Some(law) = self.drag {
             report["drag"] = law.into();
+        }
+        for Misfit {
+            name, rms, unit, ..
+        } in self.misfits.iter().filter(|it| !it.name.is_empty())
+        {
+            report["measured"][name] = json!({ "rms": rms, "unit": printable(unit) });
         }
         format!("{report:#}\n")
     }

@@ -8,8 +8,8 @@ use nalgebra::{DMatrix, DVector};
 pub(super) struct Uncertainty {
     /// R.
     triangle: DMatrix<f64>,
-    /// QᵀΣQ, for each model of the noise that is in play.
-    noises: Vec<DMatrix<f64>>,
+    /// For each group of residuals: its part of QᵀΣQ, by each model of the noise that is in play.
+    noises: Vec<Vec<DMatrix<f64>>>,
     /// −2 × the log-likelihood with first-order noise, but for a constant. It compares two models.
     pub(super) deviance: f64,
 }
@@ -17,20 +17,41 @@ pub(super) struct Uncertainty {
 impl Uncertainty {
     /// There must be at least two more residuals than parameters.
     pub(super) fn new(jacobian: DMatrix<f64>, residuals: &DVector<f64>) -> Self {
-        let (basis, mut triangle) = jacobian.qr().unpack();
-        // A parameter with no effect of its own gets a vast uncertainty, not an infinite one.
-        let least = 1e-12 * triangle.amax();
-        for at in 0..triangle.nrows() {
-            if triangle[(at, at)].abs() < least {
-                triangle[(at, at)] = least;
-            }
-        }
-        let (noise, deviance) = first_order(&basis, residuals);
-        let mut noises = vec![noise];
-        noises.extend(higher_order(&basis, residuals));
+        let (basis, triangle) = factors(jacobian);
+        let (noises, deviance) = models(&basis, residuals);
         Self {
             triangle,
-            noises,
+            noises: vec![noises],
+            deviance,
+        }
+    }
+
+    /// Each of these `groups` of rows has a noise of its own, as different sensors have.
+    pub(super) fn of_groups(
+        jacobian: DMatrix<f64>,
+        residuals: &DVector<f64>,
+        groups: &[Vec<usize>],
+    ) -> Self {
+        let ((basis, triangle), mut deviance) = (factors(jacobian), 0.0);
+        let noises = groups.iter().map(|rows| {
+            let (part, residuals) = (basis.select_rows(rows), residuals.select_rows(rows));
+            // A group may show only some combinations of the parameters.
+            let directions = part.tr_mul(&part).symmetric_eigen();
+            let mut shown = Vec::from_iter(0..part.ncols());
+            shown.retain(|&at| directions.eigenvalues[at] > 1e-10);
+            if shown.is_empty() || rows.len() < shown.len() + 2 {
+                return vec![part.tr_mul(&part) * (2.0 * residuals.norm_squared())];
+            }
+            let mut own = &part * directions.eigenvectors.select_columns(&shown);
+            own.column_iter_mut()
+                .for_each(|mut it| it.unscale_mut(it.norm()));
+            let ((noises, own_deviance), back) = (models(&own, &residuals), own.tr_mul(&part));
+            deviance += own_deviance;
+            Vec::from_iter(noises.iter().map(|noise| back.tr_mul(noise) * &back))
+        });
+        Self {
+            noises: noises.collect(),
+            triangle,
             deviance,
         }
     }
@@ -40,15 +61,33 @@ impl Uncertainty {
         let Some(weights) = self.triangle.tr_solve_upper_triangular(gradient) else {
             return f64::INFINITY;
         };
-        let variances = self
-            .noises
-            .iter()
-            .map(|noise| weights.dot(&(noise * &weights)));
-        let variance = variances
-            .max_by(f64::total_cmp)
-            .filter(|variance| *variance >= 0.0);
+        let variances = self.noises.iter().flat_map(|noises| {
+            let variances = noises.iter().map(|noise| weights.dot(&(noise * &weights)));
+            variances.max_by(f64::total_cmp)
+        });
+        let variance = Some(variances.sum()).filter(|variance| *variance >= 0.0);
         variance.map_or(f64::INFINITY, f64::sqrt)
     }
+}
+
+/// Q and R.
+fn factors(jacobian: DMatrix<f64>) -> (DMatrix<f64>, DMatrix<f64>) {
+    let (basis, mut triangle) = jacobian.qr().unpack();
+    // A parameter with no effect of its own gets a vast uncertainty, not an infinite one.
+    let least = 1e-12 * triangle.amax();
+    for at in 0..triangle.nrows() {
+        if triangle[(at, at)].abs() < least {
+            triangle[(at, at)] = least;
+        }
+    }
+    (basis, triangle)
+}
+
+/// QᵀΣQ by each model of the noise, and the deviance.
+fn models(basis: &DMatrix<f64>, residuals: &DVector<f64>) -> (Vec<DMatrix<f64>>, f64) {
+    let (noise, deviance) = first_order(basis, residuals);
+    let noises = [noise].into_iter().chain(higher_order(basis, residuals));
+    (noises.collect(), deviance)
 }
 
 /// QᵀΣQ for noise with one correlation ρ between neighbours, and the least deviance.

@@ -80,7 +80,10 @@ pub(super) fn of(name: &str, text: String, system: Arc<System>, values: &[f64]) 
     );
     definition.field = Some(Box::new(move |settings| field(&for_field, settings)));
     definition.program = Some(Box::new(move |it| start::words(&for_program, it)));
-    let first_line = text.lines().next().and_then(|it| it.strip_prefix('#'));
+    let first_line = text
+        .lines()
+        .find(|it| !it.starts_with("# pendulo fit warned:"))
+        .and_then(|it| it.strip_prefix('#'));
     definition.about = first_line.map_or("Equations", |it| intern(it.trim()));
 
     let mut values = values.iter().copied();

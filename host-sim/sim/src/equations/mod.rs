@@ -2,6 +2,7 @@
 
 mod definition;
 mod drawing;
+mod law;
 mod listing;
 mod mismatch;
 mod pasted;
@@ -11,12 +12,14 @@ mod programs;
 mod reader;
 mod readout;
 mod rewrite;
+mod rounded;
 mod running;
 mod sensors;
 mod start;
 mod survey;
 mod writer;
 
+pub use law::Law;
 pub use rewrite::Controller;
 
 use crate::scenario::Entry;
