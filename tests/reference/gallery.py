@@ -175,7 +175,7 @@ def balancer() -> None:
 
 def gym_pendulum() -> None:
     """The game is its own recurrence, so there is nothing for SciPy to solve."""
-    angle, speed = radians(175), 0.0
+    angle, speed = radians(177), 0.0
     for step in range(1, 201):
         lean = remainder(angle, 2 * pi)
         missing = -0.09317 + 15 * (1 - cos(angle)) - speed**2 / 2

@@ -99,7 +99,7 @@ fn swing_up_scores_at_least_minus_153() {
 #[test]
 fn the_gallerys_swing_up_scores_at_least_minus_148_in_fixed() {
     let mut settings = Settings::load("gym-pendulum", BUILT_IN).unwrap();
-    assert_eq!(settings.numeric(), pendulo::Numeric::Fixed);
+    assert_eq!(settings.numeric().to_string(), "fixed");
     let mut total = 0.0;
     for [angle, velocity] in rows(include_str!("../reference/pendulum_v1_starts.csv")) {
         settings.set_number("angle", angle).unwrap();

@@ -135,19 +135,20 @@ fn a_plant_that_no_values_hold_is_a_failure_and_nothing_is_saved() {
 }
 
 #[test]
-fn many_starts_find_a_swing_up_that_one_start_would_not() {
+fn values_that_are_found_from_many_starts_are_better_from_others() {
     let folder = Folder::with(&pendulo("list gym-pendulum").result());
-    let cost = || {
-        let starts = (-5..=5).map(|it| format!("--set angle={}", 0.55 * f64::from(it) + 0.1));
+    let cost = |options: &str| {
+        let starts =
+            (-5..=5).map(|it| format!("{options} --set angle={}", 0.55 * f64::from(it) + 0.1));
         starts
             .map(|start| folder.column("error", &start).iter().sum::<f64>())
             .sum::<f64>()
     };
-    let best = cost();
+    let before = cost("--set fall=-3");
     let options = "--set fall=-3 --free fall --vary angle=-180deg..180deg --starts 8 --numeric f64 --save own.toml";
     let tuned = folder.json("tune", options);
     assert!(
-        number(&tuned["gains"]["fall"]) > 0.0 && cost() < 1.1 * best,
+        number(&tuned["gains"]["fall"]) > 0.0 && cost("") < 0.9 * before,
         "{tuned}"
     );
 }

@@ -10,6 +10,8 @@ mod installing;
 mod lessons;
 mod links;
 #[cfg(unix)]
+mod log_to_gains;
+#[cfg(unix)]
 mod shell;
 #[cfg(unix)]
 mod tutorial;

@@ -67,7 +67,7 @@ impl Score {
 
     pub(super) fn is_sound(&self) -> bool {
         self.settling_time().is_finite()
-            && self.mean(|it| it.chatter) < 3.0 * CHATTER
+            && self.mean(|it| it.chatter) < 2.0 * CHATTER
             && self.margins.is_none_or(|it| it.disk >= THIN)
     }
 
@@ -203,7 +203,7 @@ impl Judge {
         let trouble = score.mean(|it| {
             let faults = [it.settling_time.is_infinite(), !it.is_held].map(f64::from);
             // A relay is meant to switch.
-            margins.map_or(0.0, |_| (it.chatter / CHATTER).powi(2))
+            margins.map_or(0.0, |_| (it.chatter / CHATTER).powi(4))
                 + faults.iter().sum::<f64>()
                 + it.trial.warnings.len() as f64
         });
