@@ -175,12 +175,12 @@ def balancer() -> None:
 
 def gym_pendulum() -> None:
     """The game is its own recurrence, so there is nothing for SciPy to solve."""
-    angle, speed = radians(177), 0.0
+    angle, speed = radians(178), 0.0
     for step in range(1, 201):
         lean = remainder(angle, 2 * pi)
-        missing = -0.09317 + 15 * (1 - cos(angle)) - speed**2 / 2
-        swing = 9.638 * missing * copysign(1, speed + 0.9166 * sin(angle))
-        torque = clamp(-17.08 * lean - 4.853 * speed if abs(lean) < 0.5666 else swing, -2, 2)
+        missing = -0.08562 + 15 * (1 - cos(angle)) - speed**2 / 2
+        swing = 9.991 * missing * copysign(1, speed + 2.166 * sin(angle))
+        torque = clamp(-13.03 * lean - 4.101 * speed if abs(lean) < 0.7796 else swing, -2, 2)
         speed = clamp(speed + 0.05 * (15 * sin(angle) + 3 * torque), -8, 8)
         angle += 0.05 * speed
         if step in (20, 40, 60, 200):

@@ -148,6 +148,10 @@ fn numeric_keys(scenario: &str) -> Vec<String> {
 fn every_key_at_every_extreme_gives_finite_rows_or_an_error() {
     let attempt = |scenario, pairs: [(&str, &str); 3]| -> Result<(), Error> {
         let mut settings = Settings::load(scenario, BUILT_IN)?;
+        // Or `fixed` would first find its ranges over the whole run.
+        if settings.system().is_some() {
+            settings.set_number("duration", 20.0 * settings.number("dt"))?;
+        }
         pairs
             .iter()
             .try_for_each(|(key, text)| settings.set(key, text))?;

@@ -1,22 +1,15 @@
-//! Runs the search that was asked for, and finds out what its result survives.
+//! Runs the search that was asked for, and gathers what there is to say of its result.
 
 use super::judge::{Judge, Score, THIN};
 use super::options::Options;
+use super::survival::Standard;
 use super::{free, lqr};
 use crate::data::Remarks;
 use crate::titles::listed;
-use crate::tune::margins::{self, SLACK};
 use crate::tune::trial::{self, Trial};
 use crate::tune::{Origin, Tuned};
-use pendulo_equations::Role;
-use pendulo_message::text::brief;
 use pendulo_sim::scenario::Goal;
 use pendulo_sim::{Error, Settings};
-
-/// In control periods.
-const DELAYS: [f64; 16] = [
-    0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 25.0, 40.0, 60.0, 100.0, 200.0, 400.0,
-];
 
 impl Tuned {
     /// For an equation file. If nothing holds the plant, that is an [`Error::Failed`].
@@ -35,7 +28,7 @@ impl Tuned {
             (tuned.gains, tuned.derived) = (found.gains, found.weights);
             return Ok(tuned);
         }
-        let judge = for_free(before, options, judge)?;
+        let judge = free::checked(before, options, judge)?;
         let (keys, score) = (
             free::keys(before, &options.free)?,
             judge.score(before, f64::INFINITY),
@@ -50,77 +43,6 @@ impl Tuned {
             ..tuned
         })
     }
-}
-
-/// Refuses a file that `--free` cannot tune, and says where the margins count.
-fn for_free(settings: &Settings, options: &Options, mut judge: Judge) -> Result<Judge, Error> {
-    let (system, refuse) = (&*settings.instance()?.system, |cause: &str| {
-        Err(Error::Input(cause.into()))
-    });
-    if system.outputs.is_none() {
-        return refuse("there is no [controller] to tune. Try --lqr, which writes one");
-    }
-    if options.free.is_empty() {
-        let mut own = system
-            .read_by_controller()
-            .into_iter()
-            .map(|it| system.names[it].text.clone());
-        let own = Vec::from_iter(
-            own.by_ref()
-                .filter(|it| free::keys(settings, std::slice::from_ref(it)).is_ok()),
-        );
-        let example = if own.is_empty() {
-            "A,B".into()
-        } else {
-            own.join(",")
-        };
-        return refuse(&format!(
-            "give --free {example} to search for the controller's parameters, or --lqr to design a new controller"
-        ));
-    }
-    if system
-        .find("error")
-        .is_none_or(|it| !matches!(system.names[it].role, Role::Definition | Role::Control))
-    {
-        return refuse(
-            "--free makes `error` small, but nothing defines that. Add a line such as `error = target - x` to [plant]",
-        );
-    }
-    // A nonlinear plant has other margins once its events have moved it.
-    if !system.is_linear() && !settings.events().is_empty() {
-        judge.points.push(
-            settings
-                .events()
-                .iter()
-                .map(|it| format!("{}={:?}", it.key, it.value))
-                .collect(),
-        );
-    }
-    match judge.run(settings, &judge.starts[0]) {
-        Err((_, error @ Error::Input(_))) => return Err(error),
-        Ok(outcome) if outcome.error == 0.0 => {
-            return refuse(
-                "`error` is zero throughout, so there is nothing to make smaller. Try another start, or an event",
-            );
-        }
-        // It is meant to oscillate, and so to be unstable at rest.
-        Ok(outcome)
-            if outcome.trial.settling_time().is_finite()
-                && outcome.is_held
-                && !judge.is_stable(settings)
-                && rests_elsewhere(settings) =>
-        {
-            judge.points.clear()
-        }
-        _ => {}
-    }
-    Ok(judge)
-}
-
-/// Whether `error` is far from zero at the loop's point of rest, so that the loop is meant to keep moving.
-fn rests_elsewhere(settings: &Settings) -> bool {
-    crate::linear::Point::find(settings, &[], &[], true)
-        .is_ok_and(|point| point.error_value().is_some_and(|it| it.abs() > 1e-6))
 }
 
 /// The figures from all the starts, as their means.
@@ -142,19 +64,8 @@ fn finish(
     mut remarks: Remarks,
 ) -> Result<Tuned, Error> {
     let score = judge.score(&settings, 0.0);
-    let (error, time, of_loop) = (score.error(), score.settling_time(), score.margins);
-    let slowest = score
-        .outcomes
-        .iter()
-        .map(|it| it.settling_time)
-        .fold(0.0, f64::max);
-    // Noise that is near the band crosses it by chance, which is no failure.
-    let floor = margins::WORSE
-        * score
-            .outcomes
-            .iter()
-            .map(|it| it.steady)
-            .fold(0.0, f64::max);
+    let (time, of_loop) = (score.settling_time(), score.margins);
+    let standard = Standard::of(&score, &settings);
     let Some(mut trial) = summed_up(score) else {
         let cause = match judge.run(&settings, &judge.starts[0]) {
             Err((_, error)) if judge.is_stable(&settings) => error.to_string(),
@@ -165,43 +76,7 @@ fn finish(
         )));
     };
 
-    let duration = settings.number("duration");
-    let deadline = (SLACK * slowest).max((duration - settings.last_event()) / 2.0);
-    let survives = |stressed: &Settings| {
-        let needed = settings.last_event() + 1.5 * deadline;
-        let lasting = [(
-            "duration",
-            if needed.is_finite() {
-                needed.max(duration)
-            } else {
-                duration
-            },
-        )];
-        let outcomes = judge
-            .starts
-            .iter()
-            .map(|start| judge.run(stressed, &[start, &lasting[..]].concat()).ok());
-        judge.is_stable(stressed)
-            && match deadline.is_finite() {
-                true => outcomes.into_iter().all(|it| {
-                    it.is_some_and(|it| it.trial.settles_in(deadline) || it.steady <= floor)
-                }),
-                false => {
-                    outcomes
-                        .map(|it| it.map_or(f64::INFINITY, |it| it.error))
-                        .sum::<f64>()
-                        <= margins::WORSE * error * judge.starts.len() as f64
-                }
-            }
-    };
-    let mut keys = judge.uncertain.clone();
-    keys.retain(|key| {
-        judge.starts[0]
-            .iter()
-            .all(|it| it.0 != key.strip_prefix("plant_").unwrap_or(key))
-    });
-    let delays = DELAYS.map(|periods| periods * settings.number("dt"));
-    let margins = margins::sweep(&settings, &keys, &delays, &survives);
+    let margins = standard.margins(&settings, judge);
 
     if time.is_infinite() {
         remarks.warn("the error does not stay within settling_band. Try a wider band, a longer --duration or another controller");
@@ -225,13 +100,12 @@ fn finish(
     if judge.starts.len() > 1 {
         remarks.note(format!(
             "each figure is the mean of {} starts",
-            brief(judge.starts.len() as f64)
+            judge.starts.len()
         ));
     }
     trial.warnings.splice(0..0, remarks.warnings.drain(..));
     let plain = Judge {
         points: Vec::new(),
-
         ..judge.clone()
     };
     let has_controller = before.system().is_some_and(|it| it.outputs.is_some());
@@ -250,7 +124,7 @@ fn finish(
         derived: Vec::new(),
         settings,
         origin,
-        deadline,
+        deadline: standard.deadline,
         trial,
         margins,
         of_loop,

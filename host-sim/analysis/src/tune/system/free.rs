@@ -2,7 +2,8 @@
 
 use super::evolve::Search;
 use super::judge::{Judge, Score, THIN, changed};
-use crate::linear::named;
+use super::options::Options;
+use crate::linear::{Point, named};
 use pendulo_equations::Role;
 use pendulo_message::text::significant;
 use pendulo_sim::settings::intern;
@@ -19,6 +20,79 @@ const WORSE: f64 = 1e30;
 const WORTHWHILE: f64 = 0.99;
 /// The search is in proportion to a value down to this share of its start, and can then pass through zero.
 const SMALL: f64 = 0.05;
+
+/// Refuses a file that `--free` cannot tune, and says where the margins count.
+pub(super) fn checked(
+    settings: &Settings,
+    options: &Options,
+    mut judge: Judge,
+) -> Result<Judge, Error> {
+    let (system, refuse) = (&*settings.instance()?.system, |cause: &str| {
+        Err(Error::Input(cause.into()))
+    });
+    if system.outputs.is_none() {
+        return refuse("there is no [controller] to tune. Try --lqr, which writes one");
+    }
+    if options.free.is_empty() {
+        let read = system
+            .read_by_controller()
+            .into_iter()
+            .map(|it| system.names[it].text.clone());
+        let own =
+            Vec::from_iter(read.filter(|it| keys(settings, std::slice::from_ref(it)).is_ok()));
+        let example = if own.is_empty() {
+            "A,B".into()
+        } else {
+            own.join(",")
+        };
+        return refuse(&format!(
+            "give --free {example} to search for the controller's parameters, or --lqr to design a new controller"
+        ));
+    }
+    if system
+        .find("error")
+        .is_none_or(|it| !matches!(system.names[it].role, Role::Definition | Role::Control))
+    {
+        return refuse(
+            "--free makes `error` small, but nothing defines that. Add a line such as `error = target - x` to [plant]",
+        );
+    }
+    // A nonlinear plant has other margins once its events have moved it.
+    if !system.is_linear() && !settings.events().is_empty() {
+        judge.points.push(
+            settings
+                .events()
+                .iter()
+                .map(|it| format!("{}={:?}", it.key, it.value))
+                .collect(),
+        );
+    }
+    match judge.run(settings, &judge.starts[0]) {
+        Err((_, error @ Error::Input(_))) => return Err(error),
+        Ok(outcome) if outcome.error == 0.0 => {
+            return refuse(
+                "`error` is zero throughout, so there is nothing to make smaller. Try another start, or an event",
+            );
+        }
+        // It is meant to oscillate, and so to be unstable at rest.
+        Ok(outcome)
+            if outcome.trial.settling_time().is_finite()
+                && outcome.is_held
+                && !judge.is_stable(settings)
+                && rests_elsewhere(settings) =>
+        {
+            judge.points.clear()
+        }
+        _ => {}
+    }
+    Ok(judge)
+}
+
+/// Whether `error` is far from zero at the loop's point of rest, so that the loop is meant to keep moving.
+fn rests_elsewhere(settings: &Settings) -> bool {
+    Point::find(settings, &[], &[], true)
+        .is_ok_and(|point| point.error_value().is_some_and(|it| it.abs() > 1e-6))
+}
 
 /// The keys that these `texts` name.
 pub(super) fn keys(settings: &Settings, texts: &[String]) -> Result<Vec<&'static str>, Error> {

@@ -7,5 +7,6 @@ mod judge;
 mod lqr;
 mod options;
 mod outcome;
+mod survival;
 
 pub use options::Options;
