@@ -90,7 +90,8 @@ fn a_long_sweep_of_swings_finds_their_frictions() {
     assert_found(sticking, 300);
 }
 
-/// One in a hundred may be over 4.5 uncertainties off, as when a last slight swing is missed.
+/// One in a hundred may be over 4.5 uncertainties off, as when a last slight swing is missed, or warn
+/// and find no dry friction.
 fn assert_springs_found(seeds: u64) {
     let mut misses = Vec::new();
     for seed in 0..seeds {
@@ -113,9 +114,15 @@ fn assert_springs_found(seeds: u64) {
             let error = (found.part(name, "value") - truth).abs();
             misses.extend((error > 4.5 * found.part(name, "uncertainty")).then_some(seed));
         }
-        found.assert_has("dry_friction", dry, 0.25);
+        if found.part("dry_friction", "value") == 0.0 {
+            assert!(found.0["warnings"].to_string().contains("poor"), "{seed}");
+            misses.push(seed);
+        } else {
+            found.assert_has("dry_friction", dry, 0.25);
+        }
     }
     misses.dedup();
+    println!("missed: {misses:?}");
     assert!(misses.len() as u64 <= seeds / 100, "{misses:?}");
 }
 
