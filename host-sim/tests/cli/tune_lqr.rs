@@ -204,12 +204,14 @@ fn two_inputs_hold_two_tanks_against_a_leak() {
 #[test]
 fn the_users_controller_stays_as_comments_and_a_second_design_replaces_the_first() {
     let folder = Folder::with(
-        "# Mine\ndt = 0.1\n[parameters]\nkp = 1 # a guess\naim = 2\nk_x = 0.5
+        "# Mine\ndt = 0.1\n[parameters]\nkp = 1 # a guess\naim = 2\nk_x = 0.5\nk_aim = 7
         [plant]\nequations = \"x' = u - k_x * x\"
-        [controller]\nequations = \"error = aim - x; u = clamp(kp * error, -3, 3)\"",
+        [controller]\nequations = \"error = aim - x; u = clamp(kp * error + k_x * x + k_aim, -3, 3)\"",
     );
     let saved = [(); 2].map(|()| {
-        folder.pendulo("tune", "--lqr --save own.toml").result();
+        // The old controller reads the plant's k_x, and the new one does not.
+        let tuned = folder.json("tune", "--lqr --save own.toml");
+        assert_eq!(tuned["margins"]["k_x"]["highest"], 1.0, "{tuned}");
         assert_near(number(&settled(&folder, "")["final"]["x"]), 2.0, 1e-3);
         folder.read("own.toml")
     });
@@ -218,6 +220,7 @@ fn the_users_controller_stays_as_comments_and_a_second_design_replaces_the_first
             "# Mine",
             "kp = 1 # a guess",
             "k_x = 0.5",
+            "# k_aim = 7",
             "# error = aim - x;",
             "\nu = clamp(",
         ]

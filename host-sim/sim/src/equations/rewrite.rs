@@ -36,10 +36,16 @@ pub(super) fn with_controller(settings: &Settings, new: &Controller) -> Result<S
             && !(new.owns)(line)
             && new.lines.iter().all(|it| defines(it) != defines(line))
     };
+    // The user's own gain may have the name of a new one.
+    let replaced = new
+        .parameters
+        .iter()
+        .flat_map(|(name, _)| Some(format!("\n# {name} = {}", settings.find(name)?)));
+    let replaced = String::from_iter(replaced);
     let kept = match is_design || old.is_empty() {
         true => Vec::from_iter(old.lines().filter(is_added)).join("\n"),
         false => format!(
-            "# The controller that it replaced:\n# {}",
+            "# The controller that it replaced:\n# {}{replaced}",
             old.replace('\n', "\n# ")
         ),
     };

@@ -15,7 +15,7 @@ impl Tuned {
     /// For an equation file. If nothing holds the plant, that is an [`Error::Failed`].
     pub fn system(before: &Settings, options: &Options) -> Result<Self, Error> {
         trial::duration(before, 0.0)?;
-        let judge = Judge::new(before, options.starts(before)?);
+        let judge = Judge::new(options.starts(before)?);
         if options.lqr {
             let found = lqr::design(before, options, judge)?;
             let mut tuned = finish(

@@ -31,8 +31,6 @@ pub(super) struct Judge {
     pub(super) starts: Vec<Changes>,
     /// The `--about` of each point at which the margins count.
     pub(super) points: Vec<Vec<String>>,
-    /// The keys of the plant that may be off.
-    pub(super) uncertain: Vec<&'static str>,
 }
 
 pub(super) struct Score {
@@ -83,20 +81,23 @@ pub(super) fn changed(settings: &Settings, changes: &[(&str, f64)]) -> Result<Se
     Ok(settings)
 }
 
+/// The keys of the plant that may be off.
+pub(super) fn uncertain(settings: &Settings) -> Vec<&'static str> {
+    let mut keys = settings.plant_keys();
+    keys.retain(|key| {
+        let name = key.strip_prefix("plant_").unwrap_or(key);
+        true_value(settings, key).is_some_and(|it| it != 0.0)
+            && settings.events().iter().all(|it| it.key != name)
+    });
+    keys
+}
+
 impl Judge {
-    pub(super) fn new(settings: &Settings, starts: Vec<Changes>) -> Self {
-        let events = settings.events();
-        let mut uncertain = settings.plant_keys();
-        uncertain.retain(|key| {
-            let name = key.strip_prefix("plant_").unwrap_or(key);
-            true_value(settings, key).is_some_and(|it| it != 0.0)
-                && events.iter().all(|it| it.key != name)
-        });
+    pub(super) fn new(starts: Vec<Changes>) -> Self {
         Self {
             aim: Aim::error(),
             starts,
             points: vec![Vec::new()],
-            uncertain,
         }
     }
 
@@ -133,7 +134,7 @@ impl Judge {
             }
         }
         let margins = all.get(Margins::weakest(&all)).copied();
-        let mut stresses = self.mismatches(settings);
+        let mut stresses = Self::mismatches(settings);
         if margins.is_none() || loops.iter().any(|it| !it.is_smooth) {
             stresses.push(vec![(
                 "extra_delay",
@@ -214,10 +215,11 @@ impl Judge {
     }
 
     /// All the parameters high, all low, and alternately high and low, each way round.
-    fn mismatches(&self, settings: &Settings) -> Vec<Changes> {
-        let count = 2 * self.uncertain.len().min(2);
+    fn mismatches(settings: &Settings) -> Vec<Changes> {
+        let uncertain = uncertain(settings);
+        let count = 2 * uncertain.len().min(2);
         let plant = |pattern: usize| {
-            let keys = self.uncertain.iter().enumerate();
+            let keys = uncertain.iter().enumerate();
             let changes = keys.flat_map(|(place, &key)| {
                 let side = if (pattern + place * (pattern / 2)).is_multiple_of(2) {
                     1.0

@@ -76,7 +76,8 @@ impl Aim {
         let (error, steady_rows) = (sum / steps, (STEADY * steps).ceil());
         let mut figures = run.figures();
         if !self.is_error() {
-            let time = (last_outside - settings.last_event()).max(0.0);
+            let times = settings.events().iter().map(|it| it.time);
+            let time = last_outside - times.filter(|&it| it < last_outside).fold(0.0, f64::max);
             let time = if last_outside < run.time() {
                 time
             } else {
@@ -87,10 +88,12 @@ impl Aim {
         // A swing that happens to end within the band has not settled.
         let time = figure(&figures, "settling_time");
         let is_lucky = settings.events().is_empty() && time > (1.0 - STEADY) * run.time();
-        figures.insert(
-            0,
-            Figure::new("mean_error", error, settings.unit("settling_band")),
-        );
+        let unit = if self.is_error() {
+            settings.unit("settling_band")
+        } else {
+            Unit::NONE
+        };
+        figures.insert(0, Figure::new("mean_error", error, unit));
         let chatters = outputs
             .iter()
             .map(|(_, [_, low, high, squares])| (squares / steady_rows).sqrt() / (high - low));

@@ -1,6 +1,6 @@
 //! How far each of the plant's parameters, and its delay, may be off.
 
-use super::judge::{Judge, Score};
+use super::judge::{Judge, Score, uncertain};
 use super::outcome::Outcome;
 use crate::tune::margins::{self, Margin, SLACK, WORSE};
 use pendulo_sim::Settings;
@@ -58,7 +58,7 @@ impl Standard {
     /// It leaves out a parameter that the starts vary.
     pub(super) fn margins(&self, settings: &Settings, judge: &Judge) -> Vec<Margin> {
         let is_varied = |key: &str| judge.starts[0].iter().any(|it| it.0 == key);
-        let mut keys = judge.uncertain.clone();
+        let mut keys = uncertain(settings);
         keys.retain(|key| !is_varied(key.strip_prefix("plant_").unwrap_or(key)));
         let delays = DELAYS.map(|periods| periods * settings.number("dt"));
         margins::sweep(settings, &keys, &delays, &|it| self.is_met(it, judge))

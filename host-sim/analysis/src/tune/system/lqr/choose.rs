@@ -70,9 +70,7 @@ pub(crate) fn design(
             .map(|(name, value)| format!("{name}={value:?}"))
             .collect(),
     ];
-    judge
-        .uncertain
-        .retain(|key| all.iter().all(|it| it.0 != *key));
+
     let held = problem.held();
     if point.error.is_none() {
         judge.aim = Aim(place(&held));
