@@ -1,6 +1,7 @@
 //! Fits an equation file to a log.
 //!
-//! A [`model`] ties its names to the columns, and [`motion`] simulates it. [`search`] finds the best
+//! [`ties`] makes a [`model`] of its names and the columns, and
+//! [`motion`] simulates it. [`search`] finds the best
 //! [`fit`], with a [`filter`] to steer by, and [`settle`] holds whatever the log cannot tell.
 
 mod assess;
@@ -14,6 +15,7 @@ mod scales;
 mod search;
 mod settle;
 mod stepper;
+mod ties;
 
 use super::report::Report;
 use super::save::with_warnings;
