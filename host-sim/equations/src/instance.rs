@@ -91,6 +91,15 @@ impl Instance {
         Ok(values)
     }
 
+    /// The size of one count, from whichever of these two faults is stated.
+    pub fn sensor_step(counts: f64, step: f64) -> f64 {
+        if counts > 0.0 {
+            std::f64::consts::TAU / counts
+        } else {
+            step
+        }
+    }
+
     /// A sensor has the stated range of what it measures, with room for its faults.
     fn inherit_ranges(&mut self) -> Result<(), Error> {
         for (name, sensor) in &Arc::clone(&self.system).sensors {
@@ -99,11 +108,7 @@ impl Instance {
                 && let Some(&range) = self.ranges.get(&of)
             {
                 let [counts, step, noise, offset, _] = self.faults(sensor)?.map(f64::abs);
-                let step = if counts > 0.0 {
-                    std::f64::consts::TAU / counts
-                } else {
-                    step
-                };
+                let step = Self::sensor_step(counts, step);
                 // The noise ends at six deviations.
                 self.ranges
                     .entry(*name)

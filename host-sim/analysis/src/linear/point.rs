@@ -93,8 +93,7 @@ impl Point {
             ]
             .concat(),
             states: system.with_role(&[Role::State, Role::Velocity]).collect(),
-            error: (system.find("error"))
-                .filter(|&it| matches!(system.names[it].role, Role::Definition | Role::Control)),
+            error: system.error(),
             unrest: None,
             remarks: Remarks::default(),
             instance,

@@ -196,6 +196,12 @@ impl System {
         self.indices.get(text).copied()
     }
 
+    /// The definition that gives a rig's figures.
+    pub fn error(&self) -> Option<usize> {
+        self.find("error")
+            .filter(|&it| matches!(self.names[it].role, Role::Definition | Role::Control))
+    }
+
     /// Whether the file states any.
     pub fn has_ranges(&self) -> bool {
         !self.ranges.is_empty()

@@ -146,7 +146,7 @@ fn run_keys(system: &System) -> impl Iterator<Item = Key> {
         system.outputs.as_ref().map(|_| substep),
         system.outputs.as_ref().map(|_| delay),
         system.sensors.first().map(|_| seed),
-        prepare::error(system).map(|error| band(error).in_any_unit()),
+        system.error().map(|error| band(error).in_any_unit()),
     ];
     keys.into_iter().flatten()
 }

@@ -21,13 +21,6 @@ pub(super) fn columns(system: &System, settings: &Settings) -> Vec<usize> {
     states.chain(rest.filter(|&name| varies[name])).collect()
 }
 
-/// The definition that gives a rig's figures.
-pub(super) fn error(system: &System) -> Option<usize> {
-    let is_defined =
-        |name: &usize| matches!(system.names[*name].role, Role::Definition | Role::Control);
-    system.find("error").filter(is_defined)
-}
-
 pub(super) fn instance(system: &Arc<System>, settings: &Settings) -> Result<Instance, Error> {
     let mut values = vec![0.0; system.names.len()];
     values[1] = settings.number("dt");

@@ -1,6 +1,5 @@
 //! What follows from a system's state: its definitions, and its figures.
 
-use super::prepare;
 use crate::rig::{Response, at_limit};
 use crate::{Figure, Settings, Supply};
 use pendulo_equations::{Instance, Role, System, Tape};
@@ -26,7 +25,7 @@ pub(super) struct Readout {
 impl Readout {
     pub(super) fn new(instance: &Instance, columns: &[usize], settings: &Settings) -> Self {
         let (system, names) = (&instance.system, &instance.system.names);
-        let error = prepare::error(system);
+        let error = system.error();
         let mut definitions = Vec::from_iter(columns.iter().copied().chain(error));
         definitions.retain(|&name| names[name].role == Role::Definition);
         let shown = definitions.iter().map(|&name| names[name].value);

@@ -6,7 +6,6 @@ use pendulo_core::sensor::{self, PreparedSensor};
 use pendulo_equations::{Instance, Tape};
 use pendulo_message::text::brief;
 use std::collections::VecDeque;
-use std::f64::consts::TAU;
 
 /// The core's noise ends at six deviations, which this range holds.
 const UNIT_NOISE: Range = Range::within(8.0);
@@ -52,7 +51,7 @@ impl Sensors {
             let unit_noise = sensor::Sensor::new(UNIT_NOISE).with_noise(1.0, seed);
             each.push(Sensor {
                 name: *name,
-                step: if counts > 0.0 { TAU / counts } else { step },
+                step: Instance::sensor_step(counts, step),
                 noise,
                 offset,
                 delay: delay.map_err(|error| refuse(error.to_string()))?,

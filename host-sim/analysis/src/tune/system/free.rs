@@ -49,10 +49,7 @@ pub(super) fn checked(
             "give --free {example} to search for the controller's parameters, or --lqr to design a new controller"
         ));
     }
-    if system
-        .find("error")
-        .is_none_or(|it| !matches!(system.names[it].role, Role::Definition | Role::Control))
-    {
+    if system.error().is_none() {
         return refuse(
             "--free makes `error` small, but nothing defines that. Add a line such as `error = target - x` to [plant]",
         );

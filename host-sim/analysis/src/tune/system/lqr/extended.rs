@@ -2,6 +2,7 @@
 
 use super::problem::Problem;
 use crate::linear::{Matrix, Plant, rank};
+use pendulo_equations::Instance;
 use pendulo_sim::{Error, Settings, rig};
 
 /// A longer delay is stood in for by this many equal lags.
@@ -149,11 +150,7 @@ impl Extended {
             seen.rows_mut(i, 1).copy_from(&reported);
         }
         let variance = |&[counts, step, noise, ..]: &[f64; 5]| {
-            let step = if counts > 0.0 {
-                std::f64::consts::TAU / counts
-            } else {
-                step
-            };
+            let step = Instance::sensor_step(counts, step);
             noise * noise + step * step / 12.0
         };
         Ok(Self {
