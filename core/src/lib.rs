@@ -60,6 +60,8 @@ pub mod body;
 mod clock;
 pub mod control;
 mod error;
+#[doc(hidden)]
+pub mod exported;
 pub mod field;
 pub mod integrate;
 #[doc(hidden)]

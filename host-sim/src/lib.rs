@@ -30,4 +30,6 @@ pub use cli::main;
 pub use pendulo_compiler as compiler;
 #[doc(inline)]
 pub use pendulo_design as design;
+#[doc(inline)]
+pub use pendulo_export as export;
 pub use pendulo_sim::{Error, Run, Settings};

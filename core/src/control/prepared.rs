@@ -344,6 +344,12 @@ where
         }
     }
 
+    /// The control period, in s.
+    #[doc(hidden)]
+    pub const fn step_length(&self) -> f64 {
+        self.step
+    }
+
     /// The controller's parameters.
     pub const fn controller(&self) -> &C {
         &self.controller

@@ -73,7 +73,7 @@ impl Strides {
     }
 
     #[inline(always)]
-    const fn are_marked(&self) -> bool {
+    pub(crate) const fn are_marked(&self) -> bool {
         self.drift.slot.0 == 0
     }
 
@@ -81,10 +81,8 @@ impl Strides {
     #[inline(always)]
     fn dithered(&self, dither: u32) -> Self {
         let dithered = |Stride { shift, .. }| {
-            let bits = shift as u32;
-            let share = if bits > MOST_ROUNDED { dither } else { 1 << 31 };
-            let slot = Constant(share >> 1 >> (31 - bits), bits);
-            Stride { shift, slot }
+            let is_dithered = shift as u32 > MOST_ROUNDED;
+            Stride::dithered(shift, if is_dithered { dither } else { 1 << 31 })
         };
         Self {
             kick: dithered(self.kick),
@@ -96,9 +94,9 @@ impl Strides {
 /// The most bits that a step of `Fixed` drops by rounding to nearest, which stops a rate of under a
 /// millionth of its range. Beyond this, it rounds up in the share of steps that the dropped bits come
 /// to. On average that adds what carrying each remainder would, and takes no room in the state for them.
-const MOST_ROUNDED: u32 = 10;
+pub const MOST_ROUNDED: u32 = 10;
 /// 2³² over the golden ratio, whose multiples fill a word the most evenly.
-const GOLDEN_STEP: u32 = 0x9e37_79b9;
+pub(crate) const GOLDEN_STEP: u32 = 0x9e37_79b9;
 
 /// What the stored values of one axis are fractions of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -301,7 +299,7 @@ pub(crate) trait System<N: Number, const AXES: usize> {
 /// Out of line, or the count would be loaded at every step.
 #[cold]
 #[inline(never)]
-fn add_turns(count: &mut i32, turns: i32) {
+pub(crate) fn add_turns(count: &mut i32, turns: i32) {
     *count = count.saturating_add(turns);
 }
 

@@ -3,7 +3,7 @@
 use super::{PHASE_UNIT, QUARTER_TURN, with_sign_of};
 
 /// atan(2⁻ⁿ) as a phase, for n from 1. These sum to more than the π/4 that an octant spans.
-static ROTATIONS: [i32; 28] = {
+pub static ROTATIONS: [i32; 28] = {
     let mut table = [0; 28];
     let mut index = 0;
     while index < table.len() {

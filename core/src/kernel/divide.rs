@@ -7,7 +7,7 @@ use super::headroom::headroom;
 const LEAST_DIVISOR: i32 = 1 << 29;
 
 /// 2³⁹ / x, for x in the middle of each 2²² from [`LEAST_DIVISOR`] on.
-static SEEDS: [u16; 384] = {
+pub static SEEDS: [u16; 384] = {
     let (mut seeds, mut index) = ([0; 384], 0);
     while index < seeds.len() {
         seeds[index] = ((1u32 << 19) / (2 * index as u32 + 257)).div_ceil(2) as u16;

@@ -7,7 +7,7 @@ use super::{SINE_ONE, high_product};
 use core::f64::consts::LN_2;
 
 /// 2^(−n/32) in Q2.30.
-static POWERS: [i32; 32] = {
+pub static POWERS: [i32; 32] = {
     let (mut table, mut node) = ([0; 32], 0);
     while node < table.len() {
         let (mut sum, mut term, mut order) = (0.0, 1.0, 1.0);

@@ -7,7 +7,7 @@ use super::{high_product, widening_product};
 pub(crate) const LN_2_Q32: i64 = (core::f64::consts::LN_2 * (1u64 << 32) as f64 + 0.5) as i64;
 
 /// For the middle of each 32nd from 1 to 2: its reciprocal in Q31, and minus the logarithm of that in Q32.
-static NODES: [(i32, u32); 32] = {
+pub static NODES: [(i32, u32); 32] = {
     let (mut table, mut node) = ([(0, 0); 32], 0);
     while node < table.len() {
         let one = (1u32 << 31) as f64;

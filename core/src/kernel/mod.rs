@@ -22,6 +22,15 @@ pub(crate) use multiply::{
 };
 pub(crate) use sine::{CHORD_GAIN, QUARTER_TURN, SINE_ONE, quick_sine, sine};
 
+/// For exported C.
+pub mod tables {
+    pub use super::arctangent::ROTATIONS;
+    pub use super::divide::SEEDS;
+    pub use super::exponential::POWERS;
+    pub use super::logarithm::NODES;
+    pub use super::sine::TABLE as SINES;
+}
+
 /// Radians in one unit of phase.
 pub(crate) const PHASE_UNIT: f64 = core::f64::consts::TAU / (1u64 << 32) as f64;
 

@@ -19,7 +19,7 @@ const SPACING: f64 = TAU / INTERVALS as f64;
 pub(crate) const CHORD_GAIN: f64 = 1.0 + SPACING * SPACING / 12.0;
 
 /// After a spare word. With neither end of a chord at offset zero, one instruction can load both.
-static TABLE: [i32; INTERVALS + 2] = {
+pub static TABLE: [i32; INTERVALS + 2] = {
     let mut table = [0; INTERVALS + 2];
     let mut node = 0;
     while node <= INTERVALS / 4 {

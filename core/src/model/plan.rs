@@ -153,6 +153,13 @@ impl<const AXES: usize, const INPUTS: usize, const SLOTS: usize> Plan<AXES, INPU
         each(0.0, |i| self.scales[i].velocity.decode(state.velocity()[i]))
     }
 
+    /// An axis's kick, drift and dry friction, and whether `Fixed` moves its dither on at each step.
+    pub fn stepping(&self, axis: usize) -> Option<([Constant; 3], bool)> {
+        let (strides, friction) = (self.strides.get(axis)?, *self.dry_friction.get(axis)?);
+        let slots = [strides.kick.slot, strides.drift.slot, friction];
+        Some((slots, strides.are_marked()))
+    }
+
     /// In `Fixed`, the SI worth of the lowest bit of an axis's acceleration, before any gain.
     pub fn acceleration_unit(&self, axis: usize) -> Option<f64> {
         let gain = gain::shift(*self.dry_friction.get(axis)?);

@@ -59,6 +59,13 @@ impl Stride {
     pub(crate) const fn rounding(bits: u32) -> Self {
         Self::new(Constant(1u32.wrapping_shl(bits) >> 1, bits))
     }
+
+    /// For `Fixed`: it first adds this `share` of the last place that is left, in 2⁻³².
+    #[inline(always)]
+    pub(crate) const fn dithered(shift: Shift, share: u32) -> Self {
+        let slot = Constant(share >> 1 >> (31 - shift as u32), shift as u32);
+        Self { shift, slot }
+    }
 }
 
 /// A function of one sum. Stored words and programs hold these numbers, so none may change.

@@ -32,7 +32,7 @@ mod q_engine;
 pub(crate) mod range;
 mod real_engine;
 mod root_f32;
-mod sine_f32;
+pub(crate) mod sine_f32;
 mod tuned;
 mod tuned_engine;
 mod tuned_signals;

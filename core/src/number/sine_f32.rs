@@ -28,7 +28,7 @@ const COSINE_FIT: [f32; 6] = [
 ];
 
 /// The bits of 1 / 2π, with the point after the first word.
-const TURNS_PER_RADIAN: [u32; 8] = [
+pub const TURNS_PER_RADIAN: [u32; 8] = [
     0x0000_0000,
     0x28be_60db,
     0x9391_054a,

@@ -18,6 +18,7 @@ pub(crate) fn coefficient_constant(factor: f64) -> Constant {
 
 /// The slot of a quotient that is multiplied by 2^`scale`. With `quick` shifts, for the divisor and for
 /// the result, a model tries [`kernel::quick_quotient`] first. Older words, and controllers, have none.
+#[inline(always)]
 pub(crate) fn divisor_constant(scale: u32, quick: Option<[u32; 2]>) -> Constant {
     match quick {
         Some([divisor, result]) => Constant(scale | result << 27, 1u32.wrapping_shl(divisor)),
@@ -29,6 +30,7 @@ pub(crate) fn divisor_constant(scale: u32, quick: Option<[u32; 2]>) -> Constant 
 ///
 /// It holds the mask of the remainder, and the shift. Above that, from bit 8, is what a coarser
 /// increment must first be multiplied by.
+#[inline(always)]
 pub(crate) fn carry_constant(finer: i32) -> Constant {
     let (shift, coarser) = (finer.max(0) as u32, finer.min(0).unsigned_abs());
     let mask = !u32::MAX.wrapping_shl(shift);

@@ -15,13 +15,14 @@ const SIGNAL_FACTOR: u32 = 4;
 
 /// An instruction whose operands are still places in a list of lines.
 #[derive(Clone)]
-struct Line {
+#[allow(missing_docs)]
+pub struct Line {
     /// `None` for a variable, or once it has been joined to another.
-    opcode: Option<Opcode>,
-    option: u8,
+    pub opcode: Option<Opcode>,
+    pub option: u8,
     factor: u8,
-    operands: Vec<usize>,
-    slot: Constant,
+    pub operands: Vec<usize>,
+    pub slot: Constant,
 }
 
 /// A program's words, and the register that is left holding each of the `probes`.
@@ -102,7 +103,10 @@ fn held_ranges(equation: &Equation, planned: &Planned<'_>) -> Vec<Range> {
 }
 
 /// A line for each variable and each operation that does anything, and the place of each node.
-fn lower<N: Number>(equation: &Equation, planned: &Planned<'_>) -> (Vec<Line>, Vec<usize>) {
+pub(crate) fn lower<N: Number>(
+    equation: &Equation,
+    planned: &Planned<'_>,
+) -> (Vec<Line>, Vec<usize>) {
     let (variables, scaled) = (equation.variables(), is_scaled::<N>());
     let line = |opcode, operands: &[usize], slot| Line {
         opcode: Some(opcode),

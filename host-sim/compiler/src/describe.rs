@@ -13,6 +13,15 @@ pub(crate) fn node(equation: &Equation, id: Id) -> String {
     times(factor, text)
 }
 
+/// What a node is worked out from, whether or not it has a name.
+pub(crate) fn definition(equation: &Equation, id: Id) -> String {
+    let (factor, text, _) = expression(equation, id, DEPTH);
+    times(
+        factor * equation.names.get(&id).map_or(1.0, |name| name.factor),
+        text,
+    )
+}
+
 /// As [`node`], but by its own name even if that stands for a multiple of it.
 pub(crate) fn quantity(equation: &Equation, id: Id) -> String {
     let name = equation.names.get(&id);
@@ -56,10 +65,15 @@ fn times(factor: f64, text: String) -> String {
 
 /// The node as a factor times some text, and whether that text is a bare sum.
 fn product(equation: &Equation, id: Id, depth: usize) -> (f64, String, bool) {
-    use Operation::*;
-    if let Some(name) = equation.names.get(&id).filter(|name| name.factor != 0.0) {
-        return (1.0 / name.factor, name.text.clone(), false);
+    match equation.names.get(&id).filter(|name| name.factor != 0.0) {
+        Some(name) => (1.0 / name.factor, name.text.clone(), false),
+        None => expression(equation, id, depth),
     }
+}
+
+/// As [`product`], with any name of its own ignored.
+fn expression(equation: &Equation, id: Id, depth: usize) -> (f64, String, bool) {
+    use Operation::*;
     let node = &equation.nodes[id];
     let same = |place: usize| product(equation, node.operands[place], depth);
     let deeper = |place: usize| match depth.checked_sub(1) {

@@ -1,7 +1,10 @@
-//! For `pendulo-equations`, whose sizes are known only at run time. None of it is kept between releases.
+//! For Pendulo's own crates, which know an equation's sizes only at run time. None of it is kept between releases.
 
+pub use crate::assemble::Line;
 pub use crate::guard::Guard;
+pub use crate::heap::{Heap, MOST_REGISTERS};
 pub use crate::node::Id;
+pub use crate::part::{Listed, ListedAxis, Part, Port};
 pub use crate::plan::Refusal;
 pub use crate::record::Recorder;
 

@@ -34,9 +34,11 @@ mod enclose;
 mod equation;
 mod graph;
 mod guard;
+mod heap;
 #[doc(hidden)]
 pub mod internal;
 mod node;
+mod part;
 mod plan;
 mod record;
 mod replay;

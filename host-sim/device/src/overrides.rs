@@ -31,10 +31,10 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Whether `--set` is given for this key.
+    /// Whether `--set` is given for this key, or `--numeric` for its own.
     pub fn sets(&self, key: &str) -> bool {
         let mut keys = self.set.iter().filter_map(|text| text.split_once('='));
-        keys.any(|(stated, _)| stated.trim() == key)
+        keys.any(|(stated, _)| stated.trim() == key) || key == "numeric" && self.numeric.is_some()
     }
 
     /// As [`Settings::load`], with these changes.

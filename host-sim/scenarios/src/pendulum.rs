@@ -4,6 +4,7 @@ use crate::direction::field_of;
 use crate::looks::{bearing, hanging};
 use crate::plant::{Bound, Course, Plant};
 use crate::{linear, looks};
+use pendulo_compiler::internal::Part;
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::board::OnBoard;
@@ -163,6 +164,10 @@ impl<N: Number> Simulation for Swing<N> {
 
     fn hash(&self, hasher: &mut dyn Hasher) {
         self.plant.hash(hasher);
+    }
+
+    fn part(&self, settings: &Settings) -> Option<Result<Part, Error>> {
+        Some(self.plant.part(settings))
     }
 
     fn supply(&self) -> Option<Supply> {

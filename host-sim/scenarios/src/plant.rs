@@ -1,6 +1,8 @@
 //! A core model with its state and method, watched for what rounding and the step do to it.
 
 use crate::mechanics::{ACCELERATION, is_at_end};
+use pendulo_compiler::Graph;
+use pendulo_compiler::internal::{Part, Port};
 use pendulo_core::integrate::{Method, Rk4, State};
 use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
 use pendulo_core::number::{Number, Range};
@@ -51,6 +53,40 @@ impl Bound {
 
     pub(super) fn excess(self, value: f64) -> f64 {
         value.abs() / self.physical
+    }
+}
+
+fn ranges<const AXES: usize, const INPUTS: usize>(
+    courses: &[Course; AXES],
+    inputs: [f64; INPUTS],
+    settings: &Settings,
+) -> Ranges<AXES, INPUTS> {
+    match settings.numeric() {
+        Numeric::Fixed => Ranges::new()
+            .with_position(courses.map(|axis| axis.reach.range))
+            .with_velocity(courses.map(|axis| axis.top_speed.range))
+            .with_input(inputs),
+        _ => Ranges::new(),
+    }
+}
+
+impl<M: Model + Copy, N: Number> Plant<M, N> {
+    /// For export. The scenario's first two columns are its position and its velocity.
+    pub(super) fn part(&self, settings: &Settings) -> Result<Part, Error> {
+        let ranges = ranges(&self.courses, [], settings);
+        let columns = (settings.scenario().columns)(settings).into_iter();
+        let start = [self.courses[0].position, self.courses[0].velocity];
+        let ports = columns.zip(start).map(|(column, value)| Port {
+            name: column.name().into(),
+            unit: column.unit().symbol(),
+            value,
+            ..Port::default()
+        });
+        Part::new(
+            &Graph::of_model(self.model(), self.dt, ranges)?,
+            ports.collect(),
+            Some(self.method),
+        )
     }
 }
 
@@ -110,13 +146,7 @@ where
     ) -> Result<Self, Error> {
         let refusal = |error| settings.refusal(error, coefficients);
         let dt = settings.number("dt");
-        let ranges = match settings.numeric() {
-            Numeric::Fixed => Ranges::new()
-                .with_position(courses.map(|axis| axis.reach.range))
-                .with_velocity(courses.map(|axis| axis.top_speed.range))
-                .with_input(input_ranges),
-            _ => Ranges::new(),
-        };
+        let ranges = ranges(&courses, input_ranges, settings);
         let exact = model.prepare(dt, Ranges::new()).map_err(refusal)?;
         let prepared = model.prepare(dt, ranges).map_err(refusal)?;
         let state = prepared.state(

@@ -3,12 +3,13 @@
 use crate::direction::field_of;
 use crate::linear;
 use crate::plant::{Bound, Course, Plant};
+use pendulo_compiler::internal::Part;
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::scenario::{Equations, Field};
 use pendulo_sim::{
-    Capabilities, Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started,
-    Supply, Unit,
+    Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
+    Started, Supply, Unit,
 };
 use std::hash::Hasher;
 
@@ -175,6 +176,10 @@ impl<N: Number> Simulation for Oscillation<N> {
 
     fn hash(&self, hasher: &mut dyn Hasher) {
         self.plant.hash(hasher);
+    }
+
+    fn part(&self, settings: &Settings) -> Option<Result<Part, Error>> {
+        Some(self.plant.part(settings))
     }
 
     fn supply(&self) -> Option<Supply> {

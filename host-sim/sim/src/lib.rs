@@ -10,6 +10,7 @@ pub mod decode;
 mod equations;
 #[cfg(feature = "files")]
 pub mod files;
+mod parts;
 pub mod pendulum;
 pub mod rig;
 mod run;

@@ -3,6 +3,7 @@
 mod bode;
 mod calibrate;
 mod compare;
+mod export;
 mod fit;
 mod hil;
 mod list;
@@ -41,6 +42,8 @@ enum Command {
     Bode(bode::Arguments),
     /// Find gains for a scenario, and report how much error in the plant they survive
     Tune(tune::Arguments),
+    /// Write a scenario as C, Rust or an Arduino sketch, with the same bits
+    Export(export::Arguments),
     /// Find a real rig's zero, directions and limits, step by step
     Calibrate(calibrate::Arguments),
     /// Fit a model to a measured log, and save it as a scenario
@@ -74,6 +77,7 @@ pub fn main(scenarios: &[Entry]) -> ExitCode {
         Ok(Command::Compare(arguments)) => compare::execute(&arguments, scenarios),
         Ok(Command::Bode(arguments)) => bode::execute(&arguments, scenarios),
         Ok(Command::Tune(arguments)) => tune::execute(&arguments, scenarios),
+        Ok(Command::Export(arguments)) => export::execute(&arguments, scenarios),
         Ok(Command::Calibrate(arguments)) => calibrate::execute(&arguments, scenarios),
         Ok(Command::Fit(arguments)) => fit::execute(&arguments, scenarios),
         Ok(Command::Motion(arguments)) => motion::execute(&arguments),

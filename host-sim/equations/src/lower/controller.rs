@@ -168,6 +168,8 @@ impl Instance {
             return Err(too_many(definitions[0], MOST_CELLS, "remembered values"));
         }
         results.extend(filled[..cells].iter().chain(&memory[cells..cells + 2]));
+        let limits = ranges[1].iter().map(|it| Interval::around_zero(it.limit()));
+        let output_ranges = outputs.iter().copied().zip(limits).collect();
         let controller = graph.controller(ranges, cells, step, results)?;
         let mut recorded =
             Recorded::new(lowering, controller, inputs.iter().map(|it| it.0).collect());
@@ -175,7 +177,7 @@ impl Instance {
             .iter()
             .map(|&name| names[name].text.clone())
             .collect();
-        recorded.remembered = remembered;
+        (recorded.remembered, recorded.output_ranges) = (remembered, output_ranges);
         (recorded.derived, recorded.definitions) = (derived, columns);
         Ok((recorded, used))
     }

@@ -2,6 +2,7 @@
 
 mod controller;
 mod guards;
+mod part;
 mod plant;
 mod recorded;
 mod signals;

@@ -18,6 +18,8 @@ pub struct Recorded {
     pub needs_survey: bool,
     /// The ranges that come from that, by name.
     pub derived: Vec<(usize, Interval)>,
+    /// The range of each of a controller's outputs, by name.
+    pub output_ranges: Vec<(usize, Interval)>,
     /// What each of the graph's results is called.
     pub(super) results: Vec<String>,
     /// The name of each of a controller's definitions, and a factor times any node.
@@ -57,6 +59,7 @@ impl Recorded {
             inputs,
             needs_survey: lowering.needs_survey,
             derived: Vec::new(),
+            output_ranges: Vec::new(),
             results: Vec::new(),
             definitions: Vec::new(),
             remembered: Vec::new(),
@@ -73,7 +76,7 @@ impl Recorded {
 
     /// Tight ranges take time, so only a graph that plain ones fail has them. A plant is planned many
     /// times over, and with no stated range its guards have done the same work.
-    fn planned<N: Number>(
+    pub(super) fn planned<N: Number>(
         &self,
         probes: &[graph::Id],
         explain: &dyn Fn(pendulo_core::Error) -> Error,

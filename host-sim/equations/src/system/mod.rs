@@ -44,6 +44,8 @@ pub struct System {
     /// The kinetic energy, if no force does work.
     pub kinetic: Option<Id>,
     doubts: BTreeSet<String>,
+    /// The line of each definition.
+    lines: BTreeMap<usize, Span>,
     indices: BTreeMap<String, usize>,
     pub(crate) expressions: Expressions,
     /// The names of each state: its value, any velocity, and its highest derivative.
@@ -68,7 +70,9 @@ impl System {
         let (plant, controller) = (plant?, controller?);
         let (mut names, defined) = Names::of(file, &plant, &controller)?;
         let (mut definitions, mut motions) = (BTreeMap::new(), Vec::new());
+        let mut lines = BTreeMap::new();
         for (line, name) in plant.into_iter().chain(controller).zip(defined) {
+            lines.extend(name.map(|name| (name, line.span)));
             match name {
                 Some(name) => drop(definitions.insert(name, line.right)),
                 None => motions.push(line),
@@ -125,6 +129,7 @@ impl System {
             indices: names.indices,
             states: names.states,
             doubts,
+            lines,
             starts,
             sensors,
             outputs,
@@ -261,6 +266,26 @@ impl System {
 
     pub(crate) fn text(&self, expressions: &Expressions, id: Id) -> String {
         expressions.text(id, &|name| self.names[name].written())
+    }
+
+    /// The lines that give a definition or a highest derivative: as they are written, unless they were derived.
+    pub(crate) fn lines_of(&self, name: usize, derived: &[String]) -> Vec<String> {
+        let written = |span: Span| {
+            let lines = self.source.get(span).lines();
+            let words =
+                lines.flat_map(|it| it.split('#').next().unwrap_or_default().split_whitespace());
+            Vec::from_iter(words).join(" ")
+        };
+        let rows = (self.sets.iter()).flat_map(|set| set.rows.iter().map(move |row| (set, row)));
+        let own = rows
+            .zip(derived)
+            .filter(|it| it.0.0.unknowns.contains(&name));
+        own.map(|((_, row), derived)| match row.is_lagrange {
+            true => derived.clone(),
+            false => written(row.span),
+        })
+        .chain(self.lines.get(&name).copied().map(written))
+        .collect()
     }
 
     /// The equations of motion, each solved for its derivative unless it is coupled to others.

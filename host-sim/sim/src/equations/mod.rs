@@ -2,6 +2,7 @@
 
 mod definition;
 mod drawing;
+mod export;
 mod law;
 mod listing;
 mod mismatch;
@@ -19,6 +20,7 @@ mod start;
 mod survey;
 mod writer;
 
+pub(crate) use export::{controlled_plant, covered_part};
 pub use law::Law;
 pub use rewrite::Controller;
 

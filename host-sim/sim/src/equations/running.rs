@@ -27,8 +27,10 @@ pub(super) struct Running {
     pub(super) path: Path,
     plant: Option<Box<dyn Program>>,
     controller: Option<Box<dyn Program>>,
-    /// The registers that a survey looks at, in the controller or else in the plant.
+    /// The registers that a survey looks at.
     pub(super) probes: Vec<usize>,
+    /// Whether those are the plant's, or else the controller's.
+    is_plant_probed: bool,
     is_surveyed: bool,
     substeps: u32,
     /// The substeps that an output takes to reach the plant.
@@ -90,6 +92,28 @@ impl Running {
         Ok(running)
     }
 
+    /// In `f64`, for a survey of the plant of an `instance` that has a controller too.
+    pub(super) fn with_plant_probed(
+        instance: &Instance,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (plain, explain) = (settings.instance()?, &|refusal| {
+            settings.refusal(refusal, "")
+        });
+        let controller = prepare::covered(&plain, settings, None)?;
+        let mut running = Self::new::<f64>(plain, controller.as_ref(), true, settings)?;
+        let plant = instance.plant(prepare::plant_step(settings)?.0, None)?;
+        let compiled = plant.compile::<f64>(true, explain)?;
+        running.plant = Some(programs::plant::<f64>(
+            instance,
+            &compiled.words,
+            &plant.inputs,
+            settings,
+        )?);
+        (running.probes, running.is_plant_probed) = (compiled.probes, true);
+        Ok(running)
+    }
+
     fn of(
         instance: Instance,
         [plant, controller]: [Option<Box<dyn Program>>; 2],
@@ -104,6 +128,7 @@ impl Running {
             steps: 0,
             ranges: Vec::new(),
             path: Path::default(),
+            is_plant_probed: controller.is_none(),
             plant,
             controller,
             probes,
@@ -163,8 +188,10 @@ impl Running {
 
     /// What the last evaluation left in each probe. Before its first step, a plant has had none.
     pub(super) fn probed(&mut self) -> impl Iterator<Item = f64> {
-        let plant = self.plant.as_mut().filter(|_| self.steps > 0);
-        let mut program = self.controller.as_mut().or(plant);
+        let mut program = match self.is_plant_probed {
+            true => self.plant.as_mut().filter(|_| self.steps > 0),
+            false => self.controller.as_mut(),
+        };
         (self.probes.iter()).map_while(move |&stored| Some(program.as_mut()?.register(stored)))
     }
 }

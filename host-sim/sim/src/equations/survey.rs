@@ -6,7 +6,7 @@ use super::running::Running;
 use crate::{Error, Settings, Simulation, Started};
 use pendulo_core::internal::Interval;
 use pendulo_core::number::Fixed;
-use pendulo_equations::{Recorded, Role, Survey, System};
+use pendulo_equations::{Instance, Recorded, Role, Survey, System};
 use pendulo_message::text::brief;
 use std::sync::Arc;
 
@@ -30,20 +30,43 @@ pub(super) fn recorded(
         prepare::covered(instance, settings, survey)?.ok_or_else(|| prepare::stateless(settings))
     };
     let (plain, duration) = (covered(&instance, None)?, settings.number("duration"));
-    let mut survey = Survey {
-        duration,
-        ..Survey::default()
-    };
     if !plain.needs_survey {
+        let survey = Survey {
+            duration,
+            ..Survey::default()
+        };
         return Ok((covered(&instance, Some(&survey))?, Path::default()));
     }
     let mut run = Running::new::<f64>(instance, Some(&plain), true, &exact)?;
+    let (survey, path) = watch(&mut run, settings)?;
+    Ok((covered(&run.instance, Some(&survey))?, path))
+}
+
+/// What the plant of an `instance` goes through under its controller.
+pub(super) fn of_controlled_plant(
+    instance: &Instance,
+    settings: &Settings,
+) -> Result<Survey, Error> {
+    let exact = settings.with("numeric", "f64")?;
+    let mut run = Running::with_plant_probed(instance, &exact)?;
+    Ok(watch(&mut run, settings)?.0)
+}
+
+/// Takes a `run` to its end.
+fn watch(run: &mut Running, settings: &Settings) -> Result<(Survey, Path), Error> {
+    let (system, duration) = (
+        Arc::clone(&run.instance.system),
+        settings.number("duration"),
+    );
     let steps = (duration / settings.number("dt"))
         .round()
         .clamp(1.0, MOST_STEPS) as u64;
-    let mut path = Path::new(system, steps);
-    survey.names = vec![NOTHING; run.values.len()];
-    survey.probes = vec![NOTHING; run.probes.len()];
+    let mut path = Path::new(&system, steps);
+    let mut survey = Survey {
+        names: vec![NOTHING; run.values.len()],
+        probes: vec![NOTHING; run.probes.len()],
+        duration,
+    };
     loop {
         if let Some(name) = run.values.iter().position(|value| !value.is_finite()) {
             let time = run.values[0];
@@ -58,7 +81,7 @@ pub(super) fn recorded(
         see(&mut survey.probes, run.probed());
         path.record(run.steps, &run.values);
         if run.steps == steps {
-            return Ok((covered(&run.instance, Some(&survey))?, path));
+            return Ok((survey, path));
         }
         run.step();
     }

@@ -1,8 +1,10 @@
 //! A controller with its number type hidden, so that the rest of a rig is compiled once.
 
 use super::plant::NEAR_LIMIT;
+use crate::Error;
 use crate::settings::Unit;
 use crate::simulation::Health;
+use pendulo_compiler::Graph;
 use pendulo_core::control::{Controller, Memory, PreparedController};
 use pendulo_core::number::{Number, Range};
 use std::array::from_fn;
@@ -87,6 +89,11 @@ pub trait Engine {
 
     /// Replaces the memory with one from `Memory::words`, and says whether that fitted.
     fn restore(&mut self, words: &[u64]) -> bool;
+
+    /// Its equation, if that is at hand.
+    fn graph(&self) -> Option<Result<Graph, Error>> {
+        None
+    }
 }
 
 impl Law {
@@ -184,6 +191,10 @@ impl Law {
         &self.program
     }
 
+    pub(crate) fn graph(&self) -> Option<Result<Graph, Error>> {
+        self.engine.graph()
+    }
+
     /// The commands for one sample of the inputs.
     pub fn update(&mut self, inputs: &[f64]) -> Commands {
         let before = self.tally.saturations;
@@ -275,6 +286,15 @@ where
         Memory::from_words(words)
             .map(|memory| self.memory = memory)
             .is_ok()
+    }
+
+    fn graph(&self) -> Option<Result<Graph, Error>> {
+        let it = &self.prepared;
+        Some(Graph::of_controller(
+            it.controller(),
+            it.step_length(),
+            it.input_ranges(),
+        ))
     }
 }
 

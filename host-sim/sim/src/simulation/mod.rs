@@ -5,7 +5,8 @@ mod sketch;
 pub use sketch::{Hand, Place, Sketch};
 
 use crate::Error;
-use crate::settings::Unit;
+use crate::settings::{Settings, Unit};
+use pendulo_compiler::internal::Part;
 use pendulo_core::integrate::Status;
 use std::hash::Hasher;
 
@@ -80,6 +81,12 @@ pub trait Simulation {
     /// How many of its first columns are its whole state, if the rest only follow from them.
     #[doc(hidden)]
     fn states(&self) -> Option<usize> {
+        None
+    }
+
+    /// Its model as it starts, for `pendulo export`.
+    #[doc(hidden)]
+    fn part(&self, _: &Settings) -> Option<Result<Part, Error>> {
         None
     }
 

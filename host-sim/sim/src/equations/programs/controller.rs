@@ -1,7 +1,8 @@
 //! A controller's program, and its memory.
 
-use super::parts::{Heap, Inputs, MOST_REGISTERS, Program, count};
+use super::parts::{Inputs, Program, count};
 use crate::{Error, Health, Settings};
+use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::control::Memory;
 use pendulo_core::internal::hash_bits;
 use pendulo_core::number::{Number, Range};

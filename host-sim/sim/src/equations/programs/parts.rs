@@ -3,12 +3,9 @@
 use crate::Health;
 use crate::rig::fitted;
 use crate::settings::intern;
-use pendulo_core::internal::{Operation, Storage};
 use pendulo_core::number::{Number, Range};
 use pendulo_equations::Instance;
 use std::hash::Hasher;
-
-pub(super) const MOST_REGISTERS: usize = 1 << 16;
 
 pub(crate) trait Program {
     /// Takes `count` steps with the inputs held.
@@ -20,29 +17,6 @@ pub(crate) trait Program {
         false
     }
     fn hash(&self, hasher: &mut dyn Hasher);
-}
-
-pub(super) struct Heap<N, const REGISTERS: usize> {
-    length: usize,
-    operations: Vec<Operation>,
-    registers: Box<[N; REGISTERS]>,
-}
-
-impl<N: Number, const REGISTERS: usize> Storage<N, REGISTERS> for Heap<N, REGISTERS> {
-    fn empty() -> Self {
-        let registers = vec![N::ZERO; REGISTERS].try_into();
-        Self {
-            length: 0,
-            // Not every operation has a register of its own.
-            operations: vec![Operation::EMPTY; 2 * REGISTERS],
-            registers: registers.expect("that is its length"),
-        }
-    }
-
-    #[inline(always)]
-    fn places(&mut self) -> (&mut usize, &mut [Operation], &mut [N; REGISTERS]) {
-        (&mut self.length, &mut self.operations, &mut self.registers)
-    }
 }
 
 /// The index and the text of each name that a program reads.

@@ -1,8 +1,9 @@
 //! A plant's program, and its state.
 
-use super::parts::{Heap, Inputs, MOST_REGISTERS, Program, count};
+use super::parts::{Inputs, Program, count};
 use crate::settings::intern;
 use crate::{Error, Health, Settings};
+use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::integrate::{Method, State, Status};
 use pendulo_core::internal::hash_bits;
 use pendulo_core::number::{Number, Range};

@@ -1,0 +1,86 @@
+/* The kernels of both number types. In each of these files, a blank line ends a kernel. Export copies
+   those that a system needs, with its own prefix, and fills in each table that is {0} here. */
+
+#include <stdint.h>
+
+/* Inlining folds each kernel's constants in. */
+#ifdef __GNUC__
+#define PENDULO_INLINE static inline __attribute__((__always_inline__))
+#else
+#define PENDULO_INLINE static inline
+#endif
+
+#ifdef __GNUC__
+#define PENDULO_RARELY(test) __builtin_expect(test, 0)
+#else
+#define PENDULO_RARELY(test) (test)
+#endif
+
+#define PENDULO_MAX ((int32_t)0x7fffffff)
+
+#define PENDULO_MIN ((int32_t)(-0x7fffffff - 1))
+
+/* An AVR keeps its tables in flash, and reads them with an instruction of its own. */
+#ifdef __AVR_HAVE_LPMX__
+#define PENDULO_FLASH __attribute__((__progmem__))
+#else
+#define PENDULO_FLASH
+#endif
+
+PENDULO_INLINE int32_t pendulo_read(const int32_t *entry) {
+#ifdef __AVR_HAVE_LPMX__
+    int32_t value;
+    __asm__("lpm %A0, Z+\n lpm %B0, Z+\n lpm %C0, Z+\n lpm %D0, Z+" : "=r"(value), "+z"(entry));
+    return value;
+#else
+    return *entry;
+#endif
+}
+
+PENDULO_INLINE uint16_t pendulo_read_short(const uint16_t *entry) {
+#ifdef __AVR_HAVE_LPMX__
+    uint16_t value;
+    __asm__("lpm %A0, Z+\n lpm %B0, Z+" : "=r"(value), "+z"(entry));
+    return value;
+#else
+    return *entry;
+#endif
+}
+
+/* Sums wrap, which C defines only for unsigned numbers. */
+PENDULO_INLINE int32_t pendulo_add(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a + (uint32_t)b);
+}
+
+PENDULO_INLINE int32_t pendulo_sub(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a - (uint32_t)b);
+}
+
+/* x, negated if sign is negative. */
+PENDULO_INLINE int32_t pendulo_with_sign(int32_t x, int32_t sign) {
+#ifdef __AVR__
+    return sign < 0 ? pendulo_sub(0, x) : x;
+#else
+    return pendulo_sub(x ^ (sign >> 31), sign >> 31);
+#endif
+}
+
+PENDULO_INLINE uint32_t pendulo_size(int32_t x) {
+    return (uint32_t)pendulo_with_sign(x, x);
+}
+
+/* A count stops at its largest value. */
+PENDULO_INLINE void pendulo_count(uint32_t *count) {
+    if (*count != 0xffffffffu) ++*count;
+}
+
+/* The self-test's hash, after one more word. */
+static inline uint32_t pendulo_mix_word(uint32_t hash, uint32_t word) {
+    hash = (hash ^ word) * 0x9e3779b1u + 1u;
+    return hash ^ (hash >> 15);
+}
+
+/* The angle that time has turned through, in 2^-64 turn, at this many halves into a step. */
+PENDULO_INLINE int64_t pendulo_phase(uint64_t per_step, uint64_t steps, uint8_t halves) {
+    return (int64_t)(per_step * steps + ((uint64_t)((int64_t)per_step >> 24) << 23) * halves);
+}

@@ -1,0 +1,499 @@
+/* The kernels of `fixed`. Each has the bits of the function of its name in `pendulo_core::exported::fixed`. */
+
+#include "common.h"
+
+PENDULO_INLINE int32_t pendulo_shl(int32_t x, uint8_t shift) {
+    return (int32_t)((uint32_t)x << shift);
+}
+
+PENDULO_INLINE int32_t pendulo_shr(int32_t x, uint8_t shift) {
+    return x >> shift;
+}
+
+PENDULO_INLINE int32_t pendulo_times(int32_t x, int32_t factor) {
+    return (int32_t)((uint32_t)x * (uint32_t)factor);
+}
+
+/* (high, low) x coefficient / 2^32, less the product of the low halves. */
+PENDULO_INLINE int32_t pendulo_by_halves(int32_t high, uint16_t low, int32_t coefficient) {
+    const int16_t below = (int16_t)coefficient;
+    const int16_t above = (int16_t)((coefficient - below) >> 16);
+    return above * high + (((int32_t)above * low + below * high) >> 16);
+}
+
+/* x * coefficient / 2^32, for a coefficient within +-2^30. */
+PENDULO_INLINE int32_t pendulo_term(int32_t x, int32_t coefficient) {
+    return pendulo_by_halves((int16_t)(x >> 16), (uint16_t)x, coefficient);
+}
+
+/* x * coefficient / 2^32. Negating x negates it exactly, so a controller has no bias. */
+PENDULO_INLINE int32_t pendulo_odd_term(int32_t x, int32_t coefficient) {
+    const uint32_t size = pendulo_size(x);
+    return pendulo_with_sign(pendulo_by_halves((uint16_t)(size >> 16), (uint16_t)size, coefficient), x);
+}
+
+/* a * b / 2^32 */
+PENDULO_INLINE int32_t pendulo_product(int32_t a, int32_t b) {
+    const int32_t a_high = (int16_t)(a >> 16), b_high = (int16_t)(b >> 16);
+    return a_high * b_high + (a_high * (uint16_t)b >> 16) - (-(b_high * (uint16_t)a) >> 16);
+}
+
+/* a * b / 2^32. Negating either negates it exactly. */
+PENDULO_INLINE int32_t pendulo_odd_product(int32_t a, int32_t b) {
+    return pendulo_shl(pendulo_with_sign(pendulo_odd_term(b, (int32_t)(pendulo_size(a) >> 1)), a), 1);
+}
+
+/* a * b / 2^32, exactly, rounded down. */
+PENDULO_INLINE int32_t pendulo_high_product(int32_t a, int32_t b) {
+    const int32_t a_high = (int16_t)(a >> 16), b_high = (int16_t)(b >> 16);
+    const int32_t first = a_high * (uint16_t)b + (int32_t)((uint32_t)(uint16_t)a * (uint16_t)b >> 16);
+    return a_high * b_high + (first >> 16) + ((b_high * (uint16_t)a + (uint16_t)first) >> 16);
+}
+
+/* x / 2^shift, rounded towards zero. */
+PENDULO_INLINE int32_t pendulo_make_room(int32_t x, uint8_t shift) {
+    return pendulo_with_sign((int32_t)(pendulo_size(x) >> shift), x);
+}
+
+/* How far x must be shifted left to reach 2^30. It is not zero. */
+PENDULO_INLINE uint8_t pendulo_headroom(uint32_t x) {
+    uint8_t shift = 0;
+    if (x >> 30 != 0) return 0;
+    if (x >> 15 == 0) x <<= 16, shift += 16;
+    if (x >> 23 == 0) x <<= 8, shift += 8;
+    if (x >> 27 == 0) x <<= 4, shift += 4;
+    if (x >> 29 == 0) x <<= 2, shift += 2;
+    return (uint8_t)(shift + (x >> 30 == 0));
+}
+
+/* 2^39 / x, for x in the middle of each 2^22 from 2^29 on. */
+static const uint16_t pendulo_seeds[384] PENDULO_FLASH = {0};
+
+/* dividend * 2^shift / divisor, rounded to nearest or else down. It is 2^32 - 1 if that does not fit. */
+static inline uint32_t pendulo_quotient(uint32_t dividend, uint32_t divisor, uint8_t shift, uint8_t rounds) {
+    if (divisor == 0) return 0xffffffffu;
+    const uint8_t spare = pendulo_headroom(divisor);
+    uint32_t rest, low = 0;
+    divisor <<= spare;
+    shift += spare;
+    if (shift < 32) {
+        rest = dividend >> 1 >> (31 - shift);
+        low = dividend << shift;
+    } else {
+        if (dividend >> 1 >> (63 - shift) != 0) return 0xffffffffu;
+        rest = dividend << (shift - 32);
+    }
+    if (rest >= divisor) return 0xffffffffu;
+    /* Just under 2^45 / divisor, by one of Newton's steps. */
+    const int32_t seed = pendulo_read_short(&pendulo_seeds[((divisor - 1) >> 22) - 128]);
+    const int32_t miss = pendulo_times((int32_t)((divisor - 1) >> 1), seed);
+    const uint32_t inverse = (uint32_t)(seed * 64 - (seed * (miss >> 16) >> 16) - 2);
+    /* Long division, in digits of 11, 11 and 10 bits. Each is at most one short. */
+    const uint32_t first = (rest >> 16) * inverse >> 18;
+    rest = (rest << 11 | low >> 21) - first * divisor;
+    const uint32_t second = (rest >> 16) * inverse >> 18;
+    rest = (rest << 11 | low << 11 >> 21) - second * divisor;
+    const uint32_t third = (rest >> 16) * inverse >> 19;
+    rest = (rest << 10 | low << 22 >> 22) - third * divisor;
+    uint32_t whole = (first << 21) + (second << 10) + third;
+    if (rest >= divisor) ++whole, rest -= divisor;
+    return whole + (rounds && rest << 1 >= divisor && whole != 0xffffffffu);
+}
+
+/* a * 2^scale / b, rounded towards zero. */
+static inline int32_t pendulo_divide(int32_t a, int32_t b, uint8_t scale) {
+    if (b == 0) return 0;
+    return pendulo_with_sign((int32_t)pendulo_quotient(pendulo_size(a), pendulo_size(b), scale, 0), a ^ b);
+}
+
+/* a * 2^scale / b within 1e-7 of itself, by a reciprocal. b is shifted before it, and the result after. */
+PENDULO_INLINE int32_t pendulo_quick_divide(int32_t a, int32_t b, uint8_t scale, uint8_t before, uint8_t after) {
+    const int32_t divisor = pendulo_shl(b, before);
+    if (PENDULO_RARELY(divisor < 0x20000000)) return pendulo_divide(a, b, scale);
+    const int32_t seed = pendulo_read_short(&pendulo_seeds[pendulo_shr(divisor, 22) - 128]);
+    const int32_t miss = pendulo_times(divisor >> 1, seed), rough = pendulo_shr(miss, 15);
+    const int32_t correction = pendulo_shr(pendulo_sub(pendulo_times(rough, rough) >> 8, miss), 10);
+    const int32_t inverse = pendulo_add(pendulo_shl(seed, 20), pendulo_times(seed, correction) >> 8);
+    const int32_t below = (int16_t)inverse, above = (int16_t)((inverse - below) >> 16);
+    const int32_t high = (int16_t)(a >> 16), cross = pendulo_add(below * high, above * (uint16_t)a);
+    return pendulo_shl(pendulo_add(pendulo_shl(above * high, 1), pendulo_shr(pendulo_add(cross, 0x3fff), 15)), after);
+}
+
+/* 2^30 sin, at each 512th of a turn. */
+static const int32_t pendulo_sines[513] PENDULO_FLASH = {0};
+
+/* 2^30 sin, within 2e-5. An angle counts 2^-32 turn. */
+PENDULO_INLINE int32_t pendulo_quick_sin(int32_t angle) {
+    const int32_t *node = &pendulo_sines[(uint16_t)((uint32_t)angle >> 16) >> 7];
+    const int32_t start = pendulo_read(node), rise = (pendulo_read(node + 1) - start) >> 8;
+    return start + pendulo_shr(rise * (int32_t)(((uint32_t)angle >> 8) & 0x7fff), 7);
+}
+
+PENDULO_INLINE int32_t pendulo_quick_cos(int32_t angle) {
+    return pendulo_quick_sin(pendulo_add(angle, 0x40000000));
+}
+
+/* 2^30 sin, within 3e-8. It adds the curve's bulge over each chord. An angle counts 2^-32 turn. */
+static inline int32_t pendulo_sin(int32_t angle) {
+    const uint32_t size = pendulo_size(angle);
+    const int32_t *node = &pendulo_sines[(uint16_t)(size >> 16) >> 7];
+    const int32_t start = pendulo_read(node), end = pendulo_read(node + 1);
+    const uint32_t middle = ((uint32_t)start + (uint32_t)end) >> 16, remaining = ~size << 9 >> 16;
+    const int32_t rise = end - start + (int32_t)((middle * remaining >> 16) * 40426u >> 14);
+    const int32_t coarse = pendulo_shr(rise * (int32_t)(size >> 16 & 0x7f), 7);
+    return pendulo_with_sign(start + coarse + pendulo_shr(pendulo_shr(rise, 9) * (uint16_t)size, 14), angle);
+}
+
+PENDULO_INLINE int32_t pendulo_cos(int32_t angle) {
+    return pendulo_sin((int32_t)(pendulo_size(angle) + 0x40000000u));
+}
+
+/* atan(2^-n) for n from 1, in 2^-32 turn. */
+static const int32_t pendulo_rotations[28] PENDULO_FLASH = {0};
+
+/* atan(opposite / adjacent) up to an eighth of a turn, by CORDIC. */
+static inline int32_t pendulo_octant(uint32_t opposite, uint32_t adjacent) {
+    if (opposite == 0) return 0;
+    if (adjacent >> 31 == 0) {
+        const uint8_t spare = (uint8_t)(pendulo_headroom(adjacent) + 1);
+        opposite <<= spare, adjacent <<= spare;
+    }
+    int32_t x = (int32_t)(adjacent >> 2), y = (int32_t)(opposite >> 2), angle = 0;
+    for (uint8_t shift = 1; shift <= 28; ++shift) {
+        const int32_t rotation = pendulo_read(&pendulo_rotations[shift - 1]), step = x >> shift;
+        if (y < 0) {
+            x += -y >> shift, y += step, angle -= rotation;
+        } else {
+            x += y >> shift, y -= step, angle += rotation;
+        }
+    }
+    return angle > 0 ? angle : 0;
+}
+
+/* The angle of the point (x, y) in 2^-32 turn, within 4e-8 rad. */
+static inline int32_t pendulo_atan2(int32_t y, int32_t x) {
+    const uint32_t across = pendulo_size(y), along = pendulo_size(x);
+    const int32_t angle = across <= along ? pendulo_octant(across, along) : 0x40000000 - pendulo_octant(along, across);
+    return pendulo_with_sign(x < 0 ? pendulo_sub(PENDULO_MIN, angle) : angle, y);
+}
+
+PENDULO_INLINE int32_t pendulo_abs(int32_t x) {
+    return x == PENDULO_MIN ? PENDULO_MAX : pendulo_with_sign(x, x);
+}
+
+/* sqrt(x * 2^31), rounded to nearest, a bit at a time. It is 0 for a negative x. */
+static inline int32_t pendulo_sqrt(int32_t x) {
+    uint32_t digits = x > 0 ? (uint32_t)x << 1 : 0, root = 0, rest = 0;
+    for (uint8_t left = 31; left > 0; --left, digits <<= 2) {
+        const uint32_t pair = digits >> 30;
+        if (rest > root || (rest == root && pair > 0)) {
+            rest = ((rest - root) << 2) + pair - 1, root = 2 * root + 1;
+        } else {
+            rest = (rest << 2) + pair, root = 2 * root;
+        }
+    }
+    return (int32_t)(root + (rest > root));
+}
+
+/* 2^30 * 2^(-n / 32) */
+static const int32_t pendulo_powers[32] PENDULO_FLASH = {0};
+
+/* 2^30 * 2^-(whole + fraction / 2^32), by a table and the series of 1 - exp(-x). */
+static inline int32_t pendulo_power_of_half(uint32_t whole, uint32_t fraction) {
+    if (whole >= 32) return 0;
+    const int32_t start = pendulo_read(&pendulo_powers[fraction >> 27]);
+    const int32_t x = pendulo_high_product((int32_t)(fraction << 5 >> 1), 1488522236);
+    const int32_t outer = 0x40000000 - (pendulo_high_product(x, 357913941 - (x >> 20) * 2731) >> 3);
+    const int32_t fall = x - (pendulo_high_product(x, pendulo_high_product(x, outer)) >> 2);
+    const int32_t power = start - ((pendulo_high_product(start, fall) + 4) >> 3);
+    return (int32_t)((((uint32_t)power << 1 >> whole) + 1) >> 1);
+}
+
+/* 2^30 * 2^-(count / 2^scale) */
+PENDULO_INLINE int32_t pendulo_halved(uint32_t count, uint8_t scale) {
+    const uint64_t halvings = (uint64_t)count << 32 >> scale;
+    return pendulo_power_of_half((uint32_t)(halvings >> 32), (uint32_t)halvings);
+}
+
+/* exp of a sum that counts 2^-scale ln 2, in 2^-30 of its value at largest. */
+PENDULO_INLINE int32_t pendulo_exp(int32_t sum, int32_t largest, uint8_t scale) {
+    return pendulo_halved((uint32_t)pendulo_sub(largest, sum), scale);
+}
+
+/* 2^30 tanh of a sum that counts 2^-scale ln 2 / 2. */
+PENDULO_INLINE int32_t pendulo_tanh(int32_t sum, uint8_t scale) {
+    const uint32_t power = (uint32_t)pendulo_halved(pendulo_size(sum), scale);
+    return pendulo_with_sign((int32_t)pendulo_quotient(0x40000000u - power, 0x40000000u + power, 30, 1), sum);
+}
+
+/* For the middle of each 32nd from 1 to 2: 2^31 over it, and 2^32 times its logarithm, wrapped. */
+static const int32_t pendulo_logarithms[64] PENDULO_FLASH = {0};
+
+/* 2^32 ln x, for an x above zero, by a table and the series of ln(1 + y). */
+static inline int64_t pendulo_logarithm(int32_t x) {
+    const uint8_t spare = pendulo_headroom((uint32_t)x);
+    const int32_t mantissa = pendulo_shl(x, spare), *node = &pendulo_logarithms[2 * (mantissa >> 25 & 31)];
+    const int32_t inverse = pendulo_read(node), high = pendulo_high_product(mantissa, inverse);
+    const int32_t y = (int32_t)((uint32_t)high << 7 | (uint32_t)pendulo_times(mantissa, inverse) >> 25);
+    const int32_t outer = 0x40000000 - (pendulo_high_product(y, 715827882 - (y >> 7)) >> 4);
+    const int32_t rest = y - (pendulo_high_product(y, pendulo_high_product(y, outer)) >> 3);
+    /* 2^32 ln 2 is 45426 * 2^16 + 6136. */
+    const int32_t whole = 30 - spare;
+    return (int64_t)(whole * 45426) * 65536 + (whole * 6136 + ((rest + 8) >> 4)) + (uint32_t)pendulo_read(node + 1);
+}
+
+/* ln of a sum, in 2^(shift - 32). The offset is what the sum's unit adds. */
+PENDULO_INLINE int32_t pendulo_ln(int32_t sum, int32_t offset, uint8_t shift) {
+    const int64_t exact = pendulo_logarithm(sum > 1 ? sum : 1);
+    const int64_t half = shift == 0 ? 0 : ((int64_t)1 << shift >> 1) - (exact < 0);
+    return pendulo_add((int32_t)((exact + half) >> shift), offset);
+}
+
+/* 2^scale tan of a sum that counts 2^(shift - 32) turn. */
+PENDULO_INLINE int32_t pendulo_tan(int32_t sum, uint8_t shift, uint8_t scale) {
+    const int32_t sine = pendulo_sin(pendulo_shl(sum, shift)), cosine = pendulo_cos(pendulo_shl(sum, shift));
+    return pendulo_with_sign((int32_t)pendulo_quotient(pendulo_size(sine), pendulo_size(cosine), scale, 1), sine ^ cosine);
+}
+
+PENDULO_INLINE int32_t pendulo_clamp(int32_t x, int32_t low, int32_t high) {
+    x = x < low ? low : x;
+    return x > high ? high : x;
+}
+
+/* Keeps x in its range, and counts a saturation if it was beyond that by more than rounding. */
+PENDULO_INLINE int32_t pendulo_hold(int32_t x, int32_t low, int32_t high, uint32_t *count) {
+    const int32_t held = pendulo_clamp(x, low, high);
+    if (PENDULO_RARELY(held != x) && (uint32_t)(x < held ? pendulo_sub(held, x) : pendulo_sub(x, held)) > 256) {
+        pendulo_count(count);
+    }
+    return held;
+}
+
+/* Four times the lesser, which fills the word. */
+PENDULO_INLINE int32_t pendulo_min(int32_t a, int32_t b) {
+    return pendulo_shl(a < b ? a : b, 2);
+}
+
+/* Four times the greater, which fills the word. */
+PENDULO_INLINE int32_t pendulo_max(int32_t a, int32_t b) {
+    return pendulo_shl(a > b ? a : b, 2);
+}
+
+PENDULO_INLINE int32_t pendulo_choose(int32_t test, int32_t then, int32_t otherwise) {
+    return test > 0 ? then : otherwise;
+}
+
+PENDULO_INLINE int32_t pendulo_positive(int32_t x, int32_t one) {
+    return x > 0 ? one : 0;
+}
+
+PENDULO_INLINE int32_t pendulo_sign(int32_t x, int32_t one) {
+    return x == 0 ? 0 : pendulo_with_sign(one, x);
+}
+
+/* A frequency times the time, in 2^-32 turn. */
+PENDULO_INLINE int32_t pendulo_oscillation(uint64_t per_step, uint64_t steps, uint8_t halves) {
+    return (int32_t)(pendulo_phase(per_step, steps, halves) >> 32);
+}
+
+/* The time, for a step of this many 2^-32 counts. It stops at the end of its range. */
+PENDULO_INLINE int32_t pendulo_elapsed(uint64_t step, uint64_t steps, uint8_t halves, uint32_t *count) {
+    const uint64_t most = 0x7fffffff7fffffffull, within = (step >> 24 << 23) * halves;
+    if (PENDULO_RARELY((step != 0 && steps > most / step) || within > most - step * steps)) {
+        pendulo_count(count);
+        return PENDULO_MAX;
+    }
+    return (int32_t)((step * steps + within + 0x80000000u) >> 32);
+}
+
+PENDULO_INLINE int32_t pendulo_masked(int32_t x, int32_t mask) {
+    return x & mask;
+}
+
+/* What was remembered, or in the first update, first. */
+PENDULO_INLINE int32_t pendulo_start(int32_t cell, int32_t first, int32_t started) {
+    return pendulo_add(cell, first & ~started);
+}
+
+/* Whether a + b is beyond the word. */
+PENDULO_INLINE int pendulo_overflows(int32_t a, int32_t b) {
+    const int32_t sum = pendulo_add(a, b);
+    return ((a ^ sum) & (b ^ sum)) < 0;
+}
+
+/* a + b, which saturates. */
+PENDULO_INLINE int32_t pendulo_drift(int32_t a, int32_t b, uint32_t *count) {
+    if (PENDULO_RARELY(pendulo_overflows(a, b))) {
+        pendulo_count(count);
+        return a < 0 ? -PENDULO_MAX : PENDULO_MAX;
+    }
+    return pendulo_add(a, b);
+}
+
+/* a - b, which saturates. */
+PENDULO_INLINE int32_t pendulo_difference(int32_t a, int32_t b, uint32_t *count) {
+    const int32_t difference = pendulo_sub(a, b);
+    if (PENDULO_RARELY(((a ^ b) & (a ^ difference)) < 0)) {
+        pendulo_count(count);
+        return a < 0 ? -PENDULO_MAX : PENDULO_MAX;
+    }
+    return difference;
+}
+
+/* sum * factor, or the limit if the sum is beyond +-largest. */
+PENDULO_INLINE int32_t pendulo_limit(int32_t sum, int32_t largest, int32_t factor) {
+    if (PENDULO_RARELY(sum > largest || sum < -largest)) return sum < 0 ? -PENDULO_MAX : PENDULO_MAX;
+    return pendulo_times(sum, factor);
+}
+
+/* Limits a value, and notes if that takes more than rounding off it. */
+PENDULO_INLINE int32_t pendulo_keep(int32_t sum, int32_t largest, int32_t factor, uint8_t *overran) {
+    if (PENDULO_RARELY(sum > largest || sum < -largest) && pendulo_size(sum) > (uint32_t)largest + 2) *overran = 1;
+    return pendulo_limit(sum, largest, factor);
+}
+
+/* sum + integral, within its limit, its bounds and most_change of the last output. The integral stands
+   still while one of those holds it back. The increment and the remainder have finer more bits than it. */
+PENDULO_INLINE int32_t pendulo_govern(int32_t sum, int32_t increment, int32_t last, int32_t *integral,
+    int32_t *remainder, int32_t largest, int32_t factor, uint8_t finer, int32_t most_change, int32_t low,
+    int32_t high) {
+    const int32_t total = pendulo_add(*remainder, increment);
+    const int32_t carry = pendulo_with_sign(pendulo_shr((int32_t)pendulo_size(total), finer), total);
+    const int32_t grown = pendulo_add(*integral, carry), wanted = pendulo_add(sum, grown);
+    int32_t output = pendulo_limit(wanted, largest, factor);
+    /* Which way it is held back from going. */
+    int8_t held = wanted > largest ? 1 : wanted < -largest ? -1 : 0;
+    if (PENDULO_RARELY(output < low || output > high)) {
+        held = output < low ? -1 : 1;
+        output = pendulo_clamp(output, low, high);
+    }
+    const int32_t change = pendulo_sub(output, last);
+    if (PENDULO_RARELY(most_change == PENDULO_MAX ? change == PENDULO_MIN && output < last
+            : (uint32_t)(output < last ? pendulo_sub(0, change) : change) > (uint32_t)most_change)) {
+        held = output < last ? -1 : 1;
+        output = pendulo_clamp(pendulo_add(last, held < 0 ? -most_change : most_change), low, high);
+    }
+    if (held != (increment < 0 ? -1 : 1)) {
+        *integral = grown;
+        *remainder = pendulo_sub(total, pendulo_shl(carry, finer));
+    }
+    return output;
+}
+
+/* Adds an increment to a remainder, which has finer more bits than a count, and takes out the whole counts. */
+PENDULO_INLINE int32_t pendulo_carry(int32_t increment, int32_t *remainder, uint8_t finer) {
+    const int32_t total = pendulo_add(*remainder, increment), mask = pendulo_sub(pendulo_shl(1, finer), 1);
+    const int32_t carry = pendulo_shr(total + (total >> 31 & mask), finer);
+    *remainder = pendulo_sub(total, pendulo_shl(carry, finer));
+    return carry;
+}
+
+PENDULO_INLINE int32_t pendulo_accumulate(int32_t value, int32_t increment, int32_t *remainder, uint8_t finer,
+    uint32_t *count) {
+    return pendulo_drift(value, pendulo_carry(increment, remainder, finer), count);
+}
+
+PENDULO_INLINE int32_t pendulo_accumulate_angle(int32_t angle, int32_t increment, int32_t *remainder, uint8_t finer) {
+    return pendulo_add(angle, pendulo_carry(increment, remainder, finer));
+}
+
+/* Brings an acceleration to the unit of its kick. The low five bits of largest are the shift. */
+PENDULO_INLINE int32_t pendulo_gain(int32_t sum, int32_t largest, uint32_t *count) {
+    if (PENDULO_RARELY(sum > largest || sum < -largest)) {
+        pendulo_count(count);
+        sum = sum < 0 ? -largest : largest;
+    }
+    return pendulo_shl(sum, (uint8_t)(largest & 31));
+}
+
+/* A trial value within a step. The scales make the step's length a shift. */
+PENDULO_INLINE int32_t pendulo_probe(int32_t from, int32_t rate, uint8_t shift) {
+    return pendulo_add(from, pendulo_shr(rate, shift));
+}
+
+/* A trial position within a step, which saturates. */
+PENDULO_INLINE int32_t pendulo_probe_position(int32_t from, int32_t rate, uint8_t shift) {
+    const int32_t change = pendulo_shr(rate, shift);
+    if (PENDULO_RARELY(pendulo_overflows(from, change))) return from < 0 ? PENDULO_MIN : PENDULO_MAX;
+    return pendulo_add(from, change);
+}
+
+PENDULO_INLINE int32_t pendulo_half(int32_t x) {
+    return x >> 1;
+}
+
+PENDULO_INLINE int32_t pendulo_sixth(int32_t sum) {
+    return pendulo_term(sum, 715827883);
+}
+
+/* The change that a rate makes in one step, rounded to nearest. */
+PENDULO_INLINE int32_t pendulo_rounded(int32_t rate, uint8_t shift) {
+    return pendulo_shr(pendulo_add(rate, (int32_t)((uint32_t)1 << shift >> 1)), shift);
+}
+
+/* The change that a rate makes in one step. It is rounded up in the share of steps that the lost bits come to. */
+PENDULO_INLINE int32_t pendulo_dithered(int32_t rate, uint8_t shift, uint32_t dither) {
+    return pendulo_shr(pendulo_add(rate, pendulo_shr((int32_t)(dither >> 1), (uint8_t)(31 - shift))), shift);
+}
+
+/* Multiples of 2^32 over the golden ratio fill a word the most evenly. */
+PENDULO_INLINE uint32_t pendulo_next_dither(uint32_t dither, uint8_t axes) {
+    return dither + (uint32_t)0x9e3779b9u * axes;
+}
+
+/* velocity + impulse, within +-2^30, which leaves room for the trial values. */
+PENDULO_INLINE int32_t pendulo_kick(int32_t velocity, int32_t impulse, uint32_t *count) {
+    velocity = pendulo_add(velocity, impulse);
+    if (PENDULO_RARELY(pendulo_add(velocity, 0x40000000) < 0)) {
+        pendulo_count(count);
+        return velocity < 0 ? -0x3fffffff : 0x3fffffff;
+    }
+    return velocity;
+}
+
+/* angle + change, which wraps, with its whole turns counted. */
+PENDULO_INLINE int32_t pendulo_turn(int32_t angle, int32_t change, int32_t *turns) {
+    if (PENDULO_RARELY(pendulo_overflows(angle, change))) *turns = pendulo_probe_position(*turns, angle < 0 ? -1 : 1, 0);
+    return pendulo_add(angle, change);
+}
+
+static inline uint32_t pendulo_mix(uint32_t hash, int32_t x) {
+    return pendulo_mix_word(hash, (uint32_t)x);
+}
+
+/* The self-test's input: near x, or anywhere. */
+static inline int32_t pendulo_jitter(int32_t x, uint32_t hash) {
+    return pendulo_add(x, (int32_t)hash >> (hash & 15));
+}
+
+/* x * (whole + fraction / 2^32), rounded to nearest, and wrapped. */
+PENDULO_INLINE uint32_t pendulo_rescale(uint32_t x, uint32_t whole, uint32_t fraction) {
+    return x * whole + (uint32_t)(((uint64_t)x * fraction + 0x80000000u) >> 32);
+}
+
+/* Counts that are each worth whole + fraction / 2^32. Beyond +-most of them, it saturates. */
+PENDULO_INLINE int32_t pendulo_from_counts(int32_t counts, uint32_t whole, uint32_t fraction, uint32_t most,
+    uint32_t *count) {
+    uint32_t size = pendulo_rescale(pendulo_size(counts), whole, fraction);
+    if (PENDULO_RARELY(pendulo_size(counts) > most)) pendulo_count(count), size = 0x7fffffff;
+    return pendulo_with_sign(size > 0x7fffffff ? PENDULO_MAX : (int32_t)size, counts);
+}
+
+/* Counts that are each worth whole + fraction / 2^32, as an angle, which wraps. Half a turn keeps its sign. */
+PENDULO_INLINE int32_t pendulo_angle_from_counts(int32_t counts, uint32_t whole, uint32_t fraction) {
+    const int32_t angle = (int32_t)pendulo_rescale(pendulo_size(counts), whole, fraction);
+    return pendulo_with_sign(angle == PENDULO_MIN ? PENDULO_MAX : angle, counts);
+}
+
+/* x * top / 2^31, rounded to nearest. top is from 0 to 2^30. */
+static inline int32_t pendulo_share(int32_t x, int32_t top) {
+    return pendulo_with_sign((int32_t)pendulo_rescale(pendulo_size(x), 0, 2 * (uint32_t)top), x);
+}
+
+/* From shortest at low to longest at high. 2^30 / (high - low) is whole + fraction / 2^32. */
+PENDULO_INLINE int32_t pendulo_between(int32_t x, int32_t low, int32_t high, uint32_t whole, uint32_t fraction,
+    int32_t shortest, int32_t longest) {
+    const uint32_t along = pendulo_rescale((uint32_t)pendulo_sub(pendulo_clamp(x, low, high), low), whole, fraction);
+    const int32_t span = pendulo_sub(longest, shortest);
+    return pendulo_add(shortest, pendulo_with_sign((int32_t)pendulo_rescale(along, 0, 4 * pendulo_size(span)), span));
+}

@@ -1,0 +1,131 @@
+//! The C header.
+
+use crate::code::{Body, Language, Style, Type};
+use crate::component::Component;
+use crate::{Export, helpers, kernels, self_test};
+
+const FIXED: &str = "Each value is a whole count: its SI value is the count times its UNIT. Nothing here \
+    uses a library, the heap or anything but integers. Only your own use of a UNIT or a DT would.";
+const FLOAT: &str = "Each value is a float in SI units, so each UNIT is 1. To keep the desktop's bits, compile \
+    with -ffp-contract=off, and without -ffast-math. Nothing here uses a library or the heap.";
+
+/// With these of its `components`.
+pub(crate) fn header(export: &Export, components: &[Component]) -> String {
+    let is_float = components.iter().any(|it| it.is_float);
+    let (style, name) = (
+        &Style::new(Language::C, &export.name, is_float),
+        &export.name,
+    );
+    let guard = format!("{}_PENDULO_H", name.to_uppercase());
+    let mut text = String::new();
+    for line in export
+        .introduction()
+        .iter()
+        .map(String::as_str)
+        .chain([if is_float { FLOAT } else { FIXED }])
+    {
+        text += &style.comment(0, "", line);
+    }
+    text += &format!("\n#ifndef {guard}\n#define {guard}\n\n#include <stdint.h>\n");
+    let mut functions = String::new();
+    for it in components {
+        text += &declarations(it, style);
+        functions += &section(&format!("The {}", it.noun));
+        functions += &(init(it, style) + &it.functions(style));
+        functions += &it
+            .part
+            .method
+            .map_or_else(|| helpers::functions(it, style), |_| String::new());
+    }
+    functions += &section("The self-test");
+    functions.extend(components.iter().map(|it| self_test::digest(it, style)));
+    let mut test = Body::new(style, "test");
+    let result = self_test::result(components, style, |it| {
+        format!("{}_digest()", it.path(name))
+    });
+    test.line(&format!("return {result};"));
+    functions += &test.finish(
+        self_test::ABOUT,
+        &format!("static inline int {name}_self_test(void)"),
+    );
+
+    let kernels = kernels::text(is_float, style.kernels.take(), name);
+    format!(
+        "{text}{}{kernels}{functions}\n#endif\n",
+        section("The kernels that it uses")
+    )
+}
+
+fn section(title: &str) -> String {
+    format!("\n/* ---- {title} ---- */\n")
+}
+
+/// Its struct, and its macros.
+fn declarations(it: &Component, style: &Style) -> String {
+    let (path, (noun, verb)) = (it.path(&style.prefix), (it.noun, it.verb()));
+    let usage = format!(
+        "Call {path}_init once. Then set the inputs and call {path}_{verb}, once in each DT."
+    );
+    let mut text = format!(
+        "\n{}typedef struct {{\n",
+        style.comment(0, "", &[it.about(), vec![usage]].concat().join(" "))
+    );
+    for field in &it.fields {
+        text += &style.comment(1, "", &field.about());
+        text += &format!("    {};\n", style.declared(&field.id, Type::Number));
+    }
+    for extra in &it.extras {
+        let length = extra
+            .length
+            .map_or(String::new(), |length| format!("[{length}]"));
+        text += &style.comment(1, "", &extra.about);
+        text += &format!("    {}{length};\n", style.declared(&extra.id, extra.kind));
+    }
+    text += &format!(
+        "}} {path}_t;\n\n#define {}_DT {:?} /* the {noun}'s step, in s */\n",
+        path.to_uppercase(),
+        it.step
+    );
+    for field in &it.fields {
+        text += &format!(
+            "#define {} {:?}\n",
+            it.unit_macro(&style.prefix, field),
+            field.unit()
+        );
+    }
+    text
+}
+
+fn init(it: &Component, style: &Style) -> String {
+    let mut body = Body::new(style, it.noun);
+    for field in &it.fields {
+        body.set(&body.field(&field.id), &style.number(field.stored.start));
+        if field.port.value != 0.0 && !it.is_float {
+            body.note(
+                format!(
+                    "{} {}",
+                    pendulo_message::text::brief(field.port.value),
+                    field.port.unit
+                )
+                .trim_end(),
+            );
+        }
+    }
+    // One by one, since a compiler would make a call of `memset` from a loop.
+    for extra in &it.extras {
+        let place = body.field(&extra.id);
+        let places = extra
+            .length
+            .map(|length| Vec::from_iter((0..length).map(|index| format!("{place}[{index}]"))));
+        places
+            .unwrap_or(vec![place])
+            .iter()
+            .for_each(|place| body.set(place, &extra.first(style)));
+    }
+    let head = format!(
+        "static inline void {}_init({})",
+        it.path(&style.prefix),
+        it.pointer(&style.prefix)
+    );
+    body.finish(&format!("Puts the {} at its start.", it.noun), &head)
+}

@@ -1,0 +1,205 @@
+//! A plant or a controller in one number type, with its fields named.
+
+use crate::code::{Style, Type};
+use crate::equation::Equation;
+use crate::field::{Field, Role};
+use crate::names::{Scope, spelled};
+use crate::reference::{Exportable, Reference};
+use crate::{controller, plant};
+use pendulo_compiler::internal::Part;
+use pendulo_core::integrate::{Integrator, Method};
+use pendulo_core::internal::is_scaled;
+use pendulo_core::model::Axis;
+use pendulo_message::Error;
+use pendulo_message::text::brief;
+
+/// One struct and its functions.
+pub struct Component {
+    /// `plant` or `controller`.
+    pub noun: &'static str,
+    /// In s.
+    pub step: f64,
+    /// In the order of its part's ports.
+    pub fields: Vec<Field>,
+    /// The name of each acceleration or output. In `fixed`, each has its worst rounding error in one evaluation.
+    pub bounds: Vec<(String, Option<f64>)>,
+    /// Of terms that rounding would swallow.
+    pub warnings: Vec<String>,
+    pub(crate) part: Part,
+    pub(crate) equation: Equation,
+    pub(crate) is_float: bool,
+    pub(crate) extras: Vec<Extra>,
+    /// The self-test's last hash.
+    pub(crate) digest: u32,
+}
+
+/// A field that the code keeps for itself, beside the user's.
+pub(crate) struct Extra {
+    /// What it would be called if the user's names allowed.
+    name: String,
+    pub(crate) id: String,
+    pub(crate) kind: Type,
+    /// For an array.
+    pub(crate) length: Option<usize>,
+    pub(crate) start: i32,
+    pub(crate) about: String,
+}
+
+impl Extra {
+    pub(crate) fn new(name: &str, kind: Type, about: &str) -> Self {
+        Self {
+            name: name.into(),
+            id: String::new(),
+            kind,
+            length: None,
+            start: 0,
+            about: about.into(),
+        }
+    }
+
+    /// Its value at the start, or that of each of its elements.
+    pub(crate) fn first(&self, style: &Style) -> String {
+        match self.kind {
+            Type::Number => style.number(0),
+            _ => self.start.to_string(),
+        }
+    }
+}
+
+impl Component {
+    pub(crate) fn new<N: Exportable>(part: Part, prefix: &str) -> Result<Self, Error> {
+        check(&part)?;
+        let (listed, is_float) = (part.listed::<N>()?, !is_scaled::<N>());
+        let reference = Reference::new::<N>(&part, &listed)?;
+        let report = (!is_float).then(|| part.graph.rounding()).transpose()?;
+        let error = |index: usize| Some(report.as_ref()?.outputs[index].error);
+        let bounds = Vec::from_iter((part.results.iter().cloned()).zip((0..).map(error)));
+
+        let mut roles = Vec::new();
+        for it in &listed.axes {
+            roles.extend((it.axis != Axis::FirstOrder).then_some(Role::Position));
+            roles.push(Role::Velocity);
+        }
+        roles.resize(roles.len() + reference.inputs, Role::Input);
+        roles.resize(part.ports.len(), Role::Output);
+
+        let names = part.ports.iter().map(|it| it.name.as_str());
+        let mut scope = Scope::new(&prefix.to_uppercase(), &[]);
+        let ids = scope.claim_all(&Vec::from_iter(
+            names.clone().map(|it| (it, spelled(it) == it)),
+        ));
+        let lower = Vec::from_iter(
+            ids.iter()
+                .map(|id| format!("x{}", id.trim_end_matches('_').to_lowercase())),
+        );
+        let wanted = lower
+            .iter()
+            .zip(names)
+            .map(|(lower, name)| (lower.as_str(), &lower[1..] == name));
+        // Within a longer name, a keyword does no harm. The letter before each hides it from the scope.
+        let stems = Scope::new("", &[]).claim_all(&Vec::from_iter(wanted));
+
+        let (mut fields, mut results) = (Vec::new(), bounds.iter());
+        for (index, (id, role)) in ids.into_iter().zip(roles).enumerate() {
+            let result = matches!(role, Role::Velocity | Role::Output).then(|| results.next());
+            fields.push(Field {
+                port: part.ports[index].clone(),
+                id,
+                stem: stems[index][1..].into(),
+                role,
+                stored: reference.stored[index],
+                is_float,
+                bound: result
+                    .flatten()
+                    .and_then(|(name, error)| Some((name.clone(), (*error)?))),
+            });
+        }
+        let mut component = Self {
+            noun: part.method.map_or("controller", |_| "plant"),
+            step: reference.step,
+            fields,
+            warnings: report.map_or(Vec::new(), |it| it.warnings),
+            equation: Equation::new(listed, bounds.len(), is_float),
+            bounds,
+            part,
+            is_float,
+            extras: Vec::new(),
+            digest: reference.digest,
+        };
+        let about = "How often a value has been held at the end of its range. It should stay 0.";
+        let mut extras = vec![Extra::new("saturations", Type::Unsigned, about)];
+        extras.extend(match component.part.method {
+            Some(_) => plant::extras(&component),
+            None => controller::extras(&component),
+        });
+        extras
+            .iter_mut()
+            .for_each(|it| it.id = scope.claim(&it.name));
+        component.extras = extras;
+        Ok(component)
+    }
+
+    /// The identifier of the extra field that was given this `name`, if it has one.
+    pub(crate) fn extra(&self, name: &str) -> Option<&str> {
+        let found = self.extras.iter().find(|it| it.name == name);
+        found.map(|it| it.id.as_str())
+    }
+
+    pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |it| it.role == role)
+    }
+
+    /// `step` or `update`.
+    pub(crate) fn verb(&self) -> &'static str {
+        self.part.method.map_or("update", |_| "step")
+    }
+
+    /// What each of its names in C starts with.
+    pub(crate) fn path(&self, prefix: &str) -> String {
+        format!("{prefix}_{}", self.noun)
+    }
+
+    /// In C.
+    pub fn unit_macro(&self, prefix: &str, field: &Field) -> String {
+        format!("{}_{}_UNIT", self.path(prefix), field.stem).to_uppercase()
+    }
+
+    /// The C parameter that points to it.
+    pub(crate) fn pointer(&self, prefix: &str) -> String {
+        format!("{}_t *{}", self.path(prefix), &self.noun[..1])
+    }
+
+    /// Its step or its update, with whatever that calls.
+    pub(crate) fn functions(&self, style: &Style) -> String {
+        match self.part.method {
+            Some((method, substeps)) => plant::functions(self, method, substeps, style),
+            None => controller::update(self, style),
+        }
+    }
+
+    /// The lines that introduce it.
+    pub(crate) fn about(&self) -> Vec<String> {
+        let parameters = self.part.parameters.iter();
+        let parameters =
+            parameters.map(|it| format!("{} = {} {}", it.name, brief(it.value), it.unit));
+        let parameters = Vec::from_iter(parameters.map(|it| it.trim_end().to_owned())).join(", ");
+        let mut lines = vec![format!("The {}.", self.noun)];
+        lines.extend((!parameters.is_empty()).then(|| format!("Its constants hold {parameters}.")));
+        lines
+    }
+}
+
+fn check(part: &Part) -> Result<(), Error> {
+    if let Some((method @ (Method::ImplicitEuler | Method::Adaptive(_)), _)) = part.method {
+        return Err(Error::Input(format!(
+            "the {} method is steered in f64, so it cannot be exported. Try rk4 or verlet",
+            method.name()
+        )));
+    }
+    if part.has_dry_friction() {
+        let cause = "dry friction splits its steps as it runs, so it cannot be exported. Try a smooth form, \
+                     such as -friction * tanh(velocity / 0.01), in an equation of your own";
+        return Err(Error::Input(cause.into()));
+    }
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! A controller's update.
+
+use crate::code::{Body, Style, Type, call};
+use crate::component::{Component, Extra};
+use crate::field::Role;
+use crate::operation::Reports;
+use pendulo_core::internal::Opcode;
+use pendulo_message::text::brief;
+
+/// Each cell that is read and changed: its place in the memory, and its variable.
+fn cells(it: &Component) -> Vec<(usize, usize)> {
+    let (equation, outputs) = (&it.equation, it.bounds.len());
+    let cells = equation.cells(outputs).enumerate();
+    Vec::from_iter(cells.filter(|&(cell, variable)| {
+        equation.is_live[variable] && equation.results[outputs + cell] != variable
+    }))
+}
+
+pub(crate) fn extras(it: &Component) -> Vec<Extra> {
+    let mut extras = Vec::new();
+    if it.is_float {
+        let about = "How many updates met NaN or infinity. Each left the outputs and the memory as they were.";
+        extras.push(Extra::new("faults", Type::Unsigned, about));
+    }
+    if let Some(&(last, _)) = cells(it).last() {
+        let mut memory = Extra::new(
+            "memory",
+            Type::Number,
+            "What its filters and integrals remember.",
+        );
+        memory.length = Some(last + 1);
+        extras.push(memory);
+    }
+    if it.equation.has(&[Opcode::Masked, Opcode::Start]) {
+        extras.push(Extra::new(
+            "started",
+            Type::Signed,
+            "0 before the first update, and then -1.",
+        ));
+    }
+    extras
+}
+
+pub(crate) fn update(it: &Component, style: &Style) -> String {
+    let (equation, cells, outputs) = (&it.equation, cells(it), it.bounds.len());
+    let mut body = Body::new(style, it.noun);
+    let extra = |body: &Body<'_>, name| it.extra(name).map_or(String::new(), |id| body.field(id));
+    let (memory, started) = (extra(&body, "memory"), extra(&body, "started"));
+    let count = style.address(&extra(&body, "saturations"));
+
+    // A cell that never changes is zero.
+    let mut variables = Vec::from_iter(it.fields.iter().map(|field| body.field(&field.id)));
+    variables.resize(equation.variables, style.number(0));
+    cells
+        .iter()
+        .for_each(|&(cell, variable)| variables[variable] = format!("{memory}[{cell}]"));
+    let mut flag = |name, opcodes: &[Opcode]| {
+        equation
+            .has(opcodes)
+            .then(|| body.variable(name, Type::Flag, "0"))
+    };
+    let overran = flag("overran", &[Opcode::Keep]);
+    let failed = flag(
+        "failed",
+        if it.is_float {
+            &[Opcode::Keep, Opcode::Limit, Opcode::Govern]
+        } else {
+            &[]
+        },
+    );
+    let [overran_at, failed_at] =
+        [&overran, &failed].map(|flag| style.address(flag.as_deref().unwrap_or_default()));
+    let reports = Reports {
+        is_controller: true,
+        count: count.clone(),
+        overran: overran_at,
+        failed: failed_at,
+        started: started.clone(),
+        ..Reports::default()
+    };
+    let results = equation.write(&it.part, &mut body, &reports, variables.clone());
+
+    body.heading(&[] as &[&str]);
+    if let Some(failed) = failed {
+        body.open_if(&failed);
+        body.line(&(call!(style, "count", style.address(&extra(&body, "faults"))) + ";"));
+        body.line("return;");
+        body.close();
+    }
+    let inputs = it.with_role(Role::Input).count();
+    let stores = (0..outputs).map(|index| (inputs + index, index));
+    let stores = stores.chain(
+        cells
+            .iter()
+            .map(|&(cell, variable)| (variable, outputs + cell)),
+    );
+    // One cell may take another's value, so all are read before any is written.
+    let stores = Vec::from_iter(stores.map(|(variable, result)| {
+        let is_copy = (inputs..equation.variables).contains(&equation.results[result]);
+        let value = results[result].clone();
+        (
+            variable,
+            if is_copy {
+                body.bind("earlier", &value)
+            } else {
+                value
+            },
+        )
+    }));
+    stores
+        .iter()
+        .for_each(|(variable, value)| body.set(&variables[*variable], value));
+    if !started.is_empty() {
+        body.set(&started, "-1");
+    }
+    if let Some(overran) = overran {
+        body.open_if(&overran);
+        body.line(&(call!(style, "count", count) + ";"));
+        body.close();
+    }
+    let about = format!(
+        "Takes one sample of the inputs, and sets the outputs. Call it every {} s.",
+        brief(it.step)
+    );
+    let c = format!(
+        "static inline void {}_update({})",
+        it.path(&style.prefix),
+        it.pointer(&style.prefix)
+    );
+    body.finish(
+        &about,
+        &style.either(c, "#[inline]\npub fn update(&mut self)".into()),
+    )
+}

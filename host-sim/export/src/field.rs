@@ -1,0 +1,110 @@
+//! A state, an input or an output, as a field of a struct.
+
+use crate::reference::Stored;
+use pendulo_compiler::internal::Port;
+use pendulo_message::text::{brief, significant};
+
+/// The bits of a fraction of 1.
+pub(crate) const FULL: f64 = (1u32 << 31) as f64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Position,
+    /// A velocity or a first-order value, which in `fixed` stays within half of its word.
+    Velocity,
+    Input,
+    Output,
+}
+
+/// A port with its identifiers and its scale.
+pub struct Field {
+    /// As the user knows it.
+    pub port: Port,
+    /// Its identifier.
+    pub id: String,
+    /// What stands for it in the names of macros and functions. No two differ only in case.
+    pub(crate) stem: String,
+    pub(crate) role: Role,
+    pub(crate) stored: Stored,
+    pub(crate) is_float: bool,
+    /// What it is worked out from, and the proved bound on that one's error.
+    pub(crate) bound: Option<(String, f64)>,
+}
+
+impl Field {
+    /// The SI value of one count.
+    pub fn unit(&self) -> f64 {
+        if self.is_float {
+            1.0
+        } else {
+            self.stored.range.limit() / FULL
+        }
+    }
+
+    /// Its least and greatest SI value, if it has any.
+    pub fn ends(&self) -> Option<[f64; 2]> {
+        let range = self.stored.range;
+        let is_halved = self.role == Role::Velocity && range.stored_ends().is_none();
+        let ends = range
+            .ends()
+            .map(|end| if is_halved { end / 2.0 } else { end });
+        let is_held = !self.is_float || self.role == Role::Output;
+        self.port
+            .limits
+            .or(Some(ends))
+            .filter(|it| is_held && it[1].is_finite())
+    }
+
+    pub(crate) fn wraps(&self) -> bool {
+        self.stored.range.wraps()
+    }
+
+    /// Its unit, range and error bound, in sentences.
+    pub fn about(&self) -> String {
+        let role = match self.role {
+            Role::Position | Role::Velocity => "State",
+            Role::Input => "Input",
+            Role::Output => "Output",
+        };
+        let mut text = String::from(role);
+        if self.id != self.port.name {
+            text += &format!(" {}", self.port.name);
+        }
+        if !self.port.unit.is_empty() {
+            text += &format!(", in {}", self.port.unit);
+        }
+        match self.ends() {
+            _ if self.wraps() => text += ", which wraps at +-pi",
+            Some([low, high]) => text += &format!(", from {} to {}", brief(low), brief(high)),
+            None => {}
+        }
+        if !self.is_float {
+            let source = if self.port.is_derived && !self.wraps() {
+                " (by a simulated run)"
+            } else {
+                ""
+            };
+            text += &format!("{source}. One count is {}", significant(self.unit(), 2));
+        }
+        if let Some((name, error)) = &self.bound {
+            text += &format!(
+                ". Rounding puts {name} out by at most {}",
+                rounded_up(*error)
+            );
+        }
+        text + "."
+    }
+}
+
+/// To two digits, and still a bound.
+fn rounded_up(bound: f64) -> String {
+    let place = 10f64.powf(bound.log10().floor() - 1.0);
+    significant(
+        if place > 0.0 {
+            (bound / place).ceil() * place
+        } else {
+            bound
+        },
+        2,
+    )
+}

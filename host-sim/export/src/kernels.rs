@@ -1,0 +1,83 @@
+//! Picks the C kernels that a system uses, and fills their tables from the core's.
+
+use crate::code::wrapped;
+use pendulo_core::internal::{TURNS_PER_RADIAN, tables};
+use std::collections::BTreeSet;
+
+const COMMON: &str = include_str!("../c/common.h");
+const FIXED: &str = include_str!("../c/fixed.h");
+const FLOAT: &str = include_str!("../c/float.h");
+
+/// The names in a piece of C that have our prefix, without it.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    words.flat_map(|word| {
+        word.strip_prefix("pendulo_")
+            .or(word.strip_prefix("PENDULO_"))
+    })
+}
+
+/// Each with the name that it defines, which is its first new one. It needs only earlier ones.
+fn kernels(is_float: bool) -> Vec<(&'static str, &'static str)> {
+    let (mut kernels, mut known) = (Vec::new(), BTreeSet::new());
+    for file in [COMMON, if is_float { FLOAT } else { FIXED }] {
+        for text in file.split("\n\n").skip(1) {
+            kernels.extend(
+                names_in(text)
+                    .find(|name| known.insert(*name))
+                    .map(|name| (name, text.trim_end())),
+            );
+        }
+    }
+    kernels
+}
+
+/// Those that are `wanted` and all that they need, with this `prefix`.
+pub(crate) fn text(is_float: bool, mut wanted: BTreeSet<&str>, prefix: &str) -> String {
+    let mut texts = Vec::new();
+    for (name, text) in kernels(is_float).into_iter().rev() {
+        if wanted.contains(name) {
+            wanted.extend(names_in(text));
+            texts.push(format!(
+                "\n{}\n",
+                with_prefix(&text.replace("{0}", &table(name)), prefix)
+            ));
+        }
+    }
+    texts.into_iter().rev().collect()
+}
+
+/// For the check against the core's.
+pub fn all_kernels(is_float: bool) -> String {
+    text(
+        is_float,
+        kernels(is_float).into_iter().map(|it| it.0).collect(),
+        "pendulo",
+    )
+}
+
+/// Our own C, with a user's `prefix` in place of ours.
+pub(crate) fn with_prefix(text: &str, prefix: &str) -> String {
+    let pieces = text
+        .split("PENDULO_")
+        .map(|piece| piece.replace("pendulo_", &format!("{prefix}_")));
+    Vec::from_iter(pieces).join(&format!("{}_", prefix.to_uppercase()))
+}
+
+fn table(name: &str) -> String {
+    let values: Vec<i32> = match name {
+        // The first word only aligns the core's loads.
+        "sines" => tables::SINES[1..].into(),
+        "seeds" => tables::SEEDS.map(i32::from).into(),
+        "rotations" => tables::ROTATIONS.into(),
+        "powers" => tables::POWERS.into(),
+        "logarithms" => tables::NODES
+            .iter()
+            .flat_map(|&(inverse, base)| [inverse, base as i32])
+            .collect(),
+        "turns_per_radian" => TURNS_PER_RADIAN.map(|word| word as i32).into(),
+        _ => Vec::new(),
+    };
+    let values = Vec::from_iter(values.iter().map(i32::to_string)).join(", ");
+    format!("{{\n{}}}", wrapped(&format!("    {values},"), ", ", "    "))
+}

@@ -1,0 +1,152 @@
+//! Writes a recorded model or controller as C or Rust source that has the core's bits.
+//!
+//! This crate is `pendulo::export`, and a build script can use it with none of the rest:
+//!
+//! ```
+//! use pendulo_compiler::Graph;
+//! use pendulo_core::integrate::Method;
+//! use pendulo_core::model::{Pendulum, Ranges};
+//! use pendulo_core::number::Fixed;
+//! use pendulo_export::Export;
+//!
+//! let pendulum = Pendulum::point_mass(0.1, 0.25);
+//! let graph = Graph::of_model(&pendulum, 0.001, Ranges::new().with_velocity([15.0]))?;
+//! let start = [("angle", 2.0), ("velocity", 0.0)];
+//! let export = Export::of_model::<Fixed>("swing", &graph, Method::Verlet, &start)?;
+//! assert!(export.c().contains("void swing_plant_step(swing_plant_t *p)"));
+//! assert!(export.rust().contains("pub fn step(&mut self)"));
+//! # Ok::<(), pendulo_compiler::Error>(())
+//! ```
+
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod arduino;
+mod c;
+mod code;
+mod component;
+mod controller;
+mod equation;
+mod field;
+mod helpers;
+mod kernels;
+mod names;
+mod operation;
+mod plant;
+mod reference;
+mod rust;
+mod self_test;
+
+pub use reference::Exportable;
+#[doc(hidden)]
+pub use {
+    arduino::Sketch, component::Component, field::Field, kernels::all_kernels, names::prefix_for,
+};
+
+use pendulo_compiler::Graph;
+use pendulo_compiler::internal::{Part, Port};
+use pendulo_core::integrate::Method;
+use pendulo_message::Error;
+
+/// A plant, a controller or both, ready to be written.
+#[must_use]
+pub struct Export {
+    /// What every name in the C starts with.
+    name: String,
+    /// One line for the top of each file.
+    about: String,
+    components: Vec<Component>,
+}
+
+impl Export {
+    /// `name` starts each name in the C. `ports` are the names and SI starting values of each axis's
+    /// position and velocity, and then of the inputs. A first-order axis has no velocity.
+    ///
+    /// The `method` must be explicit, and the model must have no dry friction.
+    pub fn of_model<N: Exportable>(
+        name: &str,
+        graph: &Graph,
+        method: Method,
+        ports: &[(&str, f64)],
+    ) -> Result<Self, Error> {
+        Self::of::<N>(name, graph, ports, Some(method))
+    }
+
+    /// `name` starts each name in the C. `ports` are the names of the inputs, and then of the outputs.
+    pub fn of_controller<N: Exportable>(
+        name: &str,
+        graph: &Graph,
+        ports: &[&str],
+    ) -> Result<Self, Error> {
+        Self::of::<N>(
+            name,
+            graph,
+            &Vec::from_iter(ports.iter().map(|&it| (it, 0.0))),
+            None,
+        )
+    }
+
+    fn of<N: Exportable>(
+        name: &str,
+        graph: &Graph,
+        ports: &[(&str, f64)],
+        method: Option<Method>,
+    ) -> Result<Self, Error> {
+        let ports = ports.iter().map(|&(name, value)| Port {
+            name: name.into(),
+            value,
+            ..Port::default()
+        });
+        let mut export = Self::new(name, "")?;
+        export.add::<N>(Part::new(graph, ports.collect(), method)?)?;
+        Ok(export)
+    }
+
+    /// The lines at the top of a file.
+    fn introduction(&self) -> Vec<String> {
+        let version = env!("CARGO_PKG_VERSION");
+        let written = format!(
+            "Written by pendulo {version}. To change it, change the equations and export them again."
+        );
+        Vec::from_iter(
+            [self.about.clone(), written]
+                .into_iter()
+                .filter(|it| !it.is_empty()),
+        )
+    }
+
+    /// One C99 header, which also compiles as C++.
+    pub fn c(&self) -> String {
+        c::header(self, &self.components)
+    }
+
+    /// A `no_std` module, which needs the `pendulo-core` crate. It also serves for `include!`.
+    pub fn rust(&self) -> String {
+        rust::module(self)
+    }
+}
+
+#[doc(hidden)]
+impl Export {
+    pub fn new(name: &str, about: &str) -> Result<Self, Error> {
+        names::check_prefix(name)?;
+        Ok(Self {
+            name: name.into(),
+            about: about.into(),
+            components: Vec::new(),
+        })
+    }
+
+    /// All must have one number type, and the last is the one that a sketch runs.
+    pub fn add<N: Exportable>(&mut self, part: Part) -> Result<(), Error> {
+        self.components.push(Component::new::<N>(part, &self.name)?);
+        Ok(())
+    }
+
+    pub fn components(&self) -> &[Component] {
+        &self.components
+    }
+
+    pub fn sketch(&self) -> Result<Sketch, Error> {
+        arduino::sketch(self)
+    }
+}

@@ -1,0 +1,88 @@
+//! The Rust module.
+
+use crate::code::{Language, Style, Type};
+use crate::component::Component;
+use crate::{Export, self_test};
+
+/// On each item, since a file for `include!` can have no attribute of its own.
+const ATTRIBUTES: &str =
+    "#[rustfmt::skip]\n#[allow(dead_code, non_snake_case, clippy::all, clippy::pedantic)]\n";
+
+pub(crate) fn module(export: &Export) -> String {
+    let is_float = export.components.iter().any(|it| it.is_float);
+    let style = &Style::new(Language::Rust, "op", is_float);
+    let mut lines = export.introduction();
+    lines.push("It is `no_std`, and needs the `pendulo-core` crate. Use it as a module, or with `include!`.".into());
+    let mut text = String::from_iter(lines.iter().map(|line| style.comment(0, "//", line)));
+    text += &format!(
+        "\nuse pendulo_core::exported::{} as op;\n",
+        if is_float { "float" } else { "fixed" }
+    );
+    text.extend(export.components.iter().map(|it| component(it, style)));
+    let result = self_test::result(&export.components, style, |it| {
+        format!("{}::new().digest()", type_name(it))
+    });
+    let about = style.comment(0, "///", self_test::ABOUT);
+    format!("{text}\n{about}{ATTRIBUTES}pub fn self_test() -> u8 {{\n    {result}\n}}\n")
+}
+
+fn type_name(it: &Component) -> &'static str {
+    it.part.method.map_or("Controller", |_| "Plant")
+}
+
+fn component(it: &Component, style: &Style) -> String {
+    // A user's text stays out of the documentation, where it could be a link or a test.
+    let (name, about) = (type_name(it), it.about());
+    let mut text = String::from("\n");
+    text.extend(about[1..].iter().map(|line| style.comment(0, "//", line)));
+    text += &style.comment(
+        0,
+        "///",
+        &format!(
+            "{} A value in SI units is its field times its `UNIT`.",
+            about[0]
+        ),
+    );
+    text += &format!("{ATTRIBUTES}#[derive(Clone, Debug, PartialEq)]\npub struct {name} {{\n");
+    let (mut units, mut start) = (String::new(), String::new());
+    for field in &it.fields {
+        text += &style.comment(1, "///", &field.about().replace(['`', '~', '[', '<'], " "));
+        text += &format!("    pub {},\n", style.declared(&field.id, Type::Number));
+        units += &format!("    /// The SI value of 1 in `{}`.\n", field.id);
+        units += &format!(
+            "    pub const {}_UNIT: f64 = {:?};\n",
+            field.stem.to_uppercase(),
+            field.unit()
+        );
+        start += &format!(
+            "            {}: {},\n",
+            field.id,
+            style.number(field.stored.start)
+        );
+    }
+    for extra in &it.extras {
+        let array = |element: &str| {
+            extra
+                .length
+                .map_or(element.into(), |length| format!("[{element}; {length}]"))
+        };
+        text += &style.comment(1, "///", &extra.about);
+        text += &format!(
+            "    pub {}: {},\n",
+            extra.id,
+            array(style.type_name(extra.kind))
+        );
+        start += &format!(
+            "            {}: {},\n",
+            extra.id,
+            array(&extra.first(style))
+        );
+    }
+    format!(
+        "{text}}}\n\n{ATTRIBUTES}impl {name} {{\n    /// Its step, in s.\n    pub const DT: f64 = {:?};\n{units}\n    \
+         /// At its start.\n    pub const fn new() -> Self {{\n        Self {{\n{start}        }}\n    }}\n{}{}}}\n",
+        it.step,
+        it.functions(style),
+        self_test::digest(it, style)
+    )
+}

@@ -1,0 +1,77 @@
+//! The code that tells whether a compiler and a chip give the desktop's bits. `reference` runs the same steps.
+
+use crate::code::{Body, Style, Type, call};
+use crate::component::Component;
+use crate::field::Role;
+
+pub(crate) const STEPS: u32 = 100;
+
+pub(crate) const ABOUT: &str = "0 if this compiler and this chip give the desktop's bits. \
+    Otherwise it is 1 for the plant, plus 2 for the controller.";
+
+/// The function that hashes a run of a fresh one, on inputs that the hash itself makes up.
+pub(crate) fn digest(it: &Component, style: &Style) -> String {
+    let (mut body, path) = (Body::new(style, it.noun), it.path(&style.prefix));
+    let pointer = &it.noun[..1];
+    // Through a volatile, or the compiler could work it all out and leave the chip untested.
+    let seed = if style.either(true, false) {
+        body.line(&format!("{path}_t own, *{pointer} = &own;"));
+        body.line(&format!("{path}_init({pointer});"));
+        body.line("volatile uint32_t seed = 0;");
+        "seed"
+    } else {
+        "core::hint::black_box(0)"
+    };
+    let hash = body.variable("hash", Type::Unsigned, seed);
+    body.open_loop(STEPS);
+    for input in it.with_role(Role::Input) {
+        let place = body.field(&input.id);
+        body.set(
+            &place,
+            &call!(style, "jitter", style.number(input.stored.start), hash),
+        );
+        body.set(&hash, &call!(style, "mix", hash, place));
+    }
+    body.line(&style.either(
+        format!("{path}_{}({pointer});", it.verb()),
+        format!("self.{}();", it.verb()),
+    ));
+    for field in it.fields.iter().filter(|it| it.role != Role::Input) {
+        body.set(&hash, &call!(style, "mix", hash, body.field(&field.id)));
+    }
+    body.close();
+    let last = call!(
+        style,
+        "mix_word",
+        hash,
+        body.field(it.extra("saturations").unwrap_or_default())
+    );
+    body.line(&style.either(format!("return {last};"), last));
+    let head = style.either(
+        format!("static inline uint32_t {path}_digest(void)"),
+        "fn digest(mut self) -> u32".into(),
+    );
+    body.finish(
+        &format!("For the self-test: the hash of {STEPS} calls on made-up inputs."),
+        &head,
+    )
+}
+
+/// The self-test's result, from the `digest` of each.
+pub(crate) fn result(
+    components: &[Component],
+    style: &Style,
+    digest: impl Fn(&Component) -> String,
+) -> String {
+    let each = components.iter().map(|it| {
+        let (differs, bit) = (
+            format!("{} != {}", digest(it), style.word(it.digest)),
+            it.part.method.map_or(2, |_| 1),
+        );
+        style.either(
+            format!("({differs} ? {bit} : 0)"),
+            format!("{bit} * u8::from({differs})"),
+        )
+    });
+    Vec::from_iter(each).join(" + ")
+}

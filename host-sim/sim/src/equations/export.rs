@@ -1,0 +1,83 @@
+//! A file's plant and controller, ready for export.
+
+use super::{prepare, survey};
+use crate::{Error, Numeric, Settings};
+use pendulo_compiler::internal::Part;
+use pendulo_core::integrate::Method;
+use pendulo_core::number::Fixed;
+use pendulo_equations::{Instance, Recorded};
+
+/// What the number type covers, with the bits of a run.
+pub(crate) fn covered_part(settings: &Settings) -> Result<Part, Error> {
+    let instance = settings.instance()?;
+    let recorded = match settings.numeric() {
+        Numeric::Fixed => survey::recorded(&instance.system, settings)?.0,
+        _ => prepare::covered(&instance, settings, None)?
+            .ok_or_else(|| prepare::stateless(settings))?,
+    };
+    match &instance.system.outputs {
+        None => part(&recorded, instance, Some(method(settings)?), settings),
+        Some(outputs) if outputs.is_empty() => Err(Error::Input(
+            "the controller has no output. Name one in [controller], as in outputs = [\"drive\"]"
+                .into(),
+        )),
+        Some(_) => part(
+            &recorded,
+            instance.with(&settings.assumed(), &[])?,
+            None,
+            settings,
+        ),
+    }
+}
+
+/// With the substeps of a run. In `fixed`, it takes each output on the controller's own scale.
+pub(crate) fn controlled_plant(settings: &Settings) -> Result<Part, Error> {
+    let (mut instance, (step, substeps)) = (settings.instance()?, prepare::plant_step(settings)?);
+    let recorded = match settings.numeric() {
+        Numeric::Fixed => {
+            let controller = survey::recorded(&instance.system, settings)?.0;
+            instance
+                .ranges
+                .extend(controller.output_ranges.iter().copied());
+            instance.plant(
+                step,
+                Some(&survey::of_controlled_plant(&instance, settings)?),
+            )?
+        }
+        _ => instance.plant(step, None)?,
+    };
+    let method = method(settings)?;
+    let mut part = part(&recorded, instance, Some(method), settings)?;
+    part.method = Some((method, substeps));
+    Ok(part)
+}
+
+fn method(settings: &Settings) -> Result<Method, Error> {
+    // Export refuses the adaptive method, whatever its tolerance.
+    settings.method(|_| {
+        pendulo_core::integrate::Adaptive::in_units::<f64>(1.0, pendulo_core::Units::SI)
+    })
+}
+
+fn part(
+    recorded: &Recorded,
+    mut instance: Instance,
+    method: Option<Method>,
+    settings: &Settings,
+) -> Result<Part, Error> {
+    let dt = settings.number("dt");
+    for event in settings
+        .events()
+        .iter()
+        .filter(|it| (it.time / dt).round() <= 0.0)
+    {
+        if let Some(name) = instance.system.find(event.key) {
+            instance.values[name] = event.value;
+        }
+    }
+    let explain = &|refusal| settings.refusal(refusal, "");
+    match settings.numeric() {
+        Numeric::Fixed => recorded.part::<Fixed>(&instance, method, explain),
+        _ => recorded.part::<f32>(&instance, method, explain),
+    }
+}

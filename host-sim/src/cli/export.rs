@@ -1,0 +1,240 @@
+//! `pendulo export`
+
+use super::subject::Subject;
+use pendulo_compiler::internal::Part;
+use pendulo_core::number::Fixed;
+use pendulo_device::Overrides;
+use pendulo_export::{Export, Sketch, prefix_for};
+use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
+use pendulo_io::tell;
+use pendulo_message::text::{brief, printable};
+use pendulo_sim::scenario::Entry;
+use pendulo_sim::{Error, Numeric, Settings};
+use serde_json::{Map, json};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Write one C99 header, which also compiles as C++
+    #[arg(long, value_name = "FILE.h", help_heading = "Outputs")]
+    c: Option<PathBuf>,
+    /// Write a no_std Rust module
+    #[arg(long, value_name = "FILE.rs", help_heading = "Outputs")]
+    rust: Option<PathBuf>,
+    /// Write an Arduino sketch. Once you have edited its .ino file, only its headers are replaced
+    #[arg(long, value_name = "FOLDER", help_heading = "Outputs")]
+    arduino: Option<PathBuf>,
+    /// What each name in the C starts with. The default is the scenario's name
+    #[arg(long, help_heading = "Outputs")]
+    name: Option<String>,
+    /// Print the fields, their scales and the bounds on rounding as JSON
+    #[arg(long, help_heading = "Outputs")]
+    json: bool,
+}
+
+pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), Error> {
+    let mut settings = (arguments.overrides).apply(|set| arguments.subject.load(scenarios, set))?;
+    match settings.numeric() {
+        Numeric::Fixed | Numeric::F32 => {}
+        // That is the default of a run, and a listed file states it.
+        Numeric::F64 if !arguments.overrides.sets("numeric") => settings.set("numeric", "fixed")?,
+        other => {
+            return Err(Error::Input(format!(
+                "export needs --numeric fixed or f32, but that is {other}"
+            )));
+        }
+    }
+    let name = (arguments.name.clone()).unwrap_or_else(|| prefix_for(settings.scenario().name));
+    let (export, warnings) = export(&settings, &name)?;
+
+    let (mut files, mut notes) = (Vec::new(), notes(&export, &settings));
+    files.extend(arguments.c.clone().map(|path| ("--c", path, export.c())));
+    files.extend(
+        arguments
+            .rust
+            .clone()
+            .map(|path| ("--rust", path, export.rust())),
+    );
+    let on_stdout = files.iter().filter(|it| is_stdout(&it.1)).count();
+    if on_stdout + usize::from(arguments.json) > 1 {
+        return Err(Error::Input(
+            "only one output can go to standard output".into(),
+        ));
+    }
+    if let Some(folder) = &arguments.arduino {
+        let sketch = export.sketch()?;
+        let main = main_file(folder)?;
+        files.extend(
+            sketch
+                .headers
+                .map(|(name, text)| ("--arduino", folder.join(name), text)),
+        );
+        match fs::read(&main) {
+            Ok(old) if !Sketch::is_unedited(&old) => notes.push(format!(
+                "{} is kept, since it has been edited",
+                main.display()
+            )),
+            _ => files.push(("--arduino", main, sketch.main)),
+        }
+    }
+    let roles = files
+        .iter()
+        .map(|(role, path, _)| (*role, Some(path.as_path())));
+    check_apart(&Vec::from_iter(
+        [("the scenario", settings.file())].into_iter().chain(roles),
+    ))?;
+    let drafts = files.iter().map(|(_, path, text)| {
+        let mut destination = Destination::open(path)?;
+        destination.put(text).map(|()| destination)
+    });
+    Destination::commit(drafts.collect::<Result<_, _>>()?)?;
+
+    let paths = Vec::from_iter(files.iter().map(|it| it.1.display().to_string()));
+    notes
+        .iter()
+        .for_each(|note| tell(&format!("note: {}", printable(note))));
+    if arguments.json {
+        print(&format!(
+            "{:#}\n",
+            report(&export, &name, &settings, &paths, &warnings)
+        ))?;
+    } else if on_stdout == 0 {
+        print(&summary(&export, &settings, &paths))?;
+    }
+    warnings
+        .iter()
+        .for_each(|warning| tell(&format!("warning: {}", printable(warning))));
+    Ok(())
+}
+
+/// With its warnings. A controller is worth having even if its plant cannot be exported.
+fn export(settings: &Settings, name: &str) -> Result<(Export, Vec<String>), Error> {
+    let (mut export, mut warnings) = (Export::new(name, settings.scenario().about)?, Vec::new());
+    let part = settings.part()?;
+    let mut add = |part: Part| match settings.numeric() {
+        Numeric::Fixed => export.add::<Fixed>(part),
+        _ => export.add::<f32>(part),
+    };
+    if let Some(Err(refusal)) = settings
+        .controlled_plant()
+        .map(|plant| plant.and_then(&mut add))
+    {
+        warnings.push(format!("the plant is left out: {refusal}"));
+    }
+    add(part)?;
+    warnings.extend(
+        export
+            .components()
+            .iter()
+            .flat_map(|it| it.warnings.clone()),
+    );
+    Ok((export, warnings))
+}
+
+/// Makes the `folder` if it must. Arduino wants a sketch's main file to have its name.
+fn main_file(folder: &Path) -> Result<PathBuf, Error> {
+    let refuse = |cause| {
+        Error::Input(format!(
+            "cannot write a sketch in {}: {cause}",
+            folder.display()
+        ))
+    };
+    fs::create_dir_all(folder).map_err(refuse)?;
+    let whole = fs::canonicalize(folder).map_err(refuse)?;
+    let mut name = folder
+        .file_name()
+        .or(whole.file_name())
+        .unwrap_or_default()
+        .to_owned();
+    name.push(".ino");
+    Ok(folder.join(name))
+}
+
+fn notes(export: &Export, settings: &Settings) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(last) = export.components().last() {
+        let derived = Vec::from_iter(
+            last.fields
+                .iter()
+                .filter(|it| it.port.is_derived)
+                .map(|it| it.port.name.as_str()),
+        );
+        if !derived.is_empty() && settings.numeric() == Numeric::Fixed {
+            notes.push(format!(
+                "a simulated run gave the ranges of {}. If the real system can go further, state them in [ranges]",
+                derived.join(", ")
+            ));
+        }
+        if last.fields.iter().any(|it| it.port.name == "t") {
+            notes.push(
+                "the controller reads the time, so set its field t before each update".into(),
+            );
+        }
+    }
+    if settings.events().iter().any(|it| it.time > 0.0) {
+        notes
+            .push("events are not exported. Your own code sets the fields that they change".into());
+    }
+    notes
+}
+
+fn summary(export: &Export, settings: &Settings, paths: &[String]) -> String {
+    let mut text = String::new();
+    for it in export.components() {
+        text += &format!(
+            "The {}, in {}, every {} s:\n",
+            it.noun,
+            settings.numeric(),
+            brief(it.step)
+        );
+        let width = it.fields.iter().map(|it| it.id.len()).max().unwrap_or(0);
+        for field in &it.fields {
+            text += &format!("  {:width$}  {}\n", field.id, printable(&field.about()));
+        }
+    }
+    text + &match paths {
+        [] => "Nothing is written. Add --c FILE.h, --rust FILE.rs or --arduino FOLDER.\n".into(),
+        _ => format!("Wrote {}\n", printable(&paths.join(", "))),
+    }
+}
+
+fn report(
+    export: &Export,
+    name: &str,
+    settings: &Settings,
+    paths: &[String],
+    warnings: &[String],
+) -> serde_json::Value {
+    let (mut bounds, mut fields) = (Map::new(), Vec::new());
+    for it in export.components() {
+        bounds.extend(
+            it.bounds
+                .iter()
+                .map(|(name, bound)| (name.clone(), json!(bound))),
+        );
+        fields.extend(it.fields.iter().map(|field| {
+            json!({
+                "part": it.noun,
+                "name": field.port.name,
+                "field": field.id,
+                "macro": it.unit_macro(name, field),
+                "unit": field.unit(),
+                "range": field.ends(),
+            })
+        }));
+    }
+    json!({
+        "name": name,
+        "numeric": settings.numeric().to_string(),
+        "dt": settings.number("dt"),
+        "bounds": bounds,
+        "fields": fields,
+        "files": paths,
+        "warnings": warnings,
+    })
+}
