@@ -36,3 +36,7 @@ struct Particles;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/programs.md")]
 struct Programs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/export.md")]
+struct Export;

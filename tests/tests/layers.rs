@@ -232,7 +232,14 @@ fn a_cycle_is_seen_through_a_re_export_and_between_folders() {
 fn the_simulation_and_the_catalogue_touch_no_file_thread_clock_port_or_terminal() {
     let forbidden = "env fs net os process thread time stdin stdout stderr";
     let mut found = Vec::new();
-    for layer in ["message", "compiler", "design", "sim", "scenarios"] {
+    for layer in [
+        "message",
+        "compiler",
+        "design",
+        "export",
+        "sim",
+        "scenarios",
+    ] {
         let src = root().join("host-sim").join(layer).join("src");
         for (route, module) in modules(&src) {
             let paths = module.paths.iter().chain(module.aliases.values());

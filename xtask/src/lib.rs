@@ -5,6 +5,7 @@ mod background;
 mod bench;
 pub mod board;
 pub mod budget;
+pub mod c;
 pub mod call_graph;
 pub mod checks;
 mod cli;

@@ -64,6 +64,10 @@ pub(crate) fn built(path: impl AsRef<Path>) -> PathBuf {
 impl Core {
     /// What `program` prints. Every instruction takes the same virtual time.
     pub(crate) fn run(&self, program: &str) -> Result<String> {
+        self.run_image(&self.built(program))
+    }
+
+    pub(crate) fn run_image(&self, image: &Path) -> Result<String> {
         let options = "-icount shift=8 -display none -monitor none -serial none -chardev stdio,id=out \
             -semihosting-config enable=on,target=native,chardev=out -machine";
         let mut qemu = Command::new("qemu-system-arm");
@@ -72,7 +76,7 @@ impl Core {
                 .split_whitespace()
                 .chain(self.machine.split_whitespace()),
         );
-        tools::output(qemu.arg("-kernel").arg(self.built(program)))
+        tools::output(qemu.arg("-kernel").arg(image))
     }
 
     /// One of its release build's products.

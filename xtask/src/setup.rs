@@ -68,6 +68,48 @@ pub(crate) const AARCH64: [Program; 2] = [
     ),
 ];
 
+/// What builds exported C for a Cortex-M0, and builds and runs it for an AVR.
+pub(crate) const SMALL_CORES: [Program; 3] = [
+    program(
+        "arm-none-eabi-gcc --version",
+        [
+            "gcc-arm-none-eabi",
+            "arm-none-eabi-gcc",
+            "Arm.GnuArmEmbeddedToolchain",
+        ],
+    ),
+    program(
+        "avr-gcc -mmcu=atmega328p -include avr/io.h -E -x c -",
+        [
+            "gcc-avr avr-libc",
+            "osx-cross/avr/avr-gcc",
+            "ZakKemble.avr-gcc",
+        ],
+    ),
+    // It has no option that succeeds.
+    program("which simavr", ["simavr", "osx-cross/avr/simavr", ""]),
+];
+/// The rest of what the tests of exported C need. For Linux alone.
+pub(crate) const C_TESTS: [Program; 4] = [
+    program("g++ --version", ["g++", "", ""]),
+    program(
+        "riscv64-unknown-elf-gcc --version",
+        ["gcc-riscv64-unknown-elf", "", ""],
+    ),
+    program(
+        "arduino-builder -version",
+        ["arduino-builder arduino-core-avr", "", ""],
+    ),
+    program(
+        "gcc -E -include simavr/sim_elf.h -x c /dev/null",
+        ["libsimavr-dev", "", ""],
+    ),
+];
+pub(crate) const CPPCHECK: Program = program(
+    "cppcheck --version",
+    ["cppcheck", "cppcheck", "Cppcheck.Cppcheck"],
+);
+
 impl Program {
     pub(crate) fn is_present(&self) -> bool {
         succeeds(self.probe)
@@ -114,7 +156,12 @@ fn install_lines(missing: &[Program], system: &str, is_root: bool) -> Vec<String
 pub(crate) fn programs(programs: &[Program]) -> Result<()> {
     let missing = || Vec::from_iter(programs.iter().copied().filter(|it| !it.is_present()));
     let names = |missing: &[Program]| {
-        Vec::from_iter(missing.iter().filter_map(|it| it.probe.split(' ').next())).join(", ")
+        Vec::from_iter(
+            missing
+                .iter()
+                .filter_map(|it| it.probe.split(' ').find(|&word| word != "which")),
+        )
+        .join(", ")
     };
     let wanted = missing();
     if wanted.is_empty() {

@@ -7,7 +7,7 @@ use crate::integrate::system::GOLDEN_STEP;
 use crate::kernel::Coefficient;
 use crate::model::gain;
 use crate::number::engine::{Constant, Function, Signals, Stepping, Stride};
-use crate::number::{Fixed, carry_constant, divisor_constant, range};
+use crate::number::{Fixed, SIXTH, carry_constant, divisor_constant, range};
 use crate::signal::backend::Backend;
 use crate::signal::evaluator::Total;
 use core::cell::Cell;
@@ -53,7 +53,7 @@ kernels! {
     }
 
     fn odd_term(x: i32, coefficient: i32) -> i32 {
-        Fixed::term::<true>(split(coefficient), of(x), true).to_bits()
+        Fixed::term::<true>(split(coefficient), of(x), false).to_bits()
     }
 
     fn product(a: i32, b: i32) -> i32 {
@@ -75,7 +75,11 @@ kernels! {
         Fixed::divide::<false>(slot, of(a), of(b)).to_bits()
     }
 
-    fn make_room(x: i32, shift: u32) -> i32 {
+    fn shr(x: i32, shift: u32) -> i32 {
+        probe(0, x, shift)
+    }
+
+    fn odd_shr(x: i32, shift: u32) -> i32 {
         Fixed::make_room(Constant(shift, 0), of(x)).to_bits()
     }
 
@@ -243,8 +247,9 @@ kernels! {
         Fixed::half_kick(of(impulse), of(0), &Stride::EMPTY, 0).to_bits()
     }
 
+    /// Not by `sixth_of_sum`, whose loop makes the optimiser take the stages' sums apart.
     fn sixth(sum: i32) -> i32 {
-        Fixed::sixth_of_sum([of(sum)]).to_bits()
+        SIXTH.times(sum)
     }
 
     fn rounded(rate: i32, shift: u32) -> i32 {

@@ -47,7 +47,7 @@ pub use q::{Q, Q8_8, Q8_24, Q16_16};
 pub use range::Range;
 pub(crate) use tuned::FULL;
 pub use tuned::Fixed;
-pub(crate) use tuned_engine::LARGEST_ACCELERATION;
+pub(crate) use tuned_engine::{LARGEST_ACCELERATION, SIXTH};
 pub(crate) use tuned_signals::{carry_constant, coefficient_constant, divisor_constant};
 
 /// A type that models, controllers and integrators run in. It is sealed.

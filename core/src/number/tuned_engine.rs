@@ -18,6 +18,7 @@ use core::cell::Cell;
 /// In bits. The margin covers the rounding of the terms.
 pub(crate) const LARGEST_ACCELERATION: f64 = FULL / 6.0 - 1024.0;
 const LARGEST_VELOCITY: i32 = (1 << 30) - 1;
+pub(crate) const SIXTH: Coefficient = Coefficient::new(((1u64 << 32) / 6 + 1) as i32);
 
 impl Storage for Fixed {
     const ID: u32 = 4;
@@ -155,7 +156,6 @@ impl Stepping for Fixed {
 
     #[inline(always)]
     fn sixth_of_sum<const TERMS: usize>(accelerations: [Self; TERMS]) -> Self {
-        const SIXTH: Coefficient = Coefficient::new(((1u64 << 32) / 6 + 1) as i32);
         let mut sum = 0i32;
         // In this order, RK4 spills fewer registers on a Cortex-M0.
         for index in (0..TERMS).rev() {

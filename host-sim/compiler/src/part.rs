@@ -124,7 +124,7 @@ impl Part {
         let results = Vec::from_iter(subjects.iter().map(|&it| ports[it].name.clone() + prime));
         let memory = cells
             .enumerate()
-            .map(|(cell, id)| (id, format!("memory[{cell}]")));
+            .map(|(cell, id)| (id, format!("memory{cell}")));
         let given = variables
             .into_iter()
             .zip(ports.iter().map(|it| it.name.clone()));

@@ -2,34 +2,76 @@
 
 #include "common.h"
 
+/* For an AVR, GCC would make a slow loop of a shift by part of a byte. */
+#define PENDULO_REPEAT(step, x, times) \
+    if ((times) & 1) __asm__(step : "+r"(x)); \
+    if ((times) & 2) __asm__(step step : "+r"(x)); \
+    if ((times) & 4) __asm__(step step step step : "+r"(x))
+
 PENDULO_INLINE int32_t pendulo_shl(int32_t x, uint8_t shift) {
+#ifdef __AVR__
+    PENDULO_REPEAT("lsl %A0\n rol %B0\n rol %C0\n rol %D0\n", x, shift);
+    shift &= 24;
+#endif
     return (int32_t)((uint32_t)x << shift);
 }
 
 PENDULO_INLINE int32_t pendulo_shr(int32_t x, uint8_t shift) {
+#ifdef __AVR__
+    PENDULO_REPEAT("asr %D0\n ror %C0\n ror %B0\n ror %A0\n", x, shift);
+    shift &= 24;
+#endif
     return x >> shift;
 }
 
 PENDULO_INLINE int32_t pendulo_times(int32_t x, int32_t factor) {
+#ifdef __AVR__
+    if (factor > 0 && (factor & (factor - 1)) == 0) return pendulo_shl(x, (uint8_t)__builtin_ctzl(factor));
+#endif
     return (int32_t)((uint32_t)x * (uint32_t)factor);
 }
 
-/* (high, low) x coefficient / 2^32, less the product of the low halves. */
-PENDULO_INLINE int32_t pendulo_by_halves(int32_t high, uint16_t low, int32_t coefficient) {
-    const int16_t below = (int16_t)coefficient;
-    const int16_t above = (int16_t)((coefficient - below) >> 16);
-    return above * high + (((int32_t)above * low + below * high) >> 16);
+/* x * coefficient / 2^32, less the product of their low halves, for a coefficient within +-2^30.
+   On two small cores, GCC's own code for that takes up to twice as long. */
+PENDULO_INLINE int32_t pendulo_by_halves(uint32_t x, int is_signed, int32_t coefficient) {
+    const int16_t below = (int16_t)coefficient, above = (int16_t)((coefficient - below) >> 16);
+#if defined(__AVR_HAVE_MUL__)
+    /* Long multiplication of unsigned bytes, a column at a time, and then what the signs take off. */
+#define PENDULO_MAC(a, b, low, middle, high) "mul " a "," b "\n add " low ",r0\n adc " middle ",r1\n adc " high ",%4\n"
+    uint32_t less = (above < 0 ? x : 0) + (below < 0 ? x >> 16 : 0);
+    uint8_t first, second, third, zero;
+    if (is_signed && (int32_t)x < 0) less += (uint32_t)coefficient;
+    __asm__("clr %4\n clr %3\n mul %A5,%A0\n mov %1,r0\n mov %2,r1\n" PENDULO_MAC("%A6", "%C0", "%1", "%2", "%3")
+            "clr %1\n" PENDULO_MAC("%A5", "%B0", "%2", "%3", "%1") PENDULO_MAC("%B5", "%A0", "%2", "%3", "%1")
+            PENDULO_MAC("%A6", "%D0", "%2", "%3", "%1") PENDULO_MAC("%B6", "%C0", "%2", "%3", "%1")
+            "clr %2\n" PENDULO_MAC("%B5", "%B0", "%3", "%1", "%2") PENDULO_MAC("%B6", "%D0", "%3", "%1", "%2")
+            PENDULO_MAC("%A5", "%C0", "%3", "%1", "%2") "mov %A0,%3\n clr %3\n"
+            PENDULO_MAC("%A5", "%D0", "%1", "%2", "%3") PENDULO_MAC("%B5", "%C0", "%1", "%2", "%3")
+            "mov %B0,%1\n mul %B5,%D0\n mov %C0,r0\n mov %D0,r1\n add %C0,%2\n adc %D0,%3\n clr r1"
+            : "+&r"(x), "=&r"(first), "=&r"(second), "=&r"(third), "=&r"(zero) : "r"(above), "r"(below));
+    return (int32_t)(x - less);
+#elif defined(__GNUC__) && defined(__ARM_ARCH_6M__)
+#define PENDULO_HALVES(shift) \
+    __asm__(".syntax unified\n" shift " %3,%0,#16\n uxth %0,%0\n sxth %2,%1\n asrs %1,#16\n muls %2,%3\n" \
+            "muls %0,%1\n muls %1,%3\n adds %0,%2\n asrs %0,#16\n adds %0,%1" \
+            : "+l"(x), "+l"(both), "=l"(cross), "=l"(top) : : "cc")
+    int32_t both = pendulo_add(pendulo_shl(above, 16), (uint16_t)below), cross, top;
+    if (is_signed) PENDULO_HALVES("asrs"); else PENDULO_HALVES("lsrs");
+    return (int32_t)x;
+#else
+    const int32_t high = is_signed ? (int32_t)x >> 16 : (int32_t)(x >> 16), low = (uint16_t)x;
+    return above * high + ((above * low + below * high) >> 16);
+#endif
 }
 
-/* x * coefficient / 2^32, for a coefficient within +-2^30. */
+/* x * coefficient / 2^32 */
 PENDULO_INLINE int32_t pendulo_term(int32_t x, int32_t coefficient) {
-    return pendulo_by_halves((int16_t)(x >> 16), (uint16_t)x, coefficient);
+    return pendulo_by_halves((uint32_t)x, 1, coefficient);
 }
 
 /* x * coefficient / 2^32. Negating x negates it exactly, so a controller has no bias. */
 PENDULO_INLINE int32_t pendulo_odd_term(int32_t x, int32_t coefficient) {
-    const uint32_t size = pendulo_size(x);
-    return pendulo_with_sign(pendulo_by_halves((uint16_t)(size >> 16), (uint16_t)size, coefficient), x);
+    return pendulo_with_sign(pendulo_by_halves(pendulo_size(x), 0, coefficient), x);
 }
 
 /* a * b / 2^32 */
@@ -51,8 +93,8 @@ PENDULO_INLINE int32_t pendulo_high_product(int32_t a, int32_t b) {
 }
 
 /* x / 2^shift, rounded towards zero. */
-PENDULO_INLINE int32_t pendulo_make_room(int32_t x, uint8_t shift) {
-    return pendulo_with_sign((int32_t)(pendulo_size(x) >> shift), x);
+PENDULO_INLINE int32_t pendulo_odd_shr(int32_t x, uint8_t shift) {
+    return pendulo_shr(x < 0 ? x + (int32_t)(((uint32_t)1 << shift) - 1) : x, shift);
 }
 
 /* How far x must be shifted left to reach 2^30. It is not zero. */
@@ -315,10 +357,18 @@ PENDULO_INLINE int32_t pendulo_start(int32_t cell, int32_t first, int32_t starte
     return pendulo_add(cell, first & ~started);
 }
 
+/* Whether two numbers differ in sign. An AVR need look only at their top bytes. */
+PENDULO_INLINE int pendulo_opposed(int32_t a, int32_t b) {
+#ifdef __AVR__
+    return (int8_t)((uint8_t)((uint32_t)a >> 24) ^ (uint8_t)((uint32_t)b >> 24)) < 0;
+#else
+    return (a ^ b) < 0;
+#endif
+}
+
 /* Whether a + b is beyond the word. */
 PENDULO_INLINE int pendulo_overflows(int32_t a, int32_t b) {
-    const int32_t sum = pendulo_add(a, b);
-    return ((a ^ sum) & (b ^ sum)) < 0;
+    return PENDULO_RARELY(pendulo_opposed(a, pendulo_add(a, b))) && !pendulo_opposed(a, b);
 }
 
 /* a + b, which saturates. */
@@ -332,12 +382,11 @@ PENDULO_INLINE int32_t pendulo_drift(int32_t a, int32_t b, uint32_t *count) {
 
 /* a - b, which saturates. */
 PENDULO_INLINE int32_t pendulo_difference(int32_t a, int32_t b, uint32_t *count) {
-    const int32_t difference = pendulo_sub(a, b);
-    if (PENDULO_RARELY(((a ^ b) & (a ^ difference)) < 0)) {
+    if (PENDULO_RARELY(pendulo_opposed(a, b)) && pendulo_opposed(a, pendulo_sub(a, b))) {
         pendulo_count(count);
         return a < 0 ? -PENDULO_MAX : PENDULO_MAX;
     }
-    return difference;
+    return pendulo_sub(a, b);
 }
 
 /* sum * factor, or the limit if the sum is beyond +-largest. */
@@ -357,25 +406,25 @@ PENDULO_INLINE int32_t pendulo_keep(int32_t sum, int32_t largest, int32_t factor
 PENDULO_INLINE int32_t pendulo_govern(int32_t sum, int32_t increment, int32_t last, int32_t *integral,
     int32_t *remainder, int32_t largest, int32_t factor, uint8_t finer, int32_t most_change, int32_t low,
     int32_t high) {
-    const int32_t total = pendulo_add(*remainder, increment);
-    const int32_t carry = pendulo_with_sign(pendulo_shr((int32_t)pendulo_size(total), finer), total);
-    const int32_t grown = pendulo_add(*integral, carry), wanted = pendulo_add(sum, grown);
+    const int32_t total = pendulo_add(*remainder, increment), size = (int32_t)pendulo_size(total);
+    const int32_t grown = pendulo_add(*integral, pendulo_with_sign(pendulo_shr(size, finer), total));
+    const int32_t wanted = pendulo_add(sum, grown);
     int32_t output = pendulo_limit(wanted, largest, factor);
-    /* Which way it is held back from going. */
-    int8_t held = wanted > largest ? 1 : wanted < -largest ? -1 : 0;
-    if (PENDULO_RARELY(output < low || output > high)) {
-        held = output < low ? -1 : 1;
-        output = pendulo_clamp(output, low, high);
+    uint8_t is_held = (wanted > largest || wanted < -largest) && !pendulo_opposed(wanted, increment);
+    const int32_t bounded = pendulo_clamp(output, low, high);
+    if (PENDULO_RARELY(bounded != output)) {
+        is_held = (output < bounded) == (increment < 0);
+        output = bounded;
     }
     const int32_t change = pendulo_sub(output, last);
     if (PENDULO_RARELY(most_change == PENDULO_MAX ? change == PENDULO_MIN && output < last
             : (uint32_t)(output < last ? pendulo_sub(0, change) : change) > (uint32_t)most_change)) {
-        held = output < last ? -1 : 1;
-        output = pendulo_clamp(pendulo_add(last, held < 0 ? -most_change : most_change), low, high);
+        is_held = (output < last) == (increment < 0);
+        output = pendulo_clamp(pendulo_add(last, output < last ? -most_change : most_change), low, high);
     }
-    if (held != (increment < 0 ? -1 : 1)) {
+    if (!is_held) {
         *integral = grown;
-        *remainder = pendulo_sub(total, pendulo_shl(carry, finer));
+        *remainder = pendulo_with_sign(size & (int32_t)(((uint32_t)1 << finer) - 1), total);
     }
     return output;
 }
@@ -399,7 +448,7 @@ PENDULO_INLINE int32_t pendulo_accumulate_angle(int32_t angle, int32_t increment
 
 /* Brings an acceleration to the unit of its kick. The low five bits of largest are the shift. */
 PENDULO_INLINE int32_t pendulo_gain(int32_t sum, int32_t largest, uint32_t *count) {
-    if (PENDULO_RARELY(sum > largest || sum < -largest)) {
+    if (PENDULO_RARELY(sum > largest || sum < -largest) && largest != 0) {
         pendulo_count(count);
         sum = sum < 0 ? -largest : largest;
     }

@@ -187,7 +187,7 @@ fn examples(it: &Component, prefix: &str) -> [String; 3] {
         lines[2] += &format!("    // {}: {}\n", output.id, harmless(&output.about()));
         if output.role != Role::Output || helpers::limits(output).is_none() {
             lines[2] += &format!(
-                "    // float {stem}_now = {};\n",
+                "    // In SI units it is {}.\n",
                 in_si(it, output, noun, prefix)
             );
             continue;
@@ -246,13 +246,13 @@ void tick() {{
 }}
 
 void setup() {{
+    set_up_pins();
     Serial.begin(BAUD);
     while ({name}_self_test() != 0) {{
         Serial.println(F(\"# The self-test failed: this build does not give the desktop's bits.\"));
         delay(1000);
     }}
     {path}_init(&{noun});
-    set_up_pins();
     timer.start(BAUD);
 }}
 

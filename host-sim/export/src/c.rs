@@ -74,12 +74,12 @@ fn declarations(it: &Component, style: &Style) -> String {
         text += &style.comment(1, "", &field.about());
         text += &format!("    {};\n", style.declared(&field.id, Type::Number));
     }
+    let mut shown = "";
     for extra in &it.extras {
-        let length = extra
-            .length
-            .map_or(String::new(), |length| format!("[{length}]"));
-        text += &style.comment(1, "", &extra.about);
-        text += &format!("    {}{length};\n", style.declared(&extra.id, extra.kind));
+        if std::mem::replace(&mut shown, &extra.about) != extra.about {
+            text += &style.comment(1, "", &extra.about);
+        }
+        text += &format!("    {};\n", style.declared(&extra.id, extra.kind));
     }
     text += &format!(
         "}} {path}_t;\n\n#define {}_DT {:?} /* the {noun}'s step, in s */\n",
@@ -111,16 +111,8 @@ fn init(it: &Component, style: &Style) -> String {
             );
         }
     }
-    // One by one, since a compiler would make a call of `memset` from a loop.
     for extra in &it.extras {
-        let place = body.field(&extra.id);
-        let places = extra
-            .length
-            .map(|length| Vec::from_iter((0..length).map(|index| format!("{place}[{index}]"))));
-        places
-            .unwrap_or(vec![place])
-            .iter()
-            .for_each(|place| body.set(place, &extra.first(style)));
+        body.set(&body.field(&extra.id), &extra.first(style));
     }
     let head = format!(
         "static inline void {}_init({})",

@@ -146,6 +146,27 @@ pub(crate) fn wrapped(line: &str, gap: &str, lead: &str) -> String {
     text + "\n"
 }
 
+/// A `statement` with its end. If it is too long, it is broken after its least nested commas.
+fn broken(statement: &str, lead: &str) -> String {
+    let (mut text, mut rest, mut depth) = (String::new(), statement.to_owned(), 0);
+    while rest.len() > WIDTH {
+        let commas = rest
+            .bytes()
+            .take(WIDTH)
+            .enumerate()
+            .filter_map(|(place, letter)| {
+                depth += i32::from(letter == b'(') - i32::from(letter == b')');
+                (letter == b',').then_some((-depth, place))
+            });
+        let Some((_, place)) = commas.max() else {
+            break;
+        };
+        text += &format!("{}\n", &rest[..=place]);
+        rest = format!("{lead}{}", rest[place + 1..].trim_start());
+    }
+    text + &rest + "\n"
+}
+
 /// The statements of one function.
 pub(crate) struct Body<'a> {
     pub(crate) style: &'a Style,
@@ -181,7 +202,7 @@ impl<'a> Body<'a> {
 
     pub(crate) fn line(&mut self, line: &str) {
         let indent = "    ".repeat(self.depth);
-        self.text += &wrapped(&format!("{indent}{line}"), ", ", &format!("{indent}    "));
+        self.text += &broken(&format!("{indent}{line}"), &format!("{indent}    "));
     }
 
     /// Adds a `note` to the last line, if there is room for it.
@@ -249,10 +270,9 @@ impl<'a> Body<'a> {
         );
     }
 
-    /// Of up to 65,535 `turns`.
     pub(crate) fn open_loop(&mut self, turns: u32) {
         let index = self.claim("i");
-        let c = format!("for (uint16_t {index} = 0; {index} < {turns}; ++{index})");
+        let c = format!("for (uint32_t {index} = 0; {index} < {turns}; ++{index})");
         self.open(&self.style.either(c, format!("for _ in 0..{turns}")));
     }
 

@@ -39,8 +39,7 @@ pub(crate) struct Extra {
     name: String,
     pub(crate) id: String,
     pub(crate) kind: Type,
-    /// For an array.
-    pub(crate) length: Option<usize>,
+
     pub(crate) start: i32,
     pub(crate) about: String,
 }
@@ -51,13 +50,13 @@ impl Extra {
             name: name.into(),
             id: String::new(),
             kind,
-            length: None,
+
             start: 0,
             about: about.into(),
         }
     }
 
-    /// Its value at the start, or that of each of its elements.
+    /// Its value at the start.
     pub(crate) fn first(&self, style: &Style) -> String {
         match self.kind {
             Type::Number => style.number(0),

@@ -4,6 +4,7 @@ use crate::code::{Body, Style, Type, call};
 use crate::component::{Component, Extra};
 use crate::field::Role;
 use crate::operation::Reports;
+use crate::statements;
 use pendulo_core::internal::Opcode;
 use pendulo_message::text::brief;
 
@@ -22,15 +23,12 @@ pub(crate) fn extras(it: &Component) -> Vec<Extra> {
         let about = "How many updates met NaN or infinity. Each left the outputs and the memory as they were.";
         extras.push(Extra::new("faults", Type::Unsigned, about));
     }
-    if let Some(&(last, _)) = cells(it).last() {
-        let mut memory = Extra::new(
-            "memory",
-            Type::Number,
-            "What its filters and integrals remember.",
-        );
-        memory.length = Some(last + 1);
-        extras.push(memory);
-    }
+    let about = "What its filters and integrals remember.";
+    extras.extend(
+        cells(it)
+            .iter()
+            .map(|(cell, _)| Extra::new(&format!("memory{cell}"), Type::Number, about)),
+    );
     if it.equation.has(&[Opcode::Masked, Opcode::Start]) {
         extras.push(Extra::new(
             "started",
@@ -44,8 +42,9 @@ pub(crate) fn extras(it: &Component) -> Vec<Extra> {
 pub(crate) fn update(it: &Component, style: &Style) -> String {
     let (equation, cells, outputs) = (&it.equation, cells(it), it.bounds.len());
     let mut body = Body::new(style, it.noun);
-    let extra = |body: &Body<'_>, name| it.extra(name).map_or(String::new(), |id| body.field(id));
-    let (memory, started) = (extra(&body, "memory"), extra(&body, "started"));
+    let extra =
+        |body: &Body<'_>, name: &str| it.extra(name).map_or(String::new(), |id| body.field(id));
+    let started = extra(&body, "started");
     let count = style.address(&extra(&body, "saturations"));
 
     // A cell that never changes is zero.
@@ -53,7 +52,7 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
     variables.resize(equation.variables, style.number(0));
     cells
         .iter()
-        .for_each(|&(cell, variable)| variables[variable] = format!("{memory}[{cell}]"));
+        .for_each(|&(cell, variable)| variables[variable] = extra(&body, &format!("memory{cell}")));
     let mut flag = |name, opcodes: &[Opcode]| {
         equation
             .has(opcodes)
@@ -78,7 +77,11 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
         started: started.clone(),
         ..Reports::default()
     };
-    let results = equation.write(&it.part, &mut body, &reports, variables.clone());
+    // Storing a cell early frees a register, but a fault in `f32` must leave the memory as it was.
+    let early = cells.iter().filter(|_| !it.is_float);
+    let early =
+        Vec::from_iter(early.map(|&(cell, variable)| (variable, equation.results[outputs + cell])));
+    let results = statements::write(it, &mut body, &reports, &variables, &early);
 
     body.heading(&[] as &[&str]);
     if let Some(failed) = failed {
@@ -107,9 +110,9 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
             },
         )
     }));
-    stores
-        .iter()
-        .for_each(|(variable, value)| body.set(&variables[*variable], value));
+    for (variable, value) in stores.iter().filter(|it| variables[it.0] != it.1) {
+        body.set(&variables[*variable], value);
+    }
     if !started.is_empty() {
         body.set(&started, "-1");
     }

@@ -55,7 +55,13 @@ impl Field {
             .filter(|it| is_held && it[1].is_finite())
     }
 
-    pub(crate) fn wraps(&self) -> bool {
+    /// Whether it is the caller's to set.
+    pub fn is_input(&self) -> bool {
+        self.role == Role::Input
+    }
+
+    /// Whether it is an angle that stays within ±π.
+    pub fn wraps(&self) -> bool {
         self.stored.range.wraps()
     }
 
@@ -70,8 +76,10 @@ impl Field {
         if self.id != self.port.name {
             text += &format!(" {}", self.port.name);
         }
-        if !self.port.unit.is_empty() {
-            text += &format!(", in {}", self.port.unit);
+        match self.port.unit {
+            "" if self.wraps() => text += ", in rad",
+            "" => {}
+            unit => text += &format!(", in {unit}"),
         }
         match self.ends() {
             _ if self.wraps() => text += ", which wraps at +-pi",
@@ -88,7 +96,7 @@ impl Field {
         }
         if let Some((name, error)) = &self.bound {
             text += &format!(
-                ". Rounding puts {name} out by at most {}",
+                ". The rounding error of {name} is at most {}",
                 rounded_up(*error)
             );
         }

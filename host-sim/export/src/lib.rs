@@ -35,6 +35,7 @@ mod plant;
 mod reference;
 mod rust;
 mod self_test;
+mod statements;
 
 pub use reference::Exportable;
 #[doc(hidden)]

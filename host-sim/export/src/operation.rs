@@ -122,6 +122,19 @@ fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
         _ => call!(style, "times", value, style.number(factor)),
     };
     match lines[0].opcode.unwrap_or(More) {
+        // A power of two in the high half alone is a shift.
+        Term if high == 0 && low.is_power_of_two() && low <= 1 << 14 => {
+            call!(
+                style,
+                if reports.is_controller {
+                    "odd_shr"
+                } else {
+                    "shr"
+                },
+                a,
+                16 - low.ilog2()
+            )
+        }
         Term if reports.is_controller => call!(style, "odd_term", a, coefficient),
         Term => call!(style, "term", a, coefficient),
         Decay => times(call!(style, "odd_term", a, coefficient), 4),
@@ -140,7 +153,7 @@ fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
             low >> 27
         ),
         Fill => times(a.into(), low),
-        MakeRoom => call!(style, "make_room", a, low),
+        MakeRoom => call!(style, "odd_shr", a, low),
         Clamp => {
             let self::Constant(top, shift) = more(lines, 1);
             times(

@@ -4,6 +4,7 @@ use crate::code::{Body, Style, Type, call};
 use crate::component::{Component, Extra};
 use crate::field::{Field, Role};
 use crate::operation::{self, Reports, infix};
+use crate::statements;
 use pendulo_compiler::internal::ListedAxis;
 use pendulo_core::integrate::{Integrator, Method};
 use pendulo_core::internal::{Constant, MOST_ROUNDED, Opcode};
@@ -136,7 +137,7 @@ fn rates(it: &Component, style: &Style) -> String {
         parameters.push(style.declared(&halves, style.either(Type::Flag, Type::Unsigned)));
     }
     let rates = body.claim("rates");
-    let mut results = equation.write(&it.part, &mut body, &reports, variables);
+    let mut results = statements::write(it, &mut body, &reports, &variables, &[]);
     for (result, axis) in results
         .iter_mut()
         .zip(&axes)
@@ -415,13 +416,16 @@ impl Step<'_> {
         let (mut rates, mut velocities) = (Vec::new(), Vec::new());
         for (index, [_, velocity]) in start.iter().enumerate() {
             let [a, b, c, d] = [&first, &second, &third, &fourth].map(|it| &it[index]);
-            let three = self.add(&self.add(b, c), a);
+            let middle = self.add(b, c);
+            let middle = self.body.bind("middle", &middle);
+            let three = self.add(&middle, a);
             let three = self.body.bind("sum", &three);
-            let six = call!(
-                style,
-                "sixth",
-                self.add(&self.add(&self.add(&three, b), c), d)
-            );
+            // A float rounds each sum, so it must keep the core's order.
+            let five = match style.is_float {
+                true => self.add(&self.add(&three, b), c),
+                false => self.add(&three, &middle),
+            };
+            let six = call!(style, "sixth", self.add(&five, d));
             rates.push(self.body.bind("mean_rate", &six));
             let axis = &self.axes[index];
             let mean = self.trial(

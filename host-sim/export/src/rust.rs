@@ -61,22 +61,9 @@ fn component(it: &Component, style: &Style) -> String {
         );
     }
     for extra in &it.extras {
-        let array = |element: &str| {
-            extra
-                .length
-                .map_or(element.into(), |length| format!("[{element}; {length}]"))
-        };
         text += &style.comment(1, "///", &extra.about);
-        text += &format!(
-            "    pub {}: {},\n",
-            extra.id,
-            array(style.type_name(extra.kind))
-        );
-        start += &format!(
-            "            {}: {},\n",
-            extra.id,
-            array(&extra.first(style))
-        );
+        text += &format!("    pub {},\n", style.declared(&extra.id, extra.kind));
+        start += &format!("            {}: {},\n", extra.id, extra.first(style));
     }
     format!(
         "{text}}}\n\n{ATTRIBUTES}impl {name} {{\n    /// Its step, in s.\n    pub const DT: f64 = {:?};\n{units}\n    \

@@ -15,12 +15,24 @@ impl Settings {
             (None, Some(_)) => self.controller_part(),
             (None, None) => started.part(self),
         };
-        part.unwrap_or_else(|| {
-            Err(Error::Input(format!(
-                "{} cannot be exported. An equation file, a rig's controller, `pendulum` and `spring` can",
-                scenario.name
-            )))
-        })
+        let refusal = format!(
+            "{} cannot be exported. An equation file, a rig's controller, `pendulum` and `spring` can",
+            scenario.name
+        );
+        Ok(self.after_first_events(part.ok_or(Error::Input(refusal))??))
+    }
+
+    /// Events at time zero are part of the start.
+    fn after_first_events(&self, mut part: Part) -> Part {
+        for event in self
+            .events()
+            .iter()
+            .filter(|it| (it.time / self.number("dt")).round() <= 0.0)
+        {
+            let changed = part.ports.iter_mut().filter(|it| it.name == event.key);
+            changed.for_each(|it| it.value = event.value);
+        }
+        part
     }
 
     /// The plant of an equation file that has a controller too.
@@ -28,7 +40,7 @@ impl Settings {
         let system = self.system()?;
         let has_both = system.outputs.is_some()
             && system.with_role(&[pendulo_equations::Role::State]).count() > 0;
-        has_both.then(|| equations::controlled_plant(self))
+        has_both.then(|| Ok(self.after_first_events(equations::controlled_plant(self)?)))
     }
 
     fn controller_part(&self) -> Option<Result<Part, Error>> {

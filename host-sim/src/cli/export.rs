@@ -30,8 +30,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FOLDER", help_heading = "Outputs")]
     arduino: Option<PathBuf>,
     /// What each name in the C starts with. The default is the scenario's name
-    #[arg(long, help_heading = "Outputs")]
-    name: Option<String>,
+    #[arg(long = "name", value_name = "NAME", help_heading = "Outputs")]
+    prefix: Option<String>,
     /// Print the fields, their scales and the bounds on rounding as JSON
     #[arg(long, help_heading = "Outputs")]
     json: bool,
@@ -49,7 +49,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
             )));
         }
     }
-    let name = (arguments.name.clone()).unwrap_or_else(|| prefix_for(settings.scenario().name));
+    let name = (arguments.prefix.clone()).unwrap_or_else(|| prefix_for(settings.scenario().name));
     let (export, warnings) = export(&settings, &name)?;
 
     let (mut files, mut notes) = (Vec::new(), notes(&export, &settings));
@@ -223,7 +223,9 @@ fn report(
                 "name": field.port.name,
                 "field": field.id,
                 "macro": it.unit_macro(name, field),
-                "unit": field.unit(),
+                "input": field.is_input(),
+            "unit": field.unit(),
+            "wraps": field.wraps(),
                 "range": field.ends(),
             })
         }));

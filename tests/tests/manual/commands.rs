@@ -6,7 +6,12 @@ use std::fs;
 use xtask::tools::root;
 
 /// These have tests of their own.
-const FOLLOWED_ELSEWHERE: [&str; 3] = ["tutorial.md", "log-to-gains.md", "installing.md"];
+const FOLLOWED_ELSEWHERE: [&str; 4] = [
+    "export.md",
+    "tutorial.md",
+    "log-to-gains.md",
+    "installing.md",
+];
 
 /// What the pages take a user to have.
 fn shell_with_files() -> Shell {

@@ -6,6 +6,8 @@ mod comparisons;
 #[cfg(unix)]
 mod examples;
 #[cfg(unix)]
+mod export;
+#[cfg(unix)]
 mod installing;
 mod lessons;
 mod links;

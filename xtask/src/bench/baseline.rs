@@ -22,7 +22,7 @@ fn path() -> PathBuf {
     root().join(MEASURE).join("baseline.json")
 }
 
-fn counts(rows: &[Row], costs: &[Cost]) -> Counts {
+pub(super) fn counts(rows: &[Row], costs: &[Cost]) -> Counts {
     let both = rows.iter().flat_map(|row| {
         let entry = |level, count| {
             (

@@ -4,6 +4,7 @@ mod baseline;
 mod chart;
 mod costs;
 mod cycles;
+mod exported;
 mod linker;
 mod peers;
 mod row;
@@ -12,7 +13,7 @@ mod survey;
 mod tables;
 
 use crate::qemu::{self, CORES, Core};
-use crate::{board, tools};
+use crate::{board, setup, tools};
 use anyhow::{Context, Result, bail};
 use row::{Figures, Row};
 use std::io::Write;
@@ -41,13 +42,25 @@ pub fn run(options: &Options) -> Result<()> {
         return survey::save();
     }
     let (rows, scenes, outcomes) = (measure()?, scenes::measure()?, peers::measure()?);
-    let cycles = cycles::measure()?;
-    let tables = tables::render(&rows, &scenes, &outcomes, &cycles, &board::measure_tick()?);
+    let (cycles, exported) = (cycles::measure()?, exported::measure()?);
+    let costs = all_costs(&scenes, &outcomes, &exported);
+    let counts = baseline::counts(&rows, &costs);
+    let tick = board::measure_tick()?;
+    let tables = tables::render(
+        &rows,
+        &scenes,
+        &outcomes,
+        (&exported, &counts),
+        &cycles,
+        &tick,
+    );
     let report = match options.json {
         true => {
             let all = (rows.iter().map(serde_json::to_value))
                 .chain(scenes.iter().map(serde_json::to_value))
-                .chain(outcomes.iter().map(serde_json::to_value));
+                .chain(outcomes.iter().map(serde_json::to_value))
+                .chain(exported.m0.iter().map(serde_json::to_value))
+                .chain(exported.avr.iter().map(serde_json::to_value));
             let mut all = all.collect::<Result<Vec<_>, _>>()?;
             for row in all.iter_mut().filter(|row| row["core"] == CORES[0].name) {
                 if let Some(&mean) = row["case"].as_str().and_then(|case| cycles.get(case)) {
@@ -59,7 +72,7 @@ pub fn run(options: &Options) -> Result<()> {
         false => format!("Counts from emulators, not timings of silicon.\n\n{tables}"),
     };
     writeln!(std::io::stdout(), "{report}")?;
-    let costs = with_peers(scenes, &outcomes);
+
     if options.save {
         let page = tools::root().join(PAGE);
         let updated = tables::splice(&std::fs::read_to_string(&page)?, &tables)?;
@@ -69,23 +82,32 @@ pub fn run(options: &Options) -> Result<()> {
         costs::save()?;
     }
     peers::check(&outcomes)?;
+    exported.check(&counts)?;
     baseline::check(&rows, &costs)
 }
 
 /// For `cargo xtask test`: only the limits on errors, and the comparison with the baseline.
 pub(crate) fn check() -> Result<()> {
     let (rows, scenes, outcomes) = (measure()?, scenes::measure()?, peers::measure()?);
+    let exported = exported::measure()?;
+    let costs = all_costs(&scenes, &outcomes, &exported);
     peers::check(&outcomes)?;
-    baseline::check(&rows, &with_peers(scenes, &outcomes))
+    exported.check(&baseline::counts(&rows, &costs))?;
+    baseline::check(&rows, &costs)
 }
 
-fn with_peers(mut costs: Vec<scenes::Cost>, outcomes: &[peers::Outcome]) -> Vec<scenes::Cost> {
-    costs.extend(outcomes.iter().map(|outcome| outcome.cost.clone()));
-    costs
+fn all_costs(
+    scenes: &[scenes::Cost],
+    outcomes: &[peers::Outcome],
+    exported: &exported::Exported,
+) -> Vec<scenes::Cost> {
+    let measured = scenes.iter().chain(outcomes.iter().map(|it| &it.cost));
+    measured.cloned().chain(exported.costs()).collect()
 }
 
 fn measure() -> Result<Vec<Row>> {
     qemu::ensure_installed()?;
+    setup::programs(&setup::SMALL_CORES)?;
     let linker = linker::Linker::find()?;
     // Both levels leave their library in one place, so each is counted before the next is built.
     let on_each_core = |options: &str| -> Result<Vec<_>> {

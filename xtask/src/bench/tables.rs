@@ -1,7 +1,9 @@
 //! The figures as Markdown, aligned so that it reads in a terminal too.
 
 use super::Row;
+use super::baseline::Counts;
 use super::cycles::Cycles;
+use super::exported::{Exported, of_library};
 use super::peers::{self, Outcome};
 use super::scenes::{self, Cost};
 use crate::board::Timing;
@@ -41,6 +43,7 @@ pub(super) fn render(
     rows: &[Row],
     costs: &[Cost],
     outcomes: &[Outcome],
+    (exported, counts): (&Exported, &Counts),
     cycles: &Cycles,
     tick: &Timing,
 ) -> String {
@@ -62,6 +65,7 @@ pub(super) fn render(
             .collect();
         let _ = writeln!(text, "### {title}\n\n{}", aligned(&lines));
     }
+    text += &exported_tables(exported, counts);
     let _ = writeln!(
         text,
         "### The core / hand-tuned code\n\n{}",
@@ -80,6 +84,38 @@ pub(super) fn render(
         tick.ticks
     );
     text
+}
+
+fn exported_tables(exported: &Exported, counts: &Counts) -> String {
+    let m0 = exported.m0.iter().map(|it| {
+        let (rust, c) = (it.exported_rust, it.exported_c);
+        let library = of_library(counts, &it.case).map(|count| format!("{count:.0}"));
+        [
+            format!("`{}`", it.case),
+            library.unwrap_or_default(),
+            format!("{rust:.0}"),
+            format!("{c:.0}"),
+            format!("{:.2}", c / rust),
+        ]
+    });
+    let avr = exported.avr.iter().map(|it| {
+        let (ours, float) = (it.exported_c_cycles, it.float_cycles);
+        let ratio = format!("{:.2}", f64::from(ours) / f64::from(float));
+        [
+            format!("`{}`", it.case),
+            ours.to_string(),
+            float.to_string(),
+            ratio,
+        ]
+    });
+    let m0_header =
+        ["Case", "Library", "Exported Rust", "Exported C", "C / Rust"].map(String::from);
+    let avr_header = ["Case", "Exported C", "By hand in `float`", "Ratio"].map(String::from);
+    format!(
+        "### Exported code on the M0\n\n{}\n### Exported code on an ATmega328P (cycles)\n\n{}\n",
+        aligned(&Vec::from_iter([m0_header].into_iter().chain(m0))),
+        aligned(&Vec::from_iter([avr_header].into_iter().chain(avr)))
+    )
 }
 
 fn cells(first: &Row, rows: &[Row]) -> [String; 7] {

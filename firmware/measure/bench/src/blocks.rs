@@ -6,6 +6,7 @@ mod mimo_regulator;
 
 use crate::block_list::{BUTTERWORTH, filters, others};
 use crate::case::case;
+use crate::inputs::block as input;
 use crate::meter::{Meter, Tally};
 use crate::problem::*;
 use core::hint::black_box;
@@ -18,13 +19,6 @@ use pendulo_core::signal::{Arithmetic, Sum};
 
 const UPDATES: usize = 2000;
 const INPUT: Range = Range::within(1.0);
-const OUTPUT_LIMIT: f64 = 4.0;
-
-/// The input of that `index`: a sine, with a step each half second.
-fn input(update: usize, index: usize) -> f64 {
-    let time = update as f64 * STEP + index as f64;
-    0.6 * libm::sin(31.0 * time) + 0.3 * libm::sin(5.0 * libm::floor(2.0 * time))
-}
 
 type Update<C, N, const I: usize, const O: usize, const M: usize, const S: usize> =
     fn(&PreparedController<C, N, I, O, M, S>, &mut Memory<N, O, M>, &[N; I]) -> N;
@@ -89,7 +83,7 @@ pub fn run(meter: &Meter) {
 
             impl Controller<$inputs, 1, $cells, $slots> for Block {
                 fn limits(&self) -> [f64; 1] {
-                    [OUTPUT_LIMIT]
+                    [BLOCK_LIMIT]
                 }
 
                 #[inline]

@@ -30,7 +30,7 @@ fn measure<C: Controller<INPUTS, 1, 1> + Copy, N: Number, const INPUTS: usize>(
     let (mut memory, mut exact_memory) = (Memory::new(), Memory::new());
     let mut tally = Tally::default();
     for call in 0..CALLS {
-        let (target, measured) = crate::servo::inputs(call);
+        let (target, measured) = crate::inputs::servo(call);
         let inputs = core::array::from_fn(|i| [target, measured, target - measured][i]);
         let stored = inputs.map(|input| Range::ANGLE.encode_saturating(input));
         let (count, output) = meter.count(update, |update| {

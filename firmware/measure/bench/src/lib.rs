@@ -9,6 +9,7 @@ mod block_list;
 mod blocks;
 mod case;
 mod full_pid;
+mod inputs;
 mod meter;
 mod problem;
 mod product;

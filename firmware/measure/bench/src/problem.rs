@@ -21,3 +21,6 @@ pub const KD: f64 = 0.1;
 pub const FILTER_TIME: f64 = 0.004;
 pub const LIMIT: f64 = 1.0;
 pub const PD: Pid = Pid::new(KP, KD).with_filter(FILTER_TIME).with_limit(LIMIT);
+
+/// Of the output of a controller that is one block.
+pub const BLOCK_LIMIT: f64 = 4.0;

@@ -117,7 +117,7 @@ fn controller(
     let mut memories = (Memory::new(), Memory::new(), Memory::new());
     let mut tally = Tally::default();
     for call in 0..STEPS {
-        let inputs: [f64; 2] = crate::servo::inputs(call).into();
+        let inputs: [f64; 2] = crate::inputs::servo(call).into();
         let stored = from_fn(|i| Fixed::from_radians(inputs[i % 2]));
         let (count, output) = meter.count(update, |update| {
             update(&mut program, &mut memories.0, &stored)

@@ -42,15 +42,6 @@ const FIXED: Units<Fixed> = Units(Fixed::from_radians, |torque| {
     Range::within(LIMIT).decode(torque)
 });
 
-/// The target, which steps each second, and the measurement. They reach both limits of the output.
-pub fn inputs(call: usize) -> (f64, f64) {
-    let time = call as f64 * STEP;
-    (
-        0.2 * libm::sin(libm::floor(time)),
-        0.6 * libm::sin(3.0 * time),
-    )
-}
-
 fn measure<C, S, T: Copy>(
     name: &str,
     update: fn(&C, &mut S, T, T) -> T,
@@ -63,7 +54,7 @@ fn measure<C, S, T: Copy>(
     let mut tally = Tally::default();
     let (mut last, mut derivative) = (0.0, 0.0);
     for call in 0..CALLS {
-        let (target, measured) = inputs(call);
+        let (target, measured) = crate::inputs::servo(call);
         let (count, output) = meter.count(update, |update| {
             update(coefficients, &mut state, encode(target), encode(measured))
         });

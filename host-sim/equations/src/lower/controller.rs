@@ -123,14 +123,18 @@ impl Instance {
         let (mut results, mut columns) = (Vec::new(), Vec::new());
         for &name in outputs {
             lowering.origins.push((graph.next(), value(name)));
-            let sum = lowering.sum(value(name));
+            let source = self.expressions[self.unshared(value(name))].operation;
             // Meeting its own limits is no saturation, but passing a range is.
             let (node, limit) = match self
                 .limits(name)
                 .filter(|_| !self.ranges.contains_key(&name))
             {
+                // It is already a fraction of its limit.
+                Some([low, high]) if matches!(source, Operation::Block(Function::Pid, _)) => {
+                    (lowering.signal(value(name)).0, high.max(-low))
+                }
                 Some([low, high]) => {
-                    let limit = high.max(-low);
+                    let (sum, limit) = (lowering.sum(value(name)), high.max(-low));
                     (
                         graph
                             .limit(sum, pendulo_core::Error::OUTPUT_LIMIT, limit)
@@ -139,6 +143,7 @@ impl Instance {
                     )
                 }
                 None => {
+                    let sum = lowering.sum(value(name));
                     let (limit, probe) = lowering.limit_of(value(name));
                     lowering.probes[probe] = graph.keep(sum, limit);
                     derived.extend(
@@ -252,7 +257,8 @@ impl<'a> Lowering<'a> {
         }
         let (places, step) = (take_cells(blocks), blocks.step_length());
         let cells = blocks.cells().0;
-        let [integral, remainder, last] = places.map(|place| cells[place]);
+        // Only a slew limit would need the last output.
+        let ([integral, remainder], last) = (places.map(|place| cells[place]), graph.zero());
         let governed = graph.govern(Governed {
             sum: self.sum(operands[0]),
             increment: Some(graph.scale(step, self.sum(operands[1]))),
@@ -267,7 +273,7 @@ impl<'a> Lowering<'a> {
         let (output, [integral, remainder]) = governed.unwrap_or((last, [integral, remainder]));
         places
             .into_iter()
-            .zip([integral, remainder, output])
+            .zip([integral, remainder])
             .for_each(|(place, node)| cells[place] = node);
         Ok(output)
     }

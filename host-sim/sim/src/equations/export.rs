@@ -16,14 +16,14 @@ pub(crate) fn covered_part(settings: &Settings) -> Result<Part, Error> {
             .ok_or_else(|| prepare::stateless(settings))?,
     };
     match &instance.system.outputs {
-        None => part(&recorded, instance, Some(method(settings)?), settings),
+        None => part(&recorded, &instance, Some(method(settings)?), settings),
         Some(outputs) if outputs.is_empty() => Err(Error::Input(
             "the controller has no output. Name one in [controller], as in outputs = [\"drive\"]"
                 .into(),
         )),
         Some(_) => part(
             &recorded,
-            instance.with(&settings.assumed(), &[])?,
+            &instance.with(&settings.assumed(), &[])?,
             None,
             settings,
         ),
@@ -32,24 +32,27 @@ pub(crate) fn covered_part(settings: &Settings) -> Result<Part, Error> {
 
 /// With the substeps of a run. In `fixed`, it takes each output on the controller's own scale.
 pub(crate) fn controlled_plant(settings: &Settings) -> Result<Part, Error> {
-    let (mut instance, (step, substeps)) = (settings.instance()?, prepare::plant_step(settings)?);
-    let recorded = match settings.numeric() {
-        Numeric::Fixed => {
-            let controller = survey::recorded(&instance.system, settings)?.0;
-            instance
-                .ranges
-                .extend(controller.output_ranges.iter().copied());
-            instance.plant(
-                step,
-                Some(&survey::of_controlled_plant(&instance, settings)?),
-            )?
-        }
-        _ => instance.plant(step, None)?,
+    let (mut instance, method, mut survey) = (settings.instance()?, method(settings)?, None);
+    if settings.numeric() == Numeric::Fixed {
+        let controller = survey::recorded(&instance.system, settings)?.0;
+        instance.ranges.extend(controller.output_ranges);
+        survey = Some(survey::of_controlled_plant(&instance, settings)?);
+    }
+    let in_steps = |substeps: u32| {
+        let recorded =
+            instance.plant(settings.number("dt") / f64::from(substeps), survey.as_ref())?;
+        let mut part = part(&recorded, &instance, Some(method), settings)?;
+        part.method = Some((method, substeps));
+        Ok(part)
     };
-    let method = method(settings)?;
-    let mut part = part(&recorded, instance, Some(method), settings)?;
-    part.method = Some((method, substeps));
-    Ok(part)
+    let substeps = prepare::plant_step(settings)?.1;
+    // `fixed` may need a shorter step than the run's `f64` does.
+    let most_halvings = if settings.is_stated("substep") { 0 } else { 6 };
+    in_steps(substeps).or_else(|refusal| {
+        (1..=most_halvings)
+            .find_map(|it| in_steps(substeps << it).ok())
+            .ok_or(refusal)
+    })
 }
 
 fn method(settings: &Settings) -> Result<Method, Error> {
@@ -61,23 +64,13 @@ fn method(settings: &Settings) -> Result<Method, Error> {
 
 fn part(
     recorded: &Recorded,
-    mut instance: Instance,
+    instance: &Instance,
     method: Option<Method>,
     settings: &Settings,
 ) -> Result<Part, Error> {
-    let dt = settings.number("dt");
-    for event in settings
-        .events()
-        .iter()
-        .filter(|it| (it.time / dt).round() <= 0.0)
-    {
-        if let Some(name) = instance.system.find(event.key) {
-            instance.values[name] = event.value;
-        }
-    }
     let explain = &|refusal| settings.refusal(refusal, "");
     match settings.numeric() {
-        Numeric::Fixed => recorded.part::<Fixed>(&instance, method, explain),
-        _ => recorded.part::<f32>(&instance, method, explain),
+        Numeric::Fixed => recorded.part::<Fixed>(instance, method, explain),
+        _ => recorded.part::<f32>(instance, method, explain),
     }
 }

@@ -1,0 +1,21 @@
+//! From equations to C, up to where it needs a board. `tests/export` takes its sketch from there.
+
+use crate::commands;
+use crate::shell::Shell;
+use std::fs;
+use xtask::tools::root;
+
+const PAGE: &str = "docs/export.md";
+
+#[test]
+fn the_page_s_program_prints_what_the_page_says() {
+    let (shell, page) = (Shell::new(), fs::read_to_string(root().join(PAGE)).unwrap());
+    for (name, mark) in [("swing.toml", "```toml\n"), ("main.c", "```c\n")] {
+        let block = page.split(mark).nth(1).unwrap().split("```").next();
+        fs::write(shell.path(name), block.unwrap()).unwrap();
+    }
+    let printed = String::from_iter(commands(PAGE).iter().map(|line| shell.run(line)));
+    let said = page.split("It prints `").nth(1).unwrap().split('`').next();
+    assert!(printed.lines().any(|line| Some(line) == said), "{printed}");
+    assert!(shell.path("swing/swing.ino").exists());
+}
