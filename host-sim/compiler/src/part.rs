@@ -21,8 +21,10 @@ pub struct Port {
     pub value: f64,
     /// One count of its sensor, if that is stated.
     pub count: Option<f64>,
-    /// An output's limits, if its range does not give both.
+    /// An output's limits, where the equations or a stated range give them.
     pub limits: Option<[f64; 2]>,
+    /// Whether it is a controller's time.
+    pub is_time: bool,
     /// Whether a run in `f64` gave its range.
     pub is_derived: bool,
 }

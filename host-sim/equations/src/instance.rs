@@ -275,6 +275,13 @@ impl Instance {
             .variables(&Vec::from_iter(self.coordinates.iter().map(|it| it.rate)))
     }
 
+    /// Those of [`Self::limits`] and of any stated range together.
+    pub fn output_limits(&self, name: usize) -> Option<[f64; 2]> {
+        let stated = self.ranges.get(&name).map(|it| [it.low, it.high]);
+        let all = self.limits(name).into_iter().chain(stated);
+        all.reduce(|ends, [low, high]| ends.map(|end| end.max(low).min(high)))
+    }
+
     /// The limits that a controller's definition is held within on purpose.
     pub fn limits(&self, name: usize) -> Option<[f64; 2]> {
         let node = &self.expressions[self.unshared(self.folded[&self.system.names[name].value])];

@@ -5,6 +5,9 @@ class pendulo_timer_t : public Print {
     // The ticks since start(), and how many of those were left out because an earlier one took too long.
     uint32_t ticks = 0, missed = 0;
 
+    // For the log.
+    void (*after_tick)() = nullptr;
+
     explicit pendulo_timer_t(void (*function)()) : on_tick(function) {}
 
     // Give it the baud rate of Serial.
@@ -17,6 +20,7 @@ class pendulo_timer_t : public Print {
     void run() {
         while (until(due) > 0) {}
         on_tick();
+        if (after_tick) after_tick();
         const uint32_t now = micros();
         for (advance(); (int32_t)(now - due) >= (int32_t)PENDULO_PERIOD_US; advance()) ++missed;
     }

@@ -16,9 +16,9 @@
 #define PENDULO_RARELY(test) (test)
 #endif
 
-#define PENDULO_MAX ((int32_t)0x7fffffff)
+#define PENDULO_WORD_MAX ((int32_t)0x7fffffff)
 
-#define PENDULO_MIN ((int32_t)(-0x7fffffff - 1))
+#define PENDULO_WORD_MIN ((int32_t)(-0x7fffffff - 1))
 
 /* An AVR keeps its tables in flash, and reads them with an instruction of its own. */
 #ifdef __AVR_HAVE_LPMX__

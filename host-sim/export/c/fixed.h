@@ -35,7 +35,7 @@ PENDULO_INLINE int32_t pendulo_times(int32_t x, int32_t factor) {
    On two small cores, GCC's own code for that takes up to twice as long. */
 PENDULO_INLINE int32_t pendulo_by_halves(uint32_t x, int is_signed, int32_t coefficient) {
     const int16_t below = (int16_t)coefficient, above = (int16_t)((coefficient - below) >> 16);
-#if defined(__AVR_HAVE_MUL__)
+#if defined(__AVR_HAVE_MUL__) && !defined(__clang__)
     /* Long multiplication of unsigned bytes, a column at a time, and then what the signs take off. */
 #define PENDULO_MAC(a, b, low, middle, high) "mul " a "," b "\n add " low ",r0\n adc " middle ",r1\n adc " high ",%4\n"
     uint32_t less = (above < 0 ? x : 0) + (below < 0 ? x >> 16 : 0);
@@ -216,11 +216,11 @@ static inline int32_t pendulo_octant(uint32_t opposite, uint32_t adjacent) {
 static inline int32_t pendulo_atan2(int32_t y, int32_t x) {
     const uint32_t across = pendulo_size(y), along = pendulo_size(x);
     const int32_t angle = across <= along ? pendulo_octant(across, along) : 0x40000000 - pendulo_octant(along, across);
-    return pendulo_with_sign(x < 0 ? pendulo_sub(PENDULO_MIN, angle) : angle, y);
+    return pendulo_with_sign(x < 0 ? pendulo_sub(PENDULO_WORD_MIN, angle) : angle, y);
 }
 
 PENDULO_INLINE int32_t pendulo_abs(int32_t x) {
-    return x == PENDULO_MIN ? PENDULO_MAX : pendulo_with_sign(x, x);
+    return x == PENDULO_WORD_MIN ? PENDULO_WORD_MAX : pendulo_with_sign(x, x);
 }
 
 /* sqrt(x * 2^31), rounded to nearest, a bit at a time. It is 0 for a negative x. */
@@ -343,7 +343,7 @@ PENDULO_INLINE int32_t pendulo_elapsed(uint64_t step, uint64_t steps, uint8_t ha
     const uint64_t most = 0x7fffffff7fffffffull, within = (step >> 24 << 23) * halves;
     if (PENDULO_RARELY((step != 0 && steps > most / step) || within > most - step * steps)) {
         pendulo_count(count);
-        return PENDULO_MAX;
+        return PENDULO_WORD_MAX;
     }
     return (int32_t)((step * steps + within + 0x80000000u) >> 32);
 }
@@ -375,7 +375,7 @@ PENDULO_INLINE int pendulo_overflows(int32_t a, int32_t b) {
 PENDULO_INLINE int32_t pendulo_drift(int32_t a, int32_t b, uint32_t *count) {
     if (PENDULO_RARELY(pendulo_overflows(a, b))) {
         pendulo_count(count);
-        return a < 0 ? -PENDULO_MAX : PENDULO_MAX;
+        return a < 0 ? -PENDULO_WORD_MAX : PENDULO_WORD_MAX;
     }
     return pendulo_add(a, b);
 }
@@ -384,14 +384,14 @@ PENDULO_INLINE int32_t pendulo_drift(int32_t a, int32_t b, uint32_t *count) {
 PENDULO_INLINE int32_t pendulo_difference(int32_t a, int32_t b, uint32_t *count) {
     if (PENDULO_RARELY(pendulo_opposed(a, b)) && pendulo_opposed(a, pendulo_sub(a, b))) {
         pendulo_count(count);
-        return a < 0 ? -PENDULO_MAX : PENDULO_MAX;
+        return a < 0 ? -PENDULO_WORD_MAX : PENDULO_WORD_MAX;
     }
     return pendulo_sub(a, b);
 }
 
 /* sum * factor, or the limit if the sum is beyond +-largest. */
 PENDULO_INLINE int32_t pendulo_limit(int32_t sum, int32_t largest, int32_t factor) {
-    if (PENDULO_RARELY(sum > largest || sum < -largest)) return sum < 0 ? -PENDULO_MAX : PENDULO_MAX;
+    if (PENDULO_RARELY(sum > largest || sum < -largest)) return sum < 0 ? -PENDULO_WORD_MAX : PENDULO_WORD_MAX;
     return pendulo_times(sum, factor);
 }
 
@@ -417,7 +417,7 @@ PENDULO_INLINE int32_t pendulo_govern(int32_t sum, int32_t increment, int32_t la
         output = bounded;
     }
     const int32_t change = pendulo_sub(output, last);
-    if (PENDULO_RARELY(most_change == PENDULO_MAX ? change == PENDULO_MIN && output < last
+    if (PENDULO_RARELY(most_change == PENDULO_WORD_MAX ? change == PENDULO_WORD_MIN && output < last
             : (uint32_t)(output < last ? pendulo_sub(0, change) : change) > (uint32_t)most_change)) {
         is_held = (output < last) == (increment < 0);
         output = pendulo_clamp(pendulo_add(last, output < last ? -most_change : most_change), low, high);
@@ -463,7 +463,7 @@ PENDULO_INLINE int32_t pendulo_probe(int32_t from, int32_t rate, uint8_t shift) 
 /* A trial position within a step, which saturates. */
 PENDULO_INLINE int32_t pendulo_probe_position(int32_t from, int32_t rate, uint8_t shift) {
     const int32_t change = pendulo_shr(rate, shift);
-    if (PENDULO_RARELY(pendulo_overflows(from, change))) return from < 0 ? PENDULO_MIN : PENDULO_MAX;
+    if (PENDULO_RARELY(pendulo_overflows(from, change))) return from < 0 ? PENDULO_WORD_MIN : PENDULO_WORD_MAX;
     return pendulo_add(from, change);
 }
 
@@ -525,18 +525,13 @@ PENDULO_INLINE int32_t pendulo_from_counts(int32_t counts, uint32_t whole, uint3
     uint32_t *count) {
     uint32_t size = pendulo_rescale(pendulo_size(counts), whole, fraction);
     if (PENDULO_RARELY(pendulo_size(counts) > most)) pendulo_count(count), size = 0x7fffffff;
-    return pendulo_with_sign(size > 0x7fffffff ? PENDULO_MAX : (int32_t)size, counts);
+    return pendulo_with_sign(size > 0x7fffffff ? PENDULO_WORD_MAX : (int32_t)size, counts);
 }
 
 /* Counts that are each worth whole + fraction / 2^32, as an angle, which wraps. Half a turn keeps its sign. */
 PENDULO_INLINE int32_t pendulo_angle_from_counts(int32_t counts, uint32_t whole, uint32_t fraction) {
     const int32_t angle = (int32_t)pendulo_rescale(pendulo_size(counts), whole, fraction);
-    return pendulo_with_sign(angle == PENDULO_MIN ? PENDULO_MAX : angle, counts);
-}
-
-/* x * top / 2^31, rounded to nearest. top is from 0 to 2^30. */
-static inline int32_t pendulo_share(int32_t x, int32_t top) {
-    return pendulo_with_sign((int32_t)pendulo_rescale(pendulo_size(x), 0, 2 * (uint32_t)top), x);
+    return pendulo_with_sign(angle == PENDULO_WORD_MIN ? PENDULO_WORD_MAX : angle, counts);
 }
 
 /* From shortest at low to longest at high. 2^30 / (high - low) is whole + fraction / 2^32. */

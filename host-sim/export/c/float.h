@@ -43,9 +43,9 @@ PENDULO_INLINE int pendulo_is_nan(float x) {
     return pendulo_rank(x) > 0x7f800000u;
 }
 
-#define PENDULO_NAN pendulo_from_bits(0x7fc00000u)
+#define PENDULO_NO_NUMBER pendulo_from_bits(0x7fc00000u)
 
-#define PENDULO_PI 3.1415927f
+#define PENDULO_HALF_TURN 3.1415927f
 
 /* 2^n, for n from -126 to 127. */
 PENDULO_INLINE float pendulo_two_to(int32_t n) {
@@ -65,13 +65,13 @@ static const int32_t pendulo_turns_per_radian[8] PENDULO_FLASH = {0};
 
 /* sin(|x| + lead), negated if sign is negative. The lead counts 2^-32 turn. Whole turns are taken off in integers. */
 static inline float pendulo_far_sin(float x, int32_t lead, int32_t sign) {
-    if (!pendulo_is_finite(x)) return PENDULO_NAN;
+    if (!pendulo_is_finite(x)) return PENDULO_NO_NUMBER;
     const uint32_t skipped = (pendulo_rank(x) >> 23) - 118, mantissa = (pendulo_rank(x) & 0x7fffff) | 0x800000;
     uint64_t words[3];
     for (uint8_t i = 0; i < 3; ++i) words[i] = (uint32_t)pendulo_read(&pendulo_turns_per_radian[(skipped / 32 + i) % 8]);
     const uint64_t turns = (words[0] << 32 | words[1]) << (skipped % 32) | words[2] >> (32 - skipped % 32);
     int32_t angle = pendulo_add((int32_t)(turns * mantissa >> 32), lead);
-    if (pendulo_add(angle, 0x40000000) < 0) angle = pendulo_sub(PENDULO_MIN, angle);
+    if (pendulo_add(angle, 0x40000000) < 0) angle = pendulo_sub(PENDULO_WORD_MIN, angle);
     return pendulo_near_sin((float)pendulo_with_sign(angle, sign) * 1.4629181e-9f);
 }
 
@@ -82,7 +82,7 @@ PENDULO_INLINE float pendulo_sin(float x) {
 
 PENDULO_INLINE float pendulo_cos(float x) {
     const float size = pendulo_abs(x);
-    return size <= PENDULO_PI ? pendulo_near_sin(1.5707964f - size) : pendulo_far_sin(x, 0x40000000, 1);
+    return size <= PENDULO_HALF_TURN ? pendulo_near_sin(1.5707964f - size) : pendulo_far_sin(x, 0x40000000, 1);
 }
 
 /* |x| less one turn. */
@@ -94,7 +94,7 @@ PENDULO_INLINE float pendulo_beyond_turn(float x) {
 PENDULO_INLINE float pendulo_quick_sin(float x) {
     if (x * x <= 9.869604f) return pendulo_near_sin(x);
     const float beyond = pendulo_beyond_turn(x);
-    return beyond <= PENDULO_PI ? pendulo_near_sin(pendulo_signed(beyond, x)) : pendulo_far_sin(x, 0, x < 0.0f ? -1 : 1);
+    return beyond <= PENDULO_HALF_TURN ? pendulo_near_sin(pendulo_signed(beyond, x)) : pendulo_far_sin(x, 0, x < 0.0f ? -1 : 1);
 }
 
 /* Within 7e-7. */
@@ -105,22 +105,22 @@ static inline float pendulo_quick_cos(float x) {
         return 1.0f + square * (-0.4999999f + square * (0.04166652f + square * tail));
     }
     const float beyond = pendulo_beyond_turn(x);
-    return beyond <= PENDULO_PI ? pendulo_near_sin(1.5707964f - pendulo_abs(beyond)) : pendulo_far_sin(x, 0x40000000, 1);
+    return beyond <= PENDULO_HALF_TURN ? pendulo_near_sin(1.5707964f - pendulo_abs(beyond)) : pendulo_far_sin(x, 0x40000000, 1);
 }
 
 /* Rounds towards zero, and saturates. */
 static inline int32_t pendulo_to_whole(float x) {
     if (pendulo_is_nan(x)) return 0;
-    return x >= 2147483648.0f ? PENDULO_MAX : x <= -2147483648.0f ? PENDULO_MIN : (int32_t)x;
+    return x >= 2147483648.0f ? PENDULO_WORD_MAX : x <= -2147483648.0f ? PENDULO_WORD_MIN : (int32_t)x;
 }
 
 /* angle + change within +-pi, with its whole turns counted. */
 PENDULO_INLINE float pendulo_turn(float angle, float change, int32_t *turns) {
     angle += change;
-    if (PENDULO_RARELY(pendulo_abs(angle) > PENDULO_PI)) {
+    if (PENDULO_RARELY(pendulo_abs(angle) > PENDULO_HALF_TURN)) {
         const int32_t whole = pendulo_to_whole(angle * 0.15915494f + pendulo_signed(0.5f, angle));
         const int64_t total = (int64_t)*turns + whole;
-        *turns = total > PENDULO_MAX ? PENDULO_MAX : total < PENDULO_MIN ? PENDULO_MIN : (int32_t)total;
+        *turns = total > PENDULO_WORD_MAX ? PENDULO_WORD_MAX : total < PENDULO_WORD_MIN ? PENDULO_WORD_MIN : (int32_t)total;
         return angle - (float)whole * 6.28125f - (float)whole * 1.9353072e-3f;
     }
     return angle;
@@ -165,7 +165,7 @@ static inline float pendulo_exp(float x) {
 
 static inline float pendulo_ln(float x) {
     if (x == 0.0f) return pendulo_from_bits(0xff800000u);
-    if (x < 0.0f) return PENDULO_NAN;
+    if (x < 0.0f) return PENDULO_NO_NUMBER;
     if (!pendulo_is_finite(x)) return x;
     /* x is 2^n (1 + f), with 1 + f within a factor of sqrt 2 of 1. */
     const int is_tiny = pendulo_rank(x) < 0x800000u;
@@ -206,7 +206,7 @@ static inline float pendulo_tan(float x) {
     enum { needs_a_double_of_64_bits = sizeof(char[sizeof(double) == 8 ? 1 : -1]) };
     const uint32_t rank = pendulo_rank(x);
     if (rank < 0x39800000u) return x;
-    if (rank >= 0x4dc90fdbu) return PENDULO_NAN;
+    if (rank >= 0x4dc90fdbu) return PENDULO_NO_NUMBER;
     /* Less a whole number of quarter turns. */
     double r = pendulo_abs(x);
     int32_t n = (rank > 0x3f490fdau) + (rank > 0x4016cbe3u) + (rank > 0x407b53d1u) + (rank > 0x40afeddfu);
@@ -247,18 +247,18 @@ static inline float pendulo_atan(float x) {
 static inline float pendulo_atan2(float y, float x) {
     const uint32_t across = pendulo_rank(y), along = pendulo_rank(x), far = (uint32_t)26 << 23;
     float angle;
-    if (pendulo_is_nan(x) || pendulo_is_nan(y)) return PENDULO_NAN;
+    if (pendulo_is_nan(x) || pendulo_is_nan(y)) return PENDULO_NO_NUMBER;
     if (x == 1.0f) {
         angle = pendulo_atan(pendulo_abs(y));
     } else if (!pendulo_is_finite(x) && !pendulo_is_finite(y)) {
         angle = x < 0.0f ? 2.3561945f : 0.7853982f;
     } else if (across == 0 || !pendulo_is_finite(x)) {
-        angle = x < 0.0f ? PENDULO_PI : 0.0f;
+        angle = x < 0.0f ? PENDULO_HALF_TURN : 0.0f;
     } else if (along == 0 || along + far < across || !pendulo_is_finite(y)) {
         angle = 1.5707964f;
     } else {
         angle = x < 0.0f && across + far < along ? 0.0f : pendulo_atan(pendulo_abs(y / x));
-        if (x < 0.0f) angle = PENDULO_PI - (angle + 8.742278e-8f);
+        if (x < 0.0f) angle = PENDULO_HALF_TURN - (angle + 8.742278e-8f);
     }
     return pendulo_signed(angle, y);
 }
@@ -283,7 +283,7 @@ PENDULO_INLINE float pendulo_choose(float test, float then, float otherwise) {
 
 /* sum, or NaN if the witness is not finite. */
 PENDULO_INLINE float pendulo_spoiled_by(float sum, float witness) {
-    return sum + (pendulo_is_finite(witness) ? 0.0f : PENDULO_NAN);
+    return sum + (pendulo_is_finite(witness) ? 0.0f : PENDULO_NO_NUMBER);
 }
 
 PENDULO_INLINE float pendulo_positive(float x, float one) {
@@ -385,9 +385,4 @@ static inline float pendulo_jitter(float x, uint32_t hash) {
 static inline int32_t pendulo_between(float x, float low, float high, int32_t shortest, int32_t longest) {
     const float along = (pendulo_clamp(x, low, high) - low) / (high - low) * (float)pendulo_sub(longest, shortest);
     return pendulo_add(shortest, pendulo_to_whole(along + pendulo_signed(0.5f, along)));
-}
-
-/* x * top / limit, rounded to nearest. */
-static inline int32_t pendulo_share(float x, float limit, int32_t top) {
-    return pendulo_with_sign(pendulo_between(pendulo_abs(x), 0.0f, limit, 0, top), x < 0.0f ? -1 : 1);
 }

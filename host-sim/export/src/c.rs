@@ -4,8 +4,8 @@ use crate::code::{Body, Language, Style, Type};
 use crate::component::Component;
 use crate::{Export, helpers, kernels, self_test};
 
-const FIXED: &str = "Each value is a whole count: its SI value is the count times its UNIT. Nothing here \
-    uses a library, the heap or anything but integers. Only your own use of a UNIT or a DT would.";
+const FIXED: &str = "Each field is a whole number, which its UNIT turns into an SI value. The code uses only \
+    integers, and no library or heap.";
 const FLOAT: &str = "Each value is a float in SI units, so each UNIT is 1. To keep the desktop's bits, compile \
     with -ffp-contract=off, and without -ffast-math. Nothing here uses a library or the heap.";
 
@@ -32,10 +32,8 @@ pub(crate) fn header(export: &Export, components: &[Component]) -> String {
         text += &declarations(it, style);
         functions += &section(&format!("The {}", it.noun));
         functions += &(init(it, style) + &it.functions(style));
-        functions += &it
-            .part
-            .method
-            .map_or_else(|| helpers::functions(it, style), |_| String::new());
+        functions.extend((!it.is_plant()).then(|| helpers::functions(it, style)));
+        text += &format!("\n{}", style.prototypes.take());
     }
     functions += &section("The self-test");
     functions.extend(components.iter().map(|it| self_test::digest(it, style)));
@@ -44,15 +42,14 @@ pub(crate) fn header(export: &Export, components: &[Component]) -> String {
         format!("{}_digest()", it.path(name))
     });
     test.line(&format!("return {result};"));
-    functions += &test.finish(
-        self_test::ABOUT,
-        &format!("static inline int {name}_self_test(void)"),
-    );
+    let head = format!("static inline int {name}_self_test(void)");
+    functions += &test.finish(self_test::ABOUT, &head);
+    text += &format!("\n{head};\n");
 
     let kernels = kernels::text(is_float, style.kernels.take(), name);
     format!(
         "{text}{}{kernels}{functions}\n#endif\n",
-        section("The kernels that it uses")
+        section("The arithmetic that it needs. The functions above come after this")
     )
 }
 
@@ -101,23 +98,12 @@ fn init(it: &Component, style: &Style) -> String {
     for field in &it.fields {
         body.set(&body.field(&field.id), &style.number(field.stored.start));
         if field.port.value != 0.0 && !it.is_float {
-            body.note(
-                format!(
-                    "{} {}",
-                    pendulo_message::text::brief(field.port.value),
-                    field.port.unit
-                )
-                .trim_end(),
-            );
+            body.note(&field.with_unit(field.port.value));
         }
     }
     for extra in &it.extras {
         body.set(&body.field(&extra.id), &extra.first(style));
     }
-    let head = format!(
-        "static inline void {}_init({})",
-        it.path(&style.prefix),
-        it.pointer(&style.prefix)
-    );
+    let head = it.c_head(style, ("void", "init"), "");
     body.finish(&format!("Puts the {} at its start.", it.noun), &head)
 }

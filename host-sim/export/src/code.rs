@@ -31,6 +31,8 @@ pub(crate) struct Style {
     pub(crate) is_float: bool,
     /// Those that it has used so far.
     pub(crate) kernels: RefCell<BTreeSet<&'static str>>,
+    /// In C, the prototype of each function that is for the user.
+    pub(crate) prototypes: RefCell<String>,
 }
 
 /// A call of a kernel.
@@ -48,15 +50,16 @@ impl Style {
             prefix: prefix.into(),
             is_float,
             kernels: RefCell::default(),
+            prototypes: RefCell::default(),
         }
     }
 
+    pub(crate) fn is_c(&self) -> bool {
+        self.language == Language::C
+    }
+
     pub(crate) fn either<T>(&self, c: T, rust: T) -> T {
-        if self.language == Language::C {
-            c
-        } else {
-            rust
-        }
+        if self.is_c() { c } else { rust }
     }
 
     pub(crate) fn call(&self, kernel: &'static str, arguments: &[&dyn Display]) -> String {
@@ -78,8 +81,8 @@ impl Style {
         match (self.is_float, bits as i32, self.language) {
             (true, ..) if float.is_finite() => format!("{float:?}{}", self.either("f", "")),
             (true, ..) => call!(self, "from_bits", self.word(bits)),
-            (_, i32::MAX, Language::C) => self.constant("MAX"),
-            (_, i32::MIN, Language::C) => self.constant("MIN"),
+            (_, i32::MAX, Language::C) => self.constant("WORD_MAX"),
+            (_, i32::MIN, Language::C) => self.constant("WORD_MIN"),
             (_, i32::MAX, _) => "i32::MAX".into(),
             (_, i32::MIN, _) => "i32::MIN".into(),
             (_, whole, _) => whole.to_string(),

@@ -1,14 +1,14 @@
 //! A plant or a controller in one number type, with its fields named.
 
-use crate::code::{Style, Type};
+use crate::code::{Body, Style, Type, wrapped};
 use crate::equation::Equation;
-use crate::field::{Field, Role};
+use crate::field::{FULL, Field, Role};
 use crate::names::{Scope, spelled};
 use crate::reference::{Exportable, Reference};
 use crate::{controller, plant};
 use pendulo_compiler::internal::Part;
 use pendulo_core::integrate::{Integrator, Method};
-use pendulo_core::internal::is_scaled;
+use pendulo_core::internal::{Opcode, is_scaled};
 use pendulo_core::model::Axis;
 use pendulo_message::Error;
 use pendulo_message::text::brief;
@@ -39,7 +39,6 @@ pub(crate) struct Extra {
     name: String,
     pub(crate) id: String,
     pub(crate) kind: Type,
-
     pub(crate) start: i32,
     pub(crate) about: String,
 }
@@ -50,7 +49,6 @@ impl Extra {
             name: name.into(),
             id: String::new(),
             kind,
-
             start: 0,
             about: about.into(),
         }
@@ -144,13 +142,46 @@ impl Component {
         found.map(|it| it.id.as_str())
     }
 
+    /// That field within a `body`. It must have one.
+    pub(crate) fn place(&self, body: &Body<'_>, name: &str) -> String {
+        body.field(
+            self.extra(name)
+                .expect("`extras` lists each field that the code uses"),
+        )
+    }
+
+    /// The address of its count of saturations.
+    pub(crate) fn count(&self, body: &Body<'_>) -> String {
+        body.style.address(&self.place(body, "saturations"))
+    }
+
+    pub(crate) fn is_plant(&self) -> bool {
+        self.part.method.is_some()
+    }
+
+    /// The time in s at which its clock stops, if it has one that does.
+    pub fn longest_time(&self) -> Option<f64> {
+        let clock = self.fields.iter().find(|it| it.port.is_time && !it.wraps());
+        let elapsed = self
+            .equation
+            .lines
+            .iter()
+            .find(|it| it.opcode == Some(Opcode::Elapsed) && !self.is_float);
+        // Its slot is a step, in 2⁻⁶³ of that time.
+        let of_plant = elapsed.zip(self.part.method).map(|(line, (_, substeps))| {
+            self.step / f64::from(substeps) * FULL
+                / (f64::from(line.slot.1) + f64::from(line.slot.0) / FULL / 2.0)
+        });
+        of_plant.or(clock.and_then(Field::limit))
+    }
+
     pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |it| it.role == role)
     }
 
     /// `step` or `update`.
     pub(crate) fn verb(&self) -> &'static str {
-        self.part.method.map_or("update", |_| "step")
+        if self.is_plant() { "step" } else { "update" }
     }
 
     /// What each of its names in C starts with.
@@ -163,9 +194,32 @@ impl Component {
         format!("{}_{}_UNIT", self.path(prefix), field.stem).to_uppercase()
     }
 
-    /// The C parameter that points to it.
-    pub(crate) fn pointer(&self, prefix: &str) -> String {
-        format!("{}_t *{}", self.path(prefix), &self.noun[..1])
+    /// The head of a C function for the user, which it adds to the prototypes. It takes a pointer and then
+    /// `more`. One that `returns` something changes nothing.
+    pub(crate) fn c_head(
+        &self,
+        style: &Style,
+        (returns, name): (&str, &str),
+        more: &str,
+    ) -> String {
+        let (path, access) = (
+            self.path(&style.prefix),
+            if returns == "void" { "" } else { "const " },
+        );
+        let head = format!(
+            "static inline {returns} {path}_{name}({access}{path}_t *{}{more})",
+            &self.noun[..1]
+        );
+        *style.prototypes.borrow_mut() += &wrapped(&format!("{head};"), ", ", "    ");
+        head
+    }
+
+    /// The head of its step or its update.
+    pub(crate) fn head(&self, style: &Style) -> String {
+        match style.is_c() {
+            true => self.c_head(style, ("void", self.verb()), ""),
+            false => format!("#[inline]\npub fn {}(&mut self)", self.verb()),
+        }
     }
 
     /// Its step or its update, with whatever that calls.
@@ -183,6 +237,10 @@ impl Component {
             parameters.map(|it| format!("{} = {} {}", it.name, brief(it.value), it.unit));
         let parameters = Vec::from_iter(parameters.map(|it| it.trim_end().to_owned())).join(", ");
         let mut lines = vec![format!("The {}.", self.noun)];
+        lines.extend(
+            self.longest_time()
+                .map(|it| format!("Its time t stops at {} s.", brief(it))),
+        );
         lines.extend((!parameters.is_empty()).then(|| format!("Its constants hold {parameters}.")));
         lines
     }

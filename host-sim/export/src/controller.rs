@@ -42,17 +42,17 @@ pub(crate) fn extras(it: &Component) -> Vec<Extra> {
 pub(crate) fn update(it: &Component, style: &Style) -> String {
     let (equation, cells, outputs) = (&it.equation, cells(it), it.bounds.len());
     let mut body = Body::new(style, it.noun);
-    let extra =
-        |body: &Body<'_>, name: &str| it.extra(name).map_or(String::new(), |id| body.field(id));
-    let started = extra(&body, "started");
-    let count = style.address(&extra(&body, "saturations"));
+    let (started, count) = (
+        it.extra("started").map(|id| body.field(id)),
+        it.count(&body),
+    );
 
     // A cell that never changes is zero.
     let mut variables = Vec::from_iter(it.fields.iter().map(|field| body.field(&field.id)));
     variables.resize(equation.variables, style.number(0));
-    cells
-        .iter()
-        .for_each(|&(cell, variable)| variables[variable] = extra(&body, &format!("memory{cell}")));
+    cells.iter().for_each(|&(cell, variable)| {
+        variables[variable] = it.place(&body, &format!("memory{cell}"))
+    });
     let mut flag = |name, opcodes: &[Opcode]| {
         equation
             .has(opcodes)
@@ -74,7 +74,7 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
         count: count.clone(),
         overran: overran_at,
         failed: failed_at,
-        started: started.clone(),
+        started: started.clone().unwrap_or_default(),
         ..Reports::default()
     };
     // Storing a cell early frees a register, but a fault in `f32` must leave the memory as it was.
@@ -86,7 +86,7 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
     body.heading(&[] as &[&str]);
     if let Some(failed) = failed {
         body.open_if(&failed);
-        body.line(&(call!(style, "count", style.address(&extra(&body, "faults"))) + ";"));
+        body.line(&(call!(style, "count", style.address(&it.place(&body, "faults"))) + ";"));
         body.line("return;");
         body.close();
     }
@@ -113,7 +113,7 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
     for (variable, value) in stores.iter().filter(|it| variables[it.0] != it.1) {
         body.set(&variables[*variable], value);
     }
-    if !started.is_empty() {
+    if let Some(started) = started {
         body.set(&started, "-1");
     }
     if let Some(overran) = overran {
@@ -125,13 +125,5 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
         "Takes one sample of the inputs, and sets the outputs. Call it every {} s.",
         brief(it.step)
     );
-    let c = format!(
-        "static inline void {}_update({})",
-        it.path(&style.prefix),
-        it.pointer(&style.prefix)
-    );
-    body.finish(
-        &about,
-        &style.either(c, "#[inline]\npub fn update(&mut self)".into()),
-    )
+    body.finish(&about, &it.head(style))
 }

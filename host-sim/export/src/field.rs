@@ -32,7 +32,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// The SI value of one count.
+    /// The SI value of 1 in it.
     pub fn unit(&self) -> f64 {
         if self.is_float {
             1.0
@@ -41,18 +41,31 @@ impl Field {
         }
     }
 
-    /// Its least and greatest SI value, if it has any.
+    /// The least and the greatest SI value that it can have, if anything holds it.
     pub fn ends(&self) -> Option<[f64; 2]> {
         let range = self.stored.range;
         let is_halved = self.role == Role::Velocity && range.stored_ends().is_none();
-        let ends = range
-            .ends()
-            .map(|end| if is_halved { end / 2.0 } else { end });
-        let is_held = !self.is_float || self.role == Role::Output;
-        self.port
-            .limits
-            .or(Some(ends))
-            .filter(|it| is_held && it[1].is_finite())
+        let [low, high] = (range.ends()).map(|end| if is_halved { end / 2.0 } else { end });
+        let [lower, upper] = self.port.limits.unwrap_or([low, high]);
+        let is_held = high.is_finite() && (!self.is_float || self.role == Role::Output);
+        is_held.then_some([low.max(lower), high.min(upper)])
+    }
+
+    /// The larger size of its ends.
+    pub(crate) fn limit(&self) -> Option<f64> {
+        self.ends().map(|[low, high]| high.max(-low))
+    }
+
+    /// An output's limits, unless they are only what a simulated run suggested.
+    pub(crate) fn limits(&self) -> Option<[f64; 2]> {
+        let is_stated = self.role == Role::Output && !self.port.is_derived;
+        self.ends().or(self.port.limits).filter(|_| is_stated)
+    }
+
+    pub(crate) fn with_unit(&self, value: f64) -> String {
+        format!("{} {}", brief(value), self.port.unit)
+            .trim_end()
+            .into()
     }
 
     /// Whether it is the caller's to set.
@@ -92,7 +105,7 @@ impl Field {
             } else {
                 ""
             };
-            text += &format!("{source}. One count is {}", significant(self.unit(), 2));
+            text += &format!("{source}. Its UNIT is {}", significant(self.unit(), 2));
         }
         if let Some((name, error)) = &self.bound {
             text += &format!(

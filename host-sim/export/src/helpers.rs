@@ -3,38 +3,27 @@
 use crate::code::{Body, Style, call};
 use crate::component::Component;
 use crate::field::{FULL, Field, Role};
-use pendulo_message::text::brief;
 
-/// The function that sets an input from a whole number, and the SI value of 1 in that number.
-pub(crate) fn setter(it: &Component, input: &Field, prefix: &str) -> (String, f64) {
+/// The last part of the name of the function that sets an input from a whole number, and the SI value of
+/// 1 in that number.
+pub(crate) fn setter(input: &Field) -> (String, f64) {
     // The scale is in the name, so a caller stops compiling if another export changes it.
-    let (word, size) = match (
-        input.port.count,
-        input.ends().map_or(1.0, |[low, high]| high.max(-low)),
-    ) {
+    let (word, size) = match (input.port.count, input.limit().unwrap_or(1.0)) {
         (Some(count), _) => ("counts", count),
         (_, ..0.01) => ("nano", 1e-9),
         (_, ..2e3) => ("micro", 1e-6),
         (_, ..2e6) => ("milli", 1e-3),
         _ => ("units", 1.0),
     };
-    (
-        format!("{}_set_{}_{word}", it.path(prefix), input.stem),
-        size,
-    )
-}
-
-/// An output's limits, unless they are only what a simulated run suggested.
-pub(crate) fn limits(output: &Field) -> Option<[f64; 2]> {
-    output.ends().filter(|_| !output.port.is_derived)
+    (format!("set_{}_{word}", input.stem), size)
 }
 
 pub(crate) fn functions(it: &Component, style: &Style) -> String {
-    let setters = it.with_role(Role::Input).map(|input| set(it, input, style));
-    let outputs = it
-        .with_role(Role::Output)
-        .flat_map(|output| Some(drive(it, output, limits(output)?, style)));
-    setters.chain(outputs).collect()
+    let mut text = String::from_iter(it.with_role(Role::Input).map(|input| set(it, input, style)));
+    for (output, limits) in it.fields.iter().flat_map(|it| Some((it, it.limits()?))) {
+        text += &(duty(it, output, limits, style) + &pulse_width(it, output, limits, style));
+    }
+    text
 }
 
 /// The whole part and the fraction, in 2⁻³², of a `factor`. The whole part wraps, as an angle does.
@@ -43,89 +32,99 @@ fn split(factor: f64, style: &Style) -> String {
     format!("{}u, {}", parts >> 32, style.word(parts as u32))
 }
 
-fn with_unit(value: f64, field: &Field) -> String {
-    format!("{} {}", brief(value), field.port.unit)
-        .trim_end()
-        .into()
-}
-
 fn set(it: &Component, input: &Field, style: &Style) -> String {
-    let (mut body, (name, size)) = (Body::new(style, it.noun), setter(it, input, &style.prefix));
-    let (factor, count) = (
-        size / input.unit(),
-        body.field(it.extra("saturations").unwrap_or_default()),
-    );
+    let (mut body, (name, size)) = (Body::new(style, it.noun), setter(input));
+    let factor = size / input.unit();
     let value = if style.is_float {
-        format!("(float)counts * {}", style.number((size as f32).to_bits()))
+        format!("(float)steps * {}", style.number((size as f32).to_bits()))
     } else if input.wraps() {
-        call!(style, "angle_from_counts", "counts", split(factor, style))
+        call!(style, "angle_from_counts", "steps", split(factor, style))
     } else {
         // The margin is for a count that is at the very end of the range.
-        let most = (FULL / factor * (1.0 + 1e-12)) as u32;
+        let most = format!("{}u", (FULL / factor * (1.0 + 1e-12)) as u32);
         call!(
             style,
             "from_counts",
-            "counts",
+            "steps",
             split(factor, style),
-            format!("{most}u"),
-            style.address(&count)
+            most,
+            it.count(&body)
         )
     };
     body.set(&body.field(&input.id), &value);
-    let mut about = format!(
-        "Sets {} from counts of {}.",
-        input.id,
-        with_unit(size, input)
-    );
+    let mut about = format!("Sets {} from steps of {}.", input.id, input.with_unit(size));
     if input.port.unit == "rad" && !input.wraps() {
         about += " This angle does not wrap, so count its whole turns too.";
     }
     body.finish(
         &about,
-        &format!(
-            "static inline void {name}({}, int32_t counts)",
-            it.pointer(&style.prefix)
+        &it.c_head(style, ("void", &name), ", int32_t steps"),
+    )
+}
+
+/// The arguments that tell a kernel of the span between two SI values of an `output`.
+fn span(output: &Field, ends: [f64; 2], style: &Style) -> String {
+    if style.is_float {
+        return ends
+            .map(|it| style.number((it as f32).to_bits()))
+            .join(", ");
+    }
+    let ends = ends.map(|it| (it / output.unit()).round());
+    let bits = ends.map(|it| style.number(it as i32 as u32)).join(", ");
+    format!(
+        "{bits}, {}",
+        split(FULL / 2.0 / (ends[1] - ends[0]).max(1.0), style)
+    )
+}
+
+fn duty(it: &Component, output: &Field, [low, high]: [f64; 2], style: &Style) -> String {
+    let (mut body, limit) = (Body::new(style, it.noun), high.max(-low));
+    let value = body.field(&output.id);
+    let size = call!(
+        style,
+        "between",
+        call!(style, "abs", value),
+        span(output, [0.0, limit], style),
+        0,
+        "top"
+    );
+    body.line(&format!("const int32_t size = {size};"));
+    body.line(&format!("return {value} < 0 ? -size : size;"));
+    let about = format!(
+        "A duty cycle with the sign of {}, which is top at {}.",
+        output.id,
+        output.with_unit(limit)
+    );
+    body.finish(
+        &about,
+        &it.c_head(
+            style,
+            ("int32_t", &format!("{}_duty", output.stem)),
+            ", int32_t top",
         ),
     )
 }
 
-fn drive(it: &Component, output: &Field, [low, high]: [f64; 2], style: &Style) -> String {
-    let (mut duty, mut pulse) = (Body::new(style, it.noun), Body::new(style, it.noun));
-    let (value, limit) = (duty.field(&output.id), high.max(-low));
-    let (share, width) = if style.is_float {
-        let [low, high, limit] = [low, high, limit].map(|it| style.number((it as f32).to_bits()));
-        (
-            call!(style, "share", value, limit, "top"),
-            call!(style, "between", value, low, high, "shortest", "longest"),
-        )
-    } else {
-        let [low, high] =
-            [low, high].map(|it| (it / output.unit()).round().clamp(1.0 - FULL, FULL - 1.0));
-        let [first, last] = [low, high].map(|it| style.number(it as i32 as u32));
-        let factor = split(FULL / 2.0 / (high - low).max(1.0), style);
-        (
-            call!(style, "share", value, "top"),
-            call!(
-                style, "between", value, first, last, factor, "shortest", "longest"
-            ),
-        )
-    };
-    duty.line(&format!("return {share};"));
-    pulse.line(&format!("return {width};"));
-    let head = |word, parameters| {
-        let (path, pointer) = (it.path(&style.prefix), it.pointer(&style.prefix));
-        format!(
-            "static inline int32_t {path}_{}_{word}(const {pointer}, {parameters})",
-            output.stem
-        )
-    };
-    let [low, high, limit] = [low, high, limit].map(|it| with_unit(it, output));
-    let id = &output.id;
-    duty.finish(
-        &format!("A duty cycle with the sign of {id}, which is top at {limit}."),
-        &head("duty", "int32_t top"),
-    ) + &pulse.finish(
-        &format!("A pulse width, from shortest when {id} is {low} to longest at {high}."),
-        &head("pulse_width", "int32_t shortest, int32_t longest"),
+fn pulse_width(it: &Component, output: &Field, limits: [f64; 2], style: &Style) -> String {
+    let mut body = Body::new(style, it.noun);
+    let width = call!(
+        style,
+        "between",
+        body.field(&output.id),
+        span(output, limits, style),
+        "shortest",
+        "longest"
+    );
+    body.line(&format!("return {width};"));
+    let (id, [low, high]) = (&output.id, limits.map(|it| output.with_unit(it)));
+    let about = format!("A pulse width, from shortest when {id} is {low} to longest at {high}.");
+    let name = format!("{}_pulse_width", output.stem);
+    body.finish(
+        &about,
+        &it.c_head(
+            style,
+            ("int32_t", &name),
+            ", int32_t shortest, int32_t longest",
+        ),
     )
 }

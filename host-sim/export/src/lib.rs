@@ -148,6 +148,6 @@ impl Export {
     }
 
     pub fn sketch(&self) -> Result<Sketch, Error> {
-        arduino::sketch(self)
+        Sketch::new(self)
     }
 }

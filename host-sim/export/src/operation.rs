@@ -105,11 +105,6 @@ fn long(Constant(low, high): Constant, style: &Style) -> String {
     style.long(u64::from(high) << 32 | u64::from(low))
 }
 
-/// The slot of a line that only holds more of the first one's constants.
-fn more(lines: &[Line], place: usize) -> Constant {
-    lines[place].slot
-}
-
 fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Style) -> String {
     use Opcode::*;
     let (slot @ self::Constant(low, high), option) = (lines[0].slot, lines[0].option);
@@ -155,7 +150,7 @@ fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
         Fill => times(a.into(), low),
         MakeRoom => call!(style, "odd_shr", a, low),
         Clamp => {
-            let self::Constant(top, shift) = more(lines, 1);
+            let self::Constant(top, shift) = lines[1].slot;
             times(
                 call!(style, "clamp", a, first, style.number(top)),
                 1u32.wrapping_shl(shift),
@@ -173,10 +168,10 @@ fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
         Limit => call!(style, "limit", a, first, second),
         Keep => call!(style, "keep", a, first, second, reports.overran),
         Govern => {
-            let self::Constant(most_change, finer) = more(lines, 1);
+            let self::Constant(most_change, finer) = lines[1].slot;
             let [most_change, bottom, top] = match option & Instruction::HAS_BOUNDS {
                 0 => [most_change, i32::MIN as u32, i32::MAX as u32],
-                _ => [most_change, more(lines, 2).0, more(lines, 3).0],
+                _ => [most_change, lines[2].slot.0, lines[3].slot.0],
             }
             .map(|it| style.number(it));
             call!(
@@ -230,7 +225,7 @@ fn in_float(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
         Divide => infix(a, '/', b),
         MakeRoom => a.into(),
         Wrap => call!(style, "wrap", a),
-        Clamp => call!(style, "clamp", a, first, style.number(more(lines, 1).0)),
+        Clamp => call!(style, "clamp", a, first, style.number(lines[1].slot.0)),
         Function => call!(style, ["exp", "ln", "tanh", "tan"][usize::from(option)], a),
         Elapsed => call!(style, "elapsed", first, reports.time),
         SpoiledBy => call!(style, "spoiled_by", a, b),
@@ -238,8 +233,8 @@ fn in_float(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
         Keep => call!(style, "keep", a, first, reports.overran, failed),
         Govern => {
             let [most_change, bottom, top] = match option & Instruction::HAS_BOUNDS {
-                0 => [more(lines, 1).0, slot ^ 1 << 31, slot],
-                _ => [1, 2, 3].map(|place| more(lines, place).0),
+                0 => [lines[1].slot.0, slot ^ 1 << 31, slot],
+                _ => [1, 2, 3].map(|place| lines[place].slot.0),
             }
             .map(|it| style.number(it));
             call!(

@@ -103,13 +103,7 @@ pub(crate) fn functions(it: &Component, method: Method, substeps: u32, style: &S
     if substeps > 1 {
         step.body.close();
     }
-    let c = format!(
-        "static inline void {}_step({})",
-        it.path(&style.prefix),
-        it.pointer(&style.prefix)
-    );
-    let head = style.either(c, "#[inline]\npub fn step(&mut self)".into());
-    rates(it, style) + &step.body.finish(&(about + "."), &head)
+    rates(it, style) + &step.body.finish(&(about + "."), &it.head(style))
 }
 
 /// The function that gives the accelerations. It takes the states that the equations read.
@@ -128,7 +122,7 @@ fn rates(it: &Component, style: &Style) -> String {
     }
     variables.extend(it.with_role(Role::Input).map(|field| body.field(&field.id)));
     let mut reports = Reports {
-        count: style.address(&body.field(it.extra("saturations").unwrap_or_default())),
+        count: it.count(&body),
         ..Reports::default()
     };
     if let Some(steps) = it.extra("steps") {
@@ -154,7 +148,7 @@ fn rates(it: &Component, style: &Style) -> String {
         .count()
         <= MOST_INLINED;
     let parameters = String::from_iter(parameters.iter().map(|it| format!(", {it}")));
-    let head = if style.either(true, false) {
+    let head = if style.is_c() {
         results
             .iter()
             .enumerate()
@@ -173,8 +167,8 @@ fn rates(it: &Component, style: &Style) -> String {
         } else {
             "static inline".into()
         };
-        let (path, pointer) = (it.path(&style.prefix), it.pointer(&style.prefix));
-        format!("{storage} void {path}_rates({pointer}, {number} {rates}[{count}]{parameters})")
+        let path = it.path(&style.prefix);
+        format!("{storage} void {path}_rates({path}_t *p, {number} {rates}[{count}]{parameters})")
     } else {
         body.line(&format!("[{}]", results.join(", ")));
         let inline = if is_short {
@@ -228,6 +222,7 @@ impl Step<'_> {
         self.commit(&start, &rates, &drift);
     }
 
+    /// Blank if it has no such field.
     fn extra(&self, name: &str) -> String {
         self.component
             .extra(name)
@@ -235,7 +230,7 @@ impl Step<'_> {
     }
 
     fn count(&self) -> String {
-        self.body.style.address(&self.extra("saturations"))
+        self.component.count(&self.body)
     }
 
     fn add(&self, a: &str, b: &str) -> String {
@@ -306,7 +301,7 @@ impl Step<'_> {
             .flat_map(|(values, axis)| values.iter().zip(axis.is_read));
         let mut arguments = Vec::from_iter(read.filter(|it| it.1).map(|it| it.0.clone()));
         arguments.extend(is_timed(self.component).then(|| halves.to_string()));
-        if style.either(true, false) {
+        if style.is_c() {
             arguments.splice(..0, ["p".into(), name.clone()]);
             self.body.line(&format!(
                 "{}[{}];",

@@ -5,8 +5,7 @@ use crate::component::Component;
 use crate::{Export, self_test};
 
 /// On each item, since a file for `include!` can have no attribute of its own.
-const ATTRIBUTES: &str =
-    "#[rustfmt::skip]\n#[allow(dead_code, non_snake_case, clippy::all, clippy::pedantic)]\n";
+const ATTRIBUTES: &str = "#[rustfmt::skip]\n#[allow(dead_code, non_snake_case, unused_variables, clippy::all, clippy::pedantic)]\n";
 
 pub(crate) fn module(export: &Export) -> String {
     let is_float = export.components.iter().any(|it| it.is_float);
@@ -27,7 +26,7 @@ pub(crate) fn module(export: &Export) -> String {
 }
 
 fn type_name(it: &Component) -> &'static str {
-    it.part.method.map_or("Controller", |_| "Plant")
+    if it.is_plant() { "Plant" } else { "Controller" }
 }
 
 fn component(it: &Component, style: &Style) -> String {

@@ -14,7 +14,7 @@ pub(crate) fn digest(it: &Component, style: &Style) -> String {
     let (mut body, path) = (Body::new(style, it.noun), it.path(&style.prefix));
     let pointer = &it.noun[..1];
     // Through a volatile, or the compiler could work it all out and leave the chip untested.
-    let seed = if style.either(true, false) {
+    let seed = if style.is_c() {
         body.line(&format!("{path}_t own, *{pointer} = &own;"));
         body.line(&format!("{path}_init({pointer});"));
         body.line("volatile uint32_t seed = 0;");
@@ -40,12 +40,7 @@ pub(crate) fn digest(it: &Component, style: &Style) -> String {
         body.set(&hash, &call!(style, "mix", hash, body.field(&field.id)));
     }
     body.close();
-    let last = call!(
-        style,
-        "mix_word",
-        hash,
-        body.field(it.extra("saturations").unwrap_or_default())
-    );
+    let last = call!(style, "mix_word", hash, it.place(&body, "saturations"));
     body.line(&style.either(format!("return {last};"), last));
     let head = style.either(
         format!("static inline uint32_t {path}_digest(void)"),
@@ -66,7 +61,7 @@ pub(crate) fn result(
     let each = components.iter().map(|it| {
         let (differs, bit) = (
             format!("{} != {}", digest(it), style.word(it.digest)),
-            it.part.method.map_or(2, |_| 1),
+            if it.is_plant() { 1 } else { 2 },
         );
         style.either(
             format!("({differs} ? {bit} : 0)"),

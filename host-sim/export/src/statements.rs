@@ -5,6 +5,7 @@ use crate::component::Component;
 use crate::equation::Equation;
 use crate::operation::{self, Reports};
 use pendulo_core::internal::Opcode;
+use std::collections::BTreeSet;
 
 /// Writes every live line, and gives the expression of each result. `variables` are the expressions of
 /// the first lines. A result may be stored early in its variable, if the pair is among the `cells`.
@@ -30,6 +31,10 @@ pub(crate) fn write(
         body,
     };
     writer.values.resize(equation.lines.len(), None);
+    // These take no statement.
+    let constants = (0..equation.lines.len())
+        .filter(|&it| equation.is_live[it] && equation.lines[it].opcode == Some(Opcode::Constant));
+    constants.for_each(|line| writer.write(line));
 
     // Each equation's text, with the line that is named for it and the line that ends it.
     let (mut paragraphs, mut folded) = (Vec::new(), Vec::new());
@@ -66,18 +71,22 @@ pub(crate) fn write(
             writer.body.heading(text);
         }
         shown = text;
-        let own = equation.needed_by(&[last], |line| writer.values[line].is_some());
+        let mut own =
+            BTreeSet::from_iter(equation.needed_by(&[last], |line| writer.values[line].is_some()));
         for line in 0..=last {
-            let is_ready = || {
-                equation.lines[line]
-                    .operands
-                    .iter()
-                    .all(|&it| writer.values[it].is_some())
-            };
-            if own.binary_search(&line).is_ok() || rest.binary_search(&line).is_ok() && is_ready() {
+            let operands = &equation.lines[line].operands;
+            let follows = operands.iter().any(|it| own.contains(it))
+                && operands.iter().all(|&it| writer.values[it].is_some());
+            if own.contains(&line) || follows && rest.binary_search(&line).is_ok() {
+                own.insert(line);
                 writer.write(line);
             }
         }
+    }
+    if rest.iter().any(|&it| writer.values[it].is_none()) {
+        writer
+            .body
+            .heading(&["The rest is for the next call, or only counts saturations."]);
     }
     rest.into_iter().for_each(|line| writer.write(line));
     let text = |&result: &usize| writer.values[result].as_ref().map(|it| it.text.clone());
@@ -218,8 +227,9 @@ impl Writer<'_, '_> {
             )
         };
         let note = &equation.texts[described];
-        if !style.is_float && name.is_none() && !note.contains('…') && !note.contains("remembered")
-        {
+        let is_telling =
+            note.contains([' ', '(']) && !note.contains('…') && !note.contains("remembered");
+        if !style.is_float && name.is_none() && is_telling {
             self.body.note(note);
         }
         Value {

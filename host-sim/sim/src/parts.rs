@@ -16,7 +16,7 @@ impl Settings {
             (None, None) => started.part(self),
         };
         let refusal = format!(
-            "{} cannot be exported. An equation file, a rig's controller, `pendulum` and `spring` can",
+            "{} cannot be exported. An equation file, `pendulum`, `spring` and any rig that has a controller can",
             scenario.name
         );
         Ok(self.after_first_events(part.ok_or(Error::Input(refusal))??))

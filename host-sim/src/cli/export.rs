@@ -50,49 +50,35 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         }
     }
     let name = (arguments.prefix.clone()).unwrap_or_else(|| prefix_for(settings.scenario().name));
-    let (export, warnings) = export(&settings, &name)?;
+    let (export, mut warnings) = export(&settings, &name)?;
+    let mut notes = notes(&export, &settings);
 
-    let (mut files, mut notes) = (Vec::new(), notes(&export, &settings));
+    let mut files = Vec::new();
     files.extend(arguments.c.clone().map(|path| ("--c", path, export.c())));
-    files.extend(
-        arguments
-            .rust
-            .clone()
-            .map(|path| ("--rust", path, export.rust())),
-    );
+    files.extend((arguments.rust.clone()).map(|path| ("--rust", path, export.rust())));
     let on_stdout = files.iter().filter(|it| is_stdout(&it.1)).count();
     if on_stdout + usize::from(arguments.json) > 1 {
         return Err(Error::Input(
             "only one output can go to standard output".into(),
         ));
     }
+    let new_folder = arguments.arduino.as_deref().filter(|it| !it.exists());
     if let Some(folder) = &arguments.arduino {
-        let sketch = export.sketch()?;
-        let main = main_file(folder)?;
-        files.extend(
-            sketch
-                .headers
-                .map(|(name, text)| ("--arduino", folder.join(name), text)),
-        );
-        match fs::read(&main) {
-            Ok(old) if !Sketch::is_unedited(&old) => notes.push(format!(
-                "{} is kept, since it has been edited",
-                main.display()
-            )),
-            _ => files.push(("--arduino", main, sketch.main)),
+        let Sketch { main, headers } = export.sketch()?;
+        let (path, included) = (main_file(folder)?, &headers[1].0);
+        match fs::read(&path).as_deref().map(String::from_utf8_lossy) {
+            Ok(old) if !Sketch::is_unedited(&old) => {
+                let kept = format!("{} is kept, since it has been edited", path.display());
+                match old.contains(included) {
+                    true => notes.push(kept),
+                    false => warnings.push(format!("{kept}, but it does not include {included}, so it will not run this export. Try the --name that it was made with")),
+                }
+            }
+            _ => files.push(("--arduino", path, main)),
         }
+        files.extend(headers.map(|(name, text)| ("--arduino", folder.join(name), text)));
     }
-    let roles = files
-        .iter()
-        .map(|(role, path, _)| (*role, Some(path.as_path())));
-    check_apart(&Vec::from_iter(
-        [("the scenario", settings.file())].into_iter().chain(roles),
-    ))?;
-    let drafts = files.iter().map(|(_, path, text)| {
-        let mut destination = Destination::open(path)?;
-        destination.put(text).map(|()| destination)
-    });
-    Destination::commit(drafts.collect::<Result<_, _>>()?)?;
+    write(&files, &settings).inspect_err(|_| drop(new_folder.map(fs::remove_dir)))?;
 
     let paths = Vec::from_iter(files.iter().map(|it| it.1.display().to_string()));
     notes
@@ -112,6 +98,22 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
     Ok(())
 }
 
+/// Each file has its option, its path and its text. It replaces all of them, or none.
+fn write(files: &[(&str, PathBuf, String)], settings: &Settings) -> Result<(), Error> {
+    let mut roles = vec![("the scenario", settings.file())];
+    roles.extend(
+        files
+            .iter()
+            .map(|(role, path, _)| (*role, Some(path.as_path()))),
+    );
+    check_apart(&roles)?;
+    let drafts = files.iter().map(|(_, path, text)| {
+        let mut destination = Destination::open(path)?;
+        destination.put(text).map(|()| destination)
+    });
+    Destination::commit(drafts.collect::<Result<_, _>>()?)
+}
+
 /// With its warnings. A controller is worth having even if its plant cannot be exported.
 fn export(settings: &Settings, name: &str) -> Result<(Export, Vec<String>), Error> {
     let (mut export, mut warnings) = (Export::new(name, settings.scenario().about)?, Vec::new());
@@ -127,12 +129,20 @@ fn export(settings: &Settings, name: &str) -> Result<(Export, Vec<String>), Erro
         warnings.push(format!("the plant is left out: {refusal}"));
     }
     add(part)?;
-    warnings.extend(
-        export
-            .components()
-            .iter()
-            .flat_map(|it| it.warnings.clone()),
-    );
+    for it in export.components() {
+        // The terms of a built-in scenario are not the user's to change.
+        warnings.extend(
+            it.warnings
+                .iter()
+                .filter(|_| settings.system().is_some())
+                .cloned(),
+        );
+        warnings.extend(it.longest_time().map(|time| format!(
+            "the {}'s time t stops at {} s, and from then on counts saturations. Try a longer --duration",
+            it.noun,
+            brief(time)
+        )));
+    }
     Ok((export, warnings))
 }
 
@@ -144,6 +154,11 @@ fn main_file(folder: &Path) -> Result<PathBuf, Error> {
             folder.display()
         ))
     };
+    if is_stdout(folder) {
+        return Err(Error::Input(
+            "a sketch is a folder, so it cannot go to standard output".into(),
+        ));
+    }
     fs::create_dir_all(folder).map_err(refuse)?;
     let whole = fs::canonicalize(folder).map_err(refuse)?;
     let mut name = folder
@@ -161,7 +176,7 @@ fn notes(export: &Export, settings: &Settings) -> Vec<String> {
         let derived = Vec::from_iter(
             last.fields
                 .iter()
-                .filter(|it| it.port.is_derived)
+                .filter(|it| it.port.is_derived && !it.port.is_time)
                 .map(|it| it.port.name.as_str()),
         );
         if !derived.is_empty() && settings.numeric() == Numeric::Fixed {
@@ -170,7 +185,7 @@ fn notes(export: &Export, settings: &Settings) -> Vec<String> {
                 derived.join(", ")
             ));
         }
-        if last.fields.iter().any(|it| it.port.name == "t") {
+        if last.fields.iter().any(|it| it.port.is_time) {
             notes.push(
                 "the controller reads the time, so set its field t before each update".into(),
             );
@@ -224,8 +239,8 @@ fn report(
                 "field": field.id,
                 "macro": it.unit_macro(name, field),
                 "input": field.is_input(),
-            "unit": field.unit(),
-            "wraps": field.wraps(),
+                "unit": field.unit(),
+                "wraps": field.wraps(),
                 "range": field.ends(),
             })
         }));

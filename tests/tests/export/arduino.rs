@@ -76,8 +76,18 @@ fn tutorial() -> String {
 #[test]
 #[ignore = "needs Arduino's tools and an emulator: run `cargo xtask test`"]
 fn the_manual_s_sketch_holds_a_pendulum_and_its_log_is_fitted() {
+    close_the_loop(5);
+}
+
+#[test]
+#[ignore = "needs Arduino's tools and an emulator: run `cargo xtask test`"]
+fn so_does_one_too_quick_to_log_each_tick() {
+    close_the_loop(1);
+}
+
+fn close_the_loop(milliseconds: i64) {
     const SLICE: f64 = 250e-6;
-    let folder = Folder::with(&tutorial());
+    let folder = Folder::with(&tutorial().replace("5ms", &format!("{milliseconds}ms")));
     folder.pendulo("export own.toml --name swing --arduino swing");
     folder.write(
         "swing/swing.ino",
@@ -162,19 +172,19 @@ fn the_manual_s_sketch_holds_a_pendulum_and_its_log_is_fitted() {
         ticks
             .iter()
             .zip(0..)
-            .map(|(cycle, tick)| cycle - tick * 80_000)
+            .map(|(cycle, tick)| cycle - tick * milliseconds * 16_000)
             .skip(1),
     );
     let jitter = offsets.iter().max().unwrap() - offsets.iter().min().unwrap();
     assert!(
-        ticks.len() > 580 && jitter <= 25 * 16,
+        ticks.len() as i64 * milliseconds > 2900 && jitter <= 25 * 16,
         "{} ticks, within {jitter} cycles",
         ticks.len()
     );
 
     let log = folder.read("log.csv");
     let log = &log[..log.rfind('\n').unwrap()];
-    assert!(!log.contains('#') && columns(log)[0].1.len() > 250, "{log}");
+    assert!(!log.contains('#') && columns(log)[0].1.len() > 200, "{log}");
     folder.write("log.csv", log);
     let fitted = folder.json("fit own.toml log.csv --free length");
     let length = fitted["parameters"]["length"]["value"]

@@ -90,6 +90,11 @@ fn a_refusal_names_its_cause_and_replaces_nothing() {
             "from 20 µs",
         ),
         ("lorenz --rust - --json", "standard output"),
+        ("lorenz --arduino -", "standard output"),
+        (
+            "lorenz --arduino new --rust missing/new.rs",
+            "missing/new.rs",
+        ),
     ] {
         let output = folder.attempt(&format!("export {options} --c old.h"));
         let said = String::from_utf8_lossy(&output.stderr);
@@ -126,6 +131,38 @@ fn a_controller_is_exported_even_if_its_plant_cannot_be() {
 }
 
 #[test]
+fn a_clock_that_will_stop_is_warned_of() {
+    for (equations, warning) in [
+        (
+            "[plant]\nequations = \"x' = t - x\"",
+            "the plant's time t stops at 8 s",
+        ),
+        ("[plant]\nequations = \"x' = sin(2.5 * t) - x\"", ""),
+        (
+            "[controller]\nequations = \"u = sin(2.5 * t)\"\noutputs = [\"u\"]",
+            "the controller's time t stops at 8 s",
+        ),
+    ] {
+        let report = Folder::with(&format!("duration = 3\n{equations}")).json("export own.toml");
+        let warned = report["warnings"][0].as_str().unwrap_or_default();
+        assert_eq!(warned.split(',').next(), Some(warning));
+    }
+}
+
+#[test]
+fn a_plant_may_divide_by_an_output_that_is_clamped() {
+    let text = "[plant]\nequations = \"x' = 1 / u - x\"\n[controller]\nequations = \"u = clamp(1 + x, 0.5, 2)\"";
+    let report = Folder::with(text).json("export own.toml");
+    let of_u = report["fields"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["name"] == "u");
+    let of_u = Vec::from_iter(of_u.map(|it| (it["unit"].as_f64(), it["range"][1].as_f64())));
+    assert_eq!(of_u, [(Some(2f64.powi(-30)), Some(2.0)); 2]);
+}
+
+#[test]
 fn a_sketch_that_has_been_edited_is_kept() {
     let folder = Folder::with("");
     folder.pendulo("export maglev --arduino rig");
@@ -137,6 +174,10 @@ fn a_sketch_that_has_been_edited_is_kept() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("is kept"));
     assert_eq!(folder.read("rig/rig.ino"), edited);
     assert!(folder.read("rig/heater.h").contains("kp = 7"));
+    let renamed = folder
+        .attempt("export heater --name oven --arduino rig")
+        .stderr;
+    assert!(String::from_utf8_lossy(&renamed).contains("does not include oven_loop.h"));
 }
 
 #[test]

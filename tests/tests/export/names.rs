@@ -89,7 +89,19 @@ fn keywords_greek_letters_and_comment_marks_stay_names() {
 
 #[test]
 #[ignore = "needs C compilers: run `cargo xtask test`"]
-fn so_does_any_text_that_the_library_is_given() {
+fn several_headers_go_together_and_redefine_nothing() {
+    let folder = Folder::with("");
+    folder.pendulo("export heater --name size --c size.h");
+    folder.pendulo("export maglev --name int --c int.h");
+    folder.pendulo("export gym-pendulum --numeric f32 --name m --c m.h");
+    let program = "#include <limits.h>\n#include <math.h>\n#include \"size.h\"\n#include \"int.h\"\n#include \"m.h\"\n\
+        static void run(void) { print((uint32_t)(size_self_test() + int_self_test() + m_self_test())); }";
+    assert_eq!(folder.c(Chip::DesktopCpp, program), [0]);
+}
+
+#[test]
+#[ignore = "needs C compilers: run `cargo xtask test`"]
+fn any_text_that_the_library_is_given_stays_a_name() {
     let graph = Graph::of_controller(
         &Pid::new(2.0, 0.1).with_limit(1.0),
         0.001,

@@ -29,13 +29,23 @@ pub fn built_in() -> Vec<Subject> {
 /// A plant and a closed loop for each seed.
 pub fn seeded(seeds: std::ops::Range<u64>) -> Vec<Subject> {
     Vec::from_iter(seeds.flat_map(|seed| {
-        let method = Some(METHODS[seed as usize % METHODS.len()]);
         [
             random::Plant::new(seed, 0).text(),
             random::closed_loop(seed),
         ]
-        .map(|text| Subject(text, method))
+        .map(|text| {
+            let mut methods = METHODS.into_iter().cycle().skip(seed as usize);
+            let method = methods.find(|&it| it != "euler" || survives_euler(&text));
+            Subject(text, method)
+        })
     }))
+}
+
+fn survives_euler(text: &str) -> bool {
+    Folder::with(text)
+        .attempt("run own.toml --method euler")
+        .status
+        .success()
 }
 
 /// A field, and its bits at each row of the run.

@@ -49,20 +49,17 @@ impl Recorded {
                 Role::Time => instance.values[1],
                 _ => Instance::sensor_step(counts, step),
             };
-            let stated = instance.ranges.get(&name).map(|it| [it.low, it.high]);
-            let is_command = named.role == Role::Control;
+            let limits = (named.role == Role::Control)
+                .then(|| instance.output_limits(name))
+                .flatten();
+
             Ok(Port {
                 name: named.text.clone(),
                 unit: named.unit.symbol(),
-                value: if is_command {
-                    0.0
-                } else {
-                    instance.values[name]
-                },
+                value: limits.map_or(instance.values[name], |[low, high]| low.max(0.0).min(high)),
                 count: (count > 0.0).then_some(count),
-                limits: is_command
-                    .then(|| instance.limits(name).or(stated))
-                    .flatten(),
+                limits,
+                is_time: named.role == Role::Time,
                 is_derived: self.derived.iter().any(|it| it.0 == name),
             })
         };

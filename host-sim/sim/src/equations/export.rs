@@ -35,7 +35,15 @@ pub(crate) fn controlled_plant(settings: &Settings) -> Result<Part, Error> {
     let (mut instance, method, mut survey) = (settings.instance()?, method(settings)?, None);
     if settings.numeric() == Numeric::Fixed {
         let controller = survey::recorded(&instance.system, settings)?.0;
-        instance.ranges.extend(controller.output_ranges);
+        for (name, mut range) in controller.output_ranges {
+            // The plant may divide by one that keeps away from zero. The margin is for its rounding.
+            match instance.output_limits(name) {
+                Some([low, _]) if low > 0.0 => range.low = 0.999 * low,
+                Some([_, high]) if high < 0.0 => range.high = 0.999 * high,
+                _ => {}
+            }
+            instance.ranges.insert(name, range);
+        }
         survey = Some(survey::of_controlled_plant(&instance, settings)?);
     }
     let in_steps = |substeps: u32| {
