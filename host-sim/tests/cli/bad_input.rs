@@ -1,6 +1,7 @@
 //! Each mistake gets one message that names it, and exit status 2.
 
 use crate::{METHODS, NUMERICS, is_mechanics, pendulo, scenario_names};
+use fastrand::Rng;
 use pendulo::scenario::BUILT_IN;
 use pendulo::{Error, Run, Settings};
 
@@ -143,9 +144,10 @@ fn numeric_keys(scenario: &str) -> Vec<String> {
     keys
 }
 
-/// Through the library, since there are too many cases to start a process for each.
-#[test]
-fn every_key_at_every_extreme_gives_finite_rows_or_an_error() {
+/// Tries a seeded `share` of the cases, through the library, since there are too many to start a
+/// process for each.
+fn extremes_give_finite_rows_or_an_error(share: f64) {
+    let mut random = Rng::with_seed(1);
     let attempt = |scenario, pairs: [(&str, &str); 3]| -> Result<(), Error> {
         let mut settings = Settings::load(scenario, BUILT_IN)?;
         // Or `fixed` would first find its ranges over the whole run.
@@ -176,7 +178,7 @@ fn every_key_at_every_extreme_gives_finite_rows_or_an_error() {
                     true => &METHODS[turn..=turn],
                     false => &METHODS,
                 };
-                for &method in methods {
+                for &method in methods.iter().filter(|_| random.f64() < share) {
                     let outcome = attempt(
                         scenario,
                         [("numeric", numeric), ("method", method), (&key, value)],
@@ -192,11 +194,12 @@ fn every_key_at_every_extreme_gives_finite_rows_or_an_error() {
     }
 }
 
-#[test]
-fn every_key_at_its_extremes_gives_a_chart_or_one_error() {
+fn extremes_give_a_chart_or_one_error(share: f64) {
+    let mut random = Rng::with_seed(1);
     for scenario in scenario_names() {
         for key in numeric_keys(scenario) {
-            for value in ["0", "-1", "5e-324", "1e-300", "1e150", "1e300", "nan"] {
+            let values = ["0", "-1", "5e-324", "1e-300", "1e150", "1e300", "nan"];
+            for value in values.iter().filter(|_| random.f64() < share) {
                 let outcome = pendulo(&format!(
                     "run {scenario} --set duration=20ms --set {key}={value}"
                 ));
@@ -208,4 +211,17 @@ fn every_key_at_its_extremes_gives_a_chart_or_one_error() {
             }
         }
     }
+}
+
+#[test]
+fn a_sample_of_keys_at_their_extremes_gives_a_result_or_an_error() {
+    extremes_give_finite_rows_or_an_error(0.1);
+    extremes_give_a_chart_or_one_error(0.15);
+}
+
+#[test]
+#[ignore = "takes over a minute"]
+fn long_sweep_of_every_key_at_every_extreme() {
+    extremes_give_finite_rows_or_an_error(1.0);
+    extremes_give_a_chart_or_one_error(1.0);
 }
