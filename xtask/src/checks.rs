@@ -58,6 +58,7 @@ pub fn lint() -> Result<()> {
     setup::targets(
         &[
             &OTHER_DESKTOPS[..],
+            &[verify::RISCV],
             &Board::ALL.map(Board::rust_target)[1..],
         ]
         .concat(),
@@ -118,10 +119,12 @@ fn lint_firmware() -> Result<()> {
 fn lint_programs() -> Result<()> {
     let m0 = format!("--release --target {}", CORES[0].target);
     let survey = format!("{m0} --package pendulo-bench --example survey --features survey");
+    // This has the desktop's `main` too.
+    let riscv = format!("--bin same-bits --bin scenes --target {}", verify::RISCV);
     for (folder, what) in [
         (MEASURE, &format!("{m0} --workspace")[..]),
         (MEASURE, &survey),
-        (MEASURE, "--bin same-bits --bin scenes"),
+        (MEASURE, &riscv),
         (STM32, "--all-targets"),
         (STM32, &format!("{m0} --features stm32g071,defmt")),
         (OVEN, &m0),

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use std::fs;
 use std::process::Command;
 
-const AARCH64: &str = "aarch64-unknown-linux-gnu";
-/// As a desktop program is usually built. Link-time optimisation is for the chips.
-const DESKTOP_RELEASE: &str = "--release --config profile.release.lto=false --target host-tuple";
+pub(crate) const RISCV: &str = "riscv32imac-unknown-none-elf";
+/// Each emulator of qemu-user, and the target that it runs.
+const EMULATED: [(&str, &str); 2] = [("aarch64", "aarch64-unknown-linux-gnu"), ("riscv32", RISCV)];
+const OPTIMISED: &str = "--config optimised.toml --target host-tuple";
 const HAS_QEMU_USER: bool = cfg!(all(target_os = "linux", not(target_arch = "aarch64")));
 
 /// Runs both checks.
@@ -36,7 +37,8 @@ fn no_panic() -> Result<()> {
             "build --release --config no-panic.toml --target {target} --bin {program}"
         ))
     };
-    run(link("no-panic").args(["--bin", "scenes-no-panic"]))?;
+    // The cases are slow to compile, so this core's `same-bits` shares them.
+    run(link("no-panic").args(["--bin", "scenes-no-panic", "--bin", "same-bits"]))?;
     let Err(failure) = output(&mut link("planted-panic")) else {
         bail!("the no-panic check missed a planted panic");
     };
@@ -52,10 +54,15 @@ fn no_panic() -> Result<()> {
 
 /// Many targets to a call, since each program keeps only one core busy.
 fn build_everywhere() -> Result<()> {
-    let programs = "--bin same-bits --bin scenes";
-    let mut desktops = measure_cargo(&format!("build {DESKTOP_RELEASE} {programs}"));
-    run(desktops.args(HAS_QEMU_USER.then_some(format!("--target={AARCH64}"))))?;
-    qemu::build_for_cores(&format!("build --release {programs}"))
+    let mut others = measure_cargo(&format!("build {OPTIMISED} --bin same-bits --bin scenes"));
+    if HAS_QEMU_USER {
+        others.args(EMULATED.map(|(_, target)| format!("--target={target}")));
+    }
+    run(&mut others)?;
+    // The first core's `same-bits` comes from `no_panic`.
+    let cores = CORES[1..].iter().flat_map(|core| ["--target", core.target]);
+    run(measure_cargo("build --release --bin same-bits").args(cores))?;
+    qemu::build_for_cores("build --release --bin scenes")
 }
 
 /// Runs `program` everywhere, and gives its pinned lines, which all must print.
@@ -77,15 +84,17 @@ fn same_bits(program: &str) -> Result<String> {
             path.display()
         );
     }
-    let mut places = vec![("host release", on_host(DESKTOP_RELEASE)?)];
+    let mut places = vec![("host release", on_host(OPTIMISED)?)];
     if HAS_QEMU_USER {
-        let program = built(AARCH64).join("release").join(program);
-        places.push((
-            "aarch64",
-            output(Command::new("qemu-aarch64").arg(program))?,
-        ));
+        for (name, target) in EMULATED {
+            let program = built(target).join("debug").join(program);
+            let mut qemu = Command::new(format!("qemu-{name}"));
+            places.push((name, output(qemu.arg(program))?));
+        }
     } else {
-        eprintln!("Not run under qemu-user, which needs Linux on a processor other than AArch64");
+        eprintln!(
+            "Not run on AArch64 or RISC-V under qemu-user, which needs Linux on a processor other than AArch64"
+        );
     }
     for core in &CORES {
         places.push((core.name, core.run(program)?));
@@ -110,7 +119,7 @@ pub(crate) fn ensure_installed(others: &[Program]) -> Result<()> {
     );
     if HAS_QEMU_USER {
         programs.extend(setup::AARCH64);
-        targets.push(AARCH64);
+        targets.extend(EMULATED.map(|(_, target)| target));
     }
     setup::programs(&programs)?;
     setup::targets(&targets)

@@ -1,7 +1,12 @@
-//! Prints each scene's name, number type and hash. Under QEMU, the mean and worst instructions
+//! Prints each scene's name, number type and hash. On a Cortex-M, the mean and worst instructions
 //! follow, unless a call was too long to count.
 
 #![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[cfg(target_arch = "riscv32")]
+#[macro_use]
+#[path = "../../../checks/src/bin/shared/riscv.rs"]
+mod riscv;
 
 use core::hash::Hasher;
 use fnv::FnvHasher;
@@ -16,7 +21,7 @@ fn digest(scene: &mut dyn Scene, times: u32, mut advance: impl FnMut(&mut dyn Sc
     hasher.finish()
 }
 
-#[cfg(not(target_os = "none"))]
+#[cfg(not(cortex_m))]
 fn main() -> Result<(), pendulo_core::Error> {
     pendulo_scenes::run(&mut |name, number, times, scene| {
         println!(
@@ -26,16 +31,16 @@ fn main() -> Result<(), pendulo_core::Error> {
     })
 }
 
-#[cfg(target_os = "none")]
+#[cfg(cortex_m)]
 #[path = "../../../bench/src/meter.rs"]
 #[allow(dead_code)] // The benchmark's own cases use the rest.
 mod meter;
 
-#[cfg(target_os = "none")]
+#[cfg(cortex_m)]
 #[path = "../../../checks/src/bin/shared/exit.rs"]
 mod exit;
 
-#[cfg(target_os = "none")]
+#[cfg(cortex_m)]
 #[cortex_m_rt::entry]
 fn main() -> ! {
     use cortex_m_semihosting::{hprint, hprintln};
