@@ -205,6 +205,22 @@ fn no_crate_has_an_import_cycle() {
     assert!(found.is_empty(), "{found:#?}");
 }
 
+/// Cargo would skip them without a word.
+#[test]
+fn a_library_that_is_not_tested_has_no_tests() {
+    let manifests = files(root()).into_iter();
+    for manifest in manifests.filter(|it| it.ends_with("Cargo.toml")) {
+        let text = fs::read_to_string(&manifest).unwrap();
+        let is_off = |it: &str| it.starts_with("lib]") && it.contains("\ntest = false");
+        if text.split("\n[").any(is_off) {
+            for file in files(&manifest.with_file_name("src")) {
+                let source = fs::read_to_string(&file).unwrap_or_default();
+                assert!(!source.contains("#[test]"), "{file:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn a_cycle_is_seen_through_a_re_export_and_between_folders() {
     let count = |back: &str, depth| {

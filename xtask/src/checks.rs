@@ -39,7 +39,7 @@ pub fn test() -> Result<()> {
 fn test_and_budget() -> Result<()> {
     run(node::npm().args(["test", "--silent"]))?;
     eprintln!("Left out, for their length: {}", OPT_IN.join(", "));
-    let mut tests = cargo(".", "test --workspace --all-targets -- --include-ignored");
+    let mut tests = cargo(".", "test --workspace --tests -- --include-ignored");
     run(tests.args(OPT_IN.iter().flat_map(|name| ["--skip", name])))?;
     run(&mut cargo(".", "test --workspace --doc"))?;
     run(&mut cargo(
