@@ -68,14 +68,15 @@ pub fn lint() -> Result<()> {
     for folder in [".", image::BOARDS, MEASURE, STM32, OVEN] {
         run(&mut cargo(folder, "fmt --all --check"))?;
     }
+    // They share no build folder, and each alone would often leave a core idle.
+    background::run(lint_desktop, [lint_scripts, lint_firmware, lint_programs])
+}
+
+fn lint_scripts() -> Result<()> {
     run(node::npm().args(["run", "--silent", "lint"]))?;
     python::lint()?;
     run(command("shellcheck", ".").args([".ci/run", ".ci/images"]))?;
-    run(command(actionlint()?, ".").args(WORKFLOWS))?;
-
-    lint_desktop()?;
-    lint_firmware()?;
-    lint_programs()
+    run(command(actionlint()?, ".").args(WORKFLOWS))
 }
 
 /// Where it is. Debian has no package of it, so on Linux it may come from conda-forge.
