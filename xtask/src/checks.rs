@@ -39,7 +39,7 @@ pub fn test() -> Result<()> {
 fn test_and_budget() -> Result<()> {
     run(node::npm().args(["test", "--silent"]))?;
     eprintln!("Left out, for their length: {}", OPT_IN.join(", "));
-    let mut tests = cargo(".", "test --workspace --all-targets -- --include-ignored");
+    let mut tests = cargo(".", "test --workspace --tests -- --include-ignored");
     run(tests.args(OPT_IN.iter().flat_map(|name| ["--skip", name])))?;
     run(&mut cargo(".", "test --workspace --doc"))?;
     run(&mut cargo(
@@ -58,6 +58,7 @@ pub fn lint() -> Result<()> {
     setup::targets(
         &[
             &OTHER_DESKTOPS[..],
+            &[verify::RISCV],
             &Board::ALL.map(Board::rust_target)[1..],
         ]
         .concat(),
@@ -67,14 +68,15 @@ pub fn lint() -> Result<()> {
     for folder in [".", image::BOARDS, MEASURE, STM32, OVEN] {
         run(&mut cargo(folder, "fmt --all --check"))?;
     }
+    // They share no build folder, and each alone would often leave a core idle.
+    background::run(lint_desktop, [lint_scripts, lint_firmware, lint_programs])
+}
+
+fn lint_scripts() -> Result<()> {
     run(node::npm().args(["run", "--silent", "lint"]))?;
     python::lint()?;
     run(command("shellcheck", ".").args([".ci/run", ".ci/images"]))?;
-    run(command(actionlint()?, ".").args(WORKFLOWS))?;
-
-    lint_desktop()?;
-    lint_firmware()?;
-    lint_programs()
+    run(command(actionlint()?, ".").args(WORKFLOWS))
 }
 
 /// Where it is. Debian has no package of it, so on Linux it may come from conda-forge.
@@ -118,10 +120,12 @@ fn lint_firmware() -> Result<()> {
 fn lint_programs() -> Result<()> {
     let m0 = format!("--release --target {}", CORES[0].target);
     let survey = format!("{m0} --package pendulo-bench --example survey --features survey");
+    // This has the desktop's `main` too.
+    let riscv = format!("--bin same-bits --bin scenes --target {}", verify::RISCV);
     for (folder, what) in [
         (MEASURE, &format!("{m0} --workspace")[..]),
         (MEASURE, &survey),
-        (MEASURE, "--bin same-bits --bin scenes"),
+        (MEASURE, &riscv),
         (STM32, "--all-targets"),
         (STM32, &format!("{m0} --features stm32g071,defmt")),
         (OVEN, &m0),
