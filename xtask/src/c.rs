@@ -1,7 +1,7 @@
-//! Builds a C program for a chip, and runs it in an emulator. It must include `chip.h`.
+//! Lints our C, and builds and runs a program on each chip that exported C is checked on.
 
 use crate::qemu::{CORES, MEASURE};
-use crate::tools::{output, root};
+use crate::tools::{command, output, root, run};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::process::Command;
@@ -52,7 +52,8 @@ impl Chip {
         }
     }
 
-    /// The numbers that the program in `source` prints. It is built in `folder`, which holds its headers.
+    /// The numbers that the program in `source` prints through `chip.h`. It is built in `folder`, which
+    /// holds its other headers.
     pub fn run(self, source: &Path, folder: &Path) -> Result<Vec<u32>> {
         let (program, mut words) = (
             folder.join(format!("{self:?}.elf")),
@@ -76,6 +77,33 @@ impl Chip {
         });
         numbers.collect()
     }
+}
+
+/// Runs cppcheck on all of our C, and has a compiler check the kernels' types. The rest of it is compiled,
+/// with warnings as errors, where it is run.
+pub(crate) fn lint() -> Result<()> {
+    // Exported C says that it needs an arithmetic shift, and it may call no library.
+    let checks = "--quiet --force --error-exitcode=1 --enable=warning,style,portability,performance \
+        --suppress=shiftNegativeLHS --suppress=shiftTooManyBitsSigned --suppress=useStandardLibrary";
+    let kernels = ["host-sim/export/c/fixed.h", "host-sim/export/c/float.h"];
+    let programs = [
+        "firmware/measure/exported/c/avr.c",
+        "tests/tests/export/uno.c",
+    ];
+    for (language, files) in [
+        ("c", &[kernels, programs].concat()[..]),
+        ("c++", &["host-sim/export/arduino/timer.h"]),
+    ] {
+        let mut cppcheck = command("cppcheck", ".");
+        run(cppcheck
+            .args(checks.split_whitespace())
+            .arg(format!("--language={language}"))
+            .args(files))?;
+    }
+    let options = "-std=c99 -pedantic -Wconversion -ffreestanding -fsyntax-only";
+    run(command("arm-none-eabi-gcc", ".")
+        .args(options.split(' ').chain(WARNINGS.split(' ')))
+        .args(kernels))
 }
 
 /// simavr shows each line on standard error, in colour and with a full stop for its end.

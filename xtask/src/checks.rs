@@ -2,10 +2,12 @@
 
 use crate::board::node;
 use crate::qemu::{CORES, MEASURE};
-use crate::setup::{self, ACTIONLINT, CHROMIUM, NODE, NPM, PYTHON, SHELLCHECK};
+use crate::setup::{
+    self, ACTIONLINT, C_TESTS, CHROMIUM, CPPCHECK, NODE, NPM, PYTHON, SHELLCHECK, SMALL_CORES,
+};
 use crate::target::Board;
 use crate::tools::{self, cargo, command, run};
-use crate::{background, bench, budget, image, python, verify};
+use crate::{background, bench, budget, c, image, python, verify};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::process::Command;
@@ -30,7 +32,12 @@ const WASM: &str = "wasm32-unknown-unknown";
 
 /// Runs every test but [`OPT_IN`], with those that `cargo test` ignores for needing more than Rust.
 pub fn test() -> Result<()> {
-    verify::ensure_installed(&[NODE, NPM, PYTHON, CHROMIUM])?;
+    let mut programs = [&[NODE, NPM, PYTHON, CHROMIUM][..], &SMALL_CORES].concat();
+    match cfg!(target_os = "linux") {
+        true => programs.extend(C_TESTS),
+        false => eprintln!("Left out, since they need Linux: the tests that run exported C"),
+    }
+    verify::ensure_installed(&programs)?;
     setup::targets(&[WASM])?;
     node::ensure_packages()?;
     background::run(test_and_budget, [verify::verify, bench::check])
@@ -52,7 +59,8 @@ fn test_and_budget() -> Result<()> {
 /// Checks the formatting, and runs every linter with warnings denied.
 pub fn lint() -> Result<()> {
     setup::linters()?;
-    let mut programs = vec![NODE, NPM, PYTHON, SHELLCHECK];
+    // The benchmark's build script compiles C for the M0.
+    let mut programs = vec![NODE, NPM, PYTHON, SHELLCHECK, CPPCHECK, SMALL_CORES[0]];
     programs.extend((!cfg!(target_os = "linux")).then_some(ACTIONLINT));
     setup::programs(&programs)?;
     setup::targets(
@@ -75,6 +83,7 @@ pub fn lint() -> Result<()> {
 fn lint_scripts() -> Result<()> {
     run(node::npm().args(["run", "--silent", "lint"]))?;
     python::lint()?;
+    c::lint()?;
     run(command("shellcheck", ".").args([".ci/run", ".ci/images"]))?;
     run(command(actionlint()?, ".").args(WORKFLOWS))
 }

@@ -11,7 +11,7 @@ use pendulo_core::integrate::{Integrator, Method};
 use pendulo_core::internal::{Opcode, is_scaled};
 use pendulo_core::model::Axis;
 use pendulo_message::Error;
-use pendulo_message::text::brief;
+use pendulo_message::text::{brief, significant};
 
 /// One struct and its functions.
 pub struct Component {
@@ -239,7 +239,7 @@ impl Component {
         let mut lines = vec![format!("The {}.", self.noun)];
         lines.extend(
             self.longest_time()
-                .map(|it| format!("Its time t stops at {} s.", brief(it))),
+                .map(|it| format!("Its time t stops at {} s.", significant(it, 3))),
         );
         lines.extend((!parameters.is_empty()).then(|| format!("Its constants hold {parameters}.")));
         lines

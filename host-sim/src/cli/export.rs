@@ -7,7 +7,7 @@ use pendulo_device::Overrides;
 use pendulo_export::{Export, Sketch, prefix_for};
 use pendulo_io::destination::{Destination, check_apart, is_stdout, print};
 use pendulo_io::tell;
-use pendulo_message::text::{brief, printable};
+use pendulo_message::text::{brief, printable, significant};
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Numeric, Settings};
 use serde_json::{Map, json};
@@ -140,7 +140,7 @@ fn export(settings: &Settings, name: &str) -> Result<(Export, Vec<String>), Erro
         warnings.extend(it.longest_time().map(|time| format!(
             "the {}'s time t stops at {} s, and from then on counts saturations. Try a longer --duration",
             it.noun,
-            brief(time)
+significant(time, 3)
         )));
     }
     Ok((export, warnings))
