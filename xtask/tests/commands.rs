@@ -51,7 +51,8 @@ fn all_that_is_missing_is_installed_at_once_or_named_in_one_line(folder: &Path) 
         String::from_utf8(output.stderr).unwrap()
     };
     let refused = complaint();
-    assert!(refused.contains("missing: node, npm, python3, chromium, qemu-system-arm"));
+    let first = "missing: node, npm, python3, chromium, arm-none-eabi-gcc, avr-gcc, simavr";
+    assert!(refused.contains(first) && refused.contains(", qemu-system-arm"));
     if cfg!(target_os = "linux") {
         let install = "install --yes --no-install-recommends nodejs npm python3-venv chromium";
         assert!(refused.contains(&format!("&& sudo apt-get {install}")));

@@ -27,21 +27,20 @@
 #define PENDULO_FLASH
 #endif
 
-PENDULO_INLINE int32_t pendulo_read(const int32_t *entry) {
+PENDULO_INLINE uint16_t pendulo_read_short(const uint16_t *entry) {
 #ifdef __AVR_HAVE_LPMX__
-    int32_t value;
-    __asm__("lpm %A0, Z+\n lpm %B0, Z+\n lpm %C0, Z+\n lpm %D0, Z+" : "=r"(value), "+z"(entry));
+    uint16_t value;
+    __asm__("lpm %A0, Z+\n lpm %B0, Z+" : "=r"(value), "+z"(entry));
     return value;
 #else
     return *entry;
 #endif
 }
 
-PENDULO_INLINE uint16_t pendulo_read_short(const uint16_t *entry) {
+PENDULO_INLINE int32_t pendulo_read(const int32_t *entry) {
 #ifdef __AVR_HAVE_LPMX__
-    uint16_t value;
-    __asm__("lpm %A0, Z+\n lpm %B0, Z+" : "=r"(value), "+z"(entry));
-    return value;
+    const uint16_t *halves = (const uint16_t *)(const void *)entry;
+    return (int32_t)((uint32_t)pendulo_read_short(halves + 1) << 16 | pendulo_read_short(halves));
 #else
     return *entry;
 #endif

@@ -9,7 +9,7 @@
     if ((times) & 4) __asm__(step step step step : "+r"(x))
 
 PENDULO_INLINE int32_t pendulo_shl(int32_t x, uint8_t shift) {
-#ifdef __AVR__
+#if defined(__AVR__) && !defined(__clang__)
     PENDULO_REPEAT("lsl %A0\n rol %B0\n rol %C0\n rol %D0\n", x, shift);
     shift &= 24;
 #endif
@@ -17,7 +17,7 @@ PENDULO_INLINE int32_t pendulo_shl(int32_t x, uint8_t shift) {
 }
 
 PENDULO_INLINE int32_t pendulo_shr(int32_t x, uint8_t shift) {
-#ifdef __AVR__
+#if defined(__AVR__) && !defined(__clang__)
     PENDULO_REPEAT("asr %D0\n ror %C0\n ror %B0\n ror %A0\n", x, shift);
     shift &= 24;
 #endif
@@ -36,19 +36,25 @@ PENDULO_INLINE int32_t pendulo_times(int32_t x, int32_t factor) {
 PENDULO_INLINE int32_t pendulo_by_halves(uint32_t x, int is_signed, int32_t coefficient) {
     const int16_t below = (int16_t)coefficient, above = (int16_t)((coefficient - below) >> 16);
 #if defined(__AVR_HAVE_MUL__) && !defined(__clang__)
-    /* Long multiplication of unsigned bytes, a column at a time, and then what the signs take off. */
-#define PENDULO_MAC(a, b, low, middle, high) "mul " a "," b "\n add " low ",r0\n adc " middle ",r1\n adc " high ",%4\n"
-    uint32_t less = (above < 0 ? x : 0) + (below < 0 ? x >> 16 : 0);
+    /* Long multiplication of unsigned bytes, a column at a time, less what the signs take off. The constraint L
+       passes a byte that is known to be 0 as such, and the assembler then leaves out its products. */
+#define PENDULO_MUL(a, b, low, high) \
+    ".ifnc " a ",0\n mul " a "," b "\n mov " low ",r0\n mov " high ",r1\n .else\n clr " low "\n clr " high "\n .endif\n"
+#define PENDULO_MAC(a, b, low, middle, high) \
+    ".ifnc " a ",0\n mul " a "," b "\n add " low ",r0\n adc " middle ",r1\n adc " high ",%4\n .endif\n"
+    uint32_t less = above < 0 ? x : 0;
     uint8_t first, second, third, zero;
     if (is_signed && (int32_t)x < 0) less += (uint32_t)coefficient;
-    __asm__("clr %4\n clr %3\n mul %A5,%A0\n mov %1,r0\n mov %2,r1\n" PENDULO_MAC("%A6", "%C0", "%1", "%2", "%3")
-            "clr %1\n" PENDULO_MAC("%A5", "%B0", "%2", "%3", "%1") PENDULO_MAC("%B5", "%A0", "%2", "%3", "%1")
-            PENDULO_MAC("%A6", "%D0", "%2", "%3", "%1") PENDULO_MAC("%B6", "%C0", "%2", "%3", "%1")
-            "clr %2\n" PENDULO_MAC("%B5", "%B0", "%3", "%1", "%2") PENDULO_MAC("%B6", "%D0", "%3", "%1", "%2")
-            PENDULO_MAC("%A5", "%C0", "%3", "%1", "%2") "mov %A0,%3\n clr %3\n"
-            PENDULO_MAC("%A5", "%D0", "%1", "%2", "%3") PENDULO_MAC("%B5", "%C0", "%1", "%2", "%3")
-            "mov %B0,%1\n mul %B5,%D0\n mov %C0,r0\n mov %D0,r1\n add %C0,%2\n adc %D0,%3\n clr r1"
-            : "+&r"(x), "=&r"(first), "=&r"(second), "=&r"(third), "=&r"(zero) : "r"(above), "r"(below));
+    __asm__("clr %4\n clr %3\n" PENDULO_MUL("%5", "%A0", "%1", "%2") PENDULO_MAC("%7", "%C0", "%1", "%2", "%3")
+            "clr %1\n" PENDULO_MAC("%5", "%B0", "%2", "%3", "%1") PENDULO_MAC("%6", "%A0", "%2", "%3", "%1")
+            PENDULO_MAC("%7", "%D0", "%2", "%3", "%1") PENDULO_MAC("%8", "%C0", "%2", "%3", "%1")
+            "clr %2\n" PENDULO_MAC("%6", "%B0", "%3", "%1", "%2") PENDULO_MAC("%8", "%D0", "%3", "%1", "%2")
+            PENDULO_MAC("%5", "%C0", "%3", "%1", "%2") "mov %A0,%3\n clr %3\n"
+            PENDULO_MAC("%5", "%D0", "%1", "%2", "%3") PENDULO_MAC("%6", "%C0", "%1", "%2", "%3") "mov %B0,%1\n"
+            ".ifnc %8,0\n sbrs %8,7\n rjmp 1f\n sub %A0,%C0\n sbc %B0,%D0\n sbc %2,%4\n sbc %3,%4\n 1:\n .endif\n"
+            PENDULO_MUL("%6", "%D0", "%C0", "%D0") "add %C0,%2\n adc %D0,%3\n clr r1"
+            : "+&r"(x), "=&r"(first), "=&r"(second), "=&r"(third), "=&r"(zero)
+            : "Lr"((uint8_t)above), "Lr"((uint8_t)(above >> 8)), "Lr"((uint8_t)below), "Lr"((uint8_t)(below >> 8)));
     return (int32_t)(x - less);
 #elif defined(__GNUC__) && defined(__ARM_ARCH_6M__)
 #define PENDULO_HALVES(shift) \
@@ -410,7 +416,8 @@ PENDULO_INLINE int32_t pendulo_govern(int32_t sum, int32_t increment, int32_t la
     const int32_t grown = pendulo_add(*integral, pendulo_with_sign(pendulo_shr(size, finer), total));
     const int32_t wanted = pendulo_add(sum, grown);
     int32_t output = pendulo_limit(wanted, largest, factor);
-    uint8_t is_held = (wanted > largest || wanted < -largest) && !pendulo_opposed(wanted, increment);
+    uint8_t is_held = 0;
+    if (wanted > largest || wanted < -largest) is_held = !pendulo_opposed(wanted, increment);
     const int32_t bounded = pendulo_clamp(output, low, high);
     if (PENDULO_RARELY(bounded != output)) {
         is_held = (output < bounded) == (increment < 0);

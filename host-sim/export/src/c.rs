@@ -2,7 +2,8 @@
 
 use crate::code::{Body, Language, Style, Type};
 use crate::component::Component;
-use crate::{Export, helpers, kernels, self_test};
+use crate::contents::{self, Contents};
+use crate::{helpers, kernels, self_test};
 
 const FIXED: &str = "Each field is a whole number, which its UNIT turns into an SI value. The code uses only \
     integers, and no library or heap.";
@@ -10,28 +11,17 @@ const FLOAT: &str = "Each value is a float in SI units, so each UNIT is 1. To ke
     with -ffp-contract=off, and without -ffast-math. Nothing here uses a library or the heap.";
 
 /// With these of its `components`.
-pub(crate) fn header(export: &Export, components: &[Component]) -> String {
-    let is_float = components.iter().any(|it| it.is_float);
-    let (style, name) = (
-        &Style::new(Language::C, &export.name, is_float),
-        &export.name,
-    );
+pub(crate) fn header(contents: &Contents, components: &[Component]) -> String {
+    let (name, is_float) = (&contents.name, contents.is_float());
+    let style = &Style::new(Language::C, name, is_float);
     let guard = format!("{}_PENDULO_H", name.to_uppercase());
-    let mut text = String::new();
-    for line in export
-        .introduction()
-        .iter()
-        .map(String::as_str)
-        .chain([if is_float { FLOAT } else { FIXED }])
-    {
-        text += &style.comment(0, "", line);
-    }
+    let mut text = contents.introduction(if is_float { FLOAT } else { FIXED }, style);
     text += &format!("\n#ifndef {guard}\n#define {guard}\n\n#include <stdint.h>\n");
     let mut functions = String::new();
     for it in components {
         text += &declarations(it, style);
         functions += &section(&format!("The {}", it.noun));
-        functions += &(init(it, style) + &it.functions(style));
+        functions += &(init(it, style) + &contents::functions(it, style));
         functions.extend((!it.is_plant()).then(|| helpers::functions(it, style)));
         text += &format!("\n{}", style.prototypes.take());
     }
@@ -46,7 +36,7 @@ pub(crate) fn header(export: &Export, components: &[Component]) -> String {
     functions += &test.finish(self_test::ABOUT, &head);
     text += &format!("\n{head};\n");
 
-    let kernels = kernels::text(is_float, style.kernels.take(), name);
+    let kernels = kernels::used_by(&functions, is_float, name);
     format!(
         "{text}{}{kernels}{functions}\n#endif\n",
         section("The arithmetic that it needs. The functions above come after this")

@@ -2,7 +2,7 @@
 
 use crate::names::{Scope, harmless};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+
 use std::fmt::Display;
 
 /// Longer lines are broken between words.
@@ -29,8 +29,7 @@ pub(crate) struct Style {
     pub(crate) language: Language,
     pub(crate) prefix: String,
     pub(crate) is_float: bool,
-    /// Those that it has used so far.
-    pub(crate) kernels: RefCell<BTreeSet<&'static str>>,
+
     /// In C, the prototype of each function that is for the user.
     pub(crate) prototypes: RefCell<String>,
 }
@@ -49,7 +48,7 @@ impl Style {
             language,
             prefix: prefix.into(),
             is_float,
-            kernels: RefCell::default(),
+
             prototypes: RefCell::default(),
         }
     }
@@ -62,16 +61,14 @@ impl Style {
         if self.is_c() { c } else { rust }
     }
 
-    pub(crate) fn call(&self, kernel: &'static str, arguments: &[&dyn Display]) -> String {
-        self.kernels.borrow_mut().insert(kernel);
+    pub(crate) fn call(&self, kernel: &str, arguments: &[&dyn Display]) -> String {
         let arguments = Vec::from_iter(arguments.iter().map(ToString::to_string)).join(", ");
         let path = self.either(format!("{}_", self.prefix), "op::".into());
         format!("{path}{kernel}({arguments})")
     }
 
     /// A macro of the kernels, in C alone.
-    pub(crate) fn constant(&self, name: &'static str) -> String {
-        self.kernels.borrow_mut().insert(name);
+    pub(crate) fn constant(&self, name: &str) -> String {
         format!("{}_{name}", self.prefix.to_uppercase())
     }
 

@@ -3,14 +3,8 @@
 use crate::code::{Body, Style, Type, wrapped};
 use crate::equation::Equation;
 use crate::field::{FULL, Field, Role};
-use crate::names::{Scope, spelled};
-use crate::reference::{Exportable, Reference};
-use crate::{controller, plant};
 use pendulo_compiler::internal::Part;
-use pendulo_core::integrate::{Integrator, Method};
-use pendulo_core::internal::{Opcode, is_scaled};
-use pendulo_core::model::Axis;
-use pendulo_message::Error;
+use pendulo_core::internal::Opcode;
 use pendulo_message::text::{brief, significant};
 
 /// One struct and its functions.
@@ -36,7 +30,7 @@ pub struct Component {
 /// A field that the code keeps for itself, beside the user's.
 pub(crate) struct Extra {
     /// What it would be called if the user's names allowed.
-    name: String,
+    pub(crate) name: String,
     pub(crate) id: String,
     pub(crate) kind: Type,
     pub(crate) start: i32,
@@ -64,78 +58,6 @@ impl Extra {
 }
 
 impl Component {
-    pub(crate) fn new<N: Exportable>(part: Part, prefix: &str) -> Result<Self, Error> {
-        check(&part)?;
-        let (listed, is_float) = (part.listed::<N>()?, !is_scaled::<N>());
-        let reference = Reference::new::<N>(&part, &listed)?;
-        let report = (!is_float).then(|| part.graph.rounding()).transpose()?;
-        let error = |index: usize| Some(report.as_ref()?.outputs[index].error);
-        let bounds = Vec::from_iter((part.results.iter().cloned()).zip((0..).map(error)));
-
-        let mut roles = Vec::new();
-        for it in &listed.axes {
-            roles.extend((it.axis != Axis::FirstOrder).then_some(Role::Position));
-            roles.push(Role::Velocity);
-        }
-        roles.resize(roles.len() + reference.inputs, Role::Input);
-        roles.resize(part.ports.len(), Role::Output);
-
-        let names = part.ports.iter().map(|it| it.name.as_str());
-        let mut scope = Scope::new(&prefix.to_uppercase(), &[]);
-        let ids = scope.claim_all(&Vec::from_iter(
-            names.clone().map(|it| (it, spelled(it) == it)),
-        ));
-        let lower = Vec::from_iter(
-            ids.iter()
-                .map(|id| format!("x{}", id.trim_end_matches('_').to_lowercase())),
-        );
-        let wanted = lower
-            .iter()
-            .zip(names)
-            .map(|(lower, name)| (lower.as_str(), &lower[1..] == name));
-        // Within a longer name, a keyword does no harm. The letter before each hides it from the scope.
-        let stems = Scope::new("", &[]).claim_all(&Vec::from_iter(wanted));
-
-        let (mut fields, mut results) = (Vec::new(), bounds.iter());
-        for (index, (id, role)) in ids.into_iter().zip(roles).enumerate() {
-            let result = matches!(role, Role::Velocity | Role::Output).then(|| results.next());
-            fields.push(Field {
-                port: part.ports[index].clone(),
-                id,
-                stem: stems[index][1..].into(),
-                role,
-                stored: reference.stored[index],
-                is_float,
-                bound: result
-                    .flatten()
-                    .and_then(|(name, error)| Some((name.clone(), (*error)?))),
-            });
-        }
-        let mut component = Self {
-            noun: part.method.map_or("controller", |_| "plant"),
-            step: reference.step,
-            fields,
-            warnings: report.map_or(Vec::new(), |it| it.warnings),
-            equation: Equation::new(listed, bounds.len(), is_float),
-            bounds,
-            part,
-            is_float,
-            extras: Vec::new(),
-            digest: reference.digest,
-        };
-        let about = "How often a value has been held at the end of its range. It should stay 0.";
-        let mut extras = vec![Extra::new("saturations", Type::Unsigned, about)];
-        extras.extend(match component.part.method {
-            Some(_) => plant::extras(&component),
-            None => controller::extras(&component),
-        });
-        extras
-            .iter_mut()
-            .for_each(|it| it.id = scope.claim(&it.name));
-        component.extras = extras;
-        Ok(component)
-    }
-
     /// The identifier of the extra field that was given this `name`, if it has one.
     pub(crate) fn extra(&self, name: &str) -> Option<&str> {
         let found = self.extras.iter().find(|it| it.name == name);
@@ -222,14 +144,6 @@ impl Component {
         }
     }
 
-    /// Its step or its update, with whatever that calls.
-    pub(crate) fn functions(&self, style: &Style) -> String {
-        match self.part.method {
-            Some((method, substeps)) => plant::functions(self, method, substeps, style),
-            None => controller::update(self, style),
-        }
-    }
-
     /// The lines that introduce it.
     pub(crate) fn about(&self) -> Vec<String> {
         let parameters = self.part.parameters.iter();
@@ -244,19 +158,4 @@ impl Component {
         lines.extend((!parameters.is_empty()).then(|| format!("Its constants hold {parameters}.")));
         lines
     }
-}
-
-fn check(part: &Part) -> Result<(), Error> {
-    if let Some((method @ (Method::ImplicitEuler | Method::Adaptive(_)), _)) = part.method {
-        return Err(Error::Input(format!(
-            "the {} method is steered in f64, so it cannot be exported. Try rk4 or verlet",
-            method.name()
-        )));
-    }
-    if part.has_dry_friction() {
-        let cause = "dry friction splits its steps as it runs, so it cannot be exported. Try a smooth form, \
-                     such as -friction * tanh(velocity / 0.01), in an equation of your own";
-        return Err(Error::Input(cause.into()));
-    }
-    Ok(())
 }

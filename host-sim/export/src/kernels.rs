@@ -8,13 +8,13 @@ const COMMON: &str = include_str!("../c/common.h");
 const FIXED: &str = include_str!("../c/fixed.h");
 const FLOAT: &str = include_str!("../c/float.h");
 
-/// The names in a piece of C that have our prefix, without it.
-fn names_in(text: &str) -> impl Iterator<Item = &str> {
+const OUR_PREFIX: &str = "pendulo";
+
+/// The names in a piece of C that have this `prefix` or its capitals, without it.
+fn names_in<'a>(text: &'a str, prefix: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let (lower, upper) = (format!("{prefix}_"), format!("{}_", prefix.to_uppercase()));
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    words.flat_map(|word| {
-        word.strip_prefix("pendulo_")
-            .or(word.strip_prefix("PENDULO_"))
-    })
+    words.flat_map(move |word| word.strip_prefix(&lower).or(word.strip_prefix(&upper)))
 }
 
 /// Each with the name that it defines, which is its first new one. It needs only earlier ones.
@@ -23,7 +23,7 @@ fn kernels(is_float: bool) -> Vec<(&'static str, &'static str)> {
     for file in [COMMON, if is_float { FLOAT } else { FIXED }] {
         for text in file.split("\n\n").skip(1) {
             kernels.extend(
-                names_in(text)
+                names_in(text, OUR_PREFIX)
                     .find(|name| known.insert(*name))
                     .map(|name| (name, text.trim_end())),
             );
@@ -32,12 +32,12 @@ fn kernels(is_float: bool) -> Vec<(&'static str, &'static str)> {
     kernels
 }
 
-/// Those that are `wanted` and all that they need, with this `prefix`.
-pub(crate) fn text(is_float: bool, mut wanted: BTreeSet<&str>, prefix: &str) -> String {
-    let mut texts = Vec::new();
+/// Those that some `code` calls and all that they need, with its `prefix`.
+pub(crate) fn used_by(code: &str, is_float: bool, prefix: &str) -> String {
+    let (mut wanted, mut texts) = (BTreeSet::from_iter(names_in(code, prefix)), Vec::new());
     for (name, text) in kernels(is_float).into_iter().rev() {
         if wanted.contains(name) {
-            wanted.extend(names_in(text));
+            wanted.extend(names_in(text, OUR_PREFIX));
             texts.push(format!(
                 "\n{}\n",
                 with_prefix(&text.replace("{0}", &table(name)), prefix)
@@ -49,11 +49,7 @@ pub(crate) fn text(is_float: bool, mut wanted: BTreeSet<&str>, prefix: &str) -> 
 
 /// For the check against the core's.
 pub fn all_kernels(is_float: bool) -> String {
-    text(
-        is_float,
-        kernels(is_float).into_iter().map(|it| it.0).collect(),
-        "pendulo",
-    )
+    used_by(if is_float { FLOAT } else { FIXED }, is_float, OUR_PREFIX)
 }
 
 /// Our own C, with a user's `prefix` in place of ours.

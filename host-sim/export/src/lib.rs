@@ -24,6 +24,7 @@ mod arduino;
 mod c;
 mod code;
 mod component;
+mod contents;
 mod controller;
 mod equation;
 mod field;
@@ -32,6 +33,7 @@ mod kernels;
 mod names;
 mod operation;
 mod plant;
+mod prepare;
 mod reference;
 mod rust;
 mod self_test;
@@ -43,6 +45,7 @@ pub use {
     arduino::Sketch, component::Component, field::Field, kernels::all_kernels, names::prefix_for,
 };
 
+use contents::Contents;
 use pendulo_compiler::Graph;
 use pendulo_compiler::internal::{Part, Port};
 use pendulo_core::integrate::Method;
@@ -50,13 +53,7 @@ use pendulo_message::Error;
 
 /// A plant, a controller or both, ready to be written.
 #[must_use]
-pub struct Export {
-    /// What every name in the C starts with.
-    name: String,
-    /// One line for the top of each file.
-    about: String,
-    components: Vec<Component>,
-}
+pub struct Export(Contents);
 
 impl Export {
     /// `name` starts each name in the C. `ports` are the names and SI starting values of each axis's
@@ -102,27 +99,14 @@ impl Export {
         Ok(export)
     }
 
-    /// The lines at the top of a file.
-    fn introduction(&self) -> Vec<String> {
-        let version = env!("CARGO_PKG_VERSION");
-        let written = format!(
-            "Written by pendulo {version}. To change it, change the equations and export them again."
-        );
-        Vec::from_iter(
-            [self.about.clone(), written]
-                .into_iter()
-                .filter(|it| !it.is_empty()),
-        )
-    }
-
     /// One C99 header, which also compiles as C++.
     pub fn c(&self) -> String {
-        c::header(self, &self.components)
+        c::header(&self.0, &self.0.components)
     }
 
     /// A `no_std` module, which needs the `pendulo-core` crate. It also serves for `include!`.
     pub fn rust(&self) -> String {
-        rust::module(self)
+        rust::module(&self.0)
     }
 }
 
@@ -130,24 +114,25 @@ impl Export {
 impl Export {
     pub fn new(name: &str, about: &str) -> Result<Self, Error> {
         names::check_prefix(name)?;
-        Ok(Self {
+        Ok(Self(Contents {
             name: name.into(),
             about: about.into(),
             components: Vec::new(),
-        })
+        }))
     }
 
     /// All must have one number type, and the last is the one that a sketch runs.
     pub fn add<N: Exportable>(&mut self, part: Part) -> Result<(), Error> {
-        self.components.push(Component::new::<N>(part, &self.name)?);
+        let component = prepare::component::<N>(part, &self.0.name)?;
+        self.0.components.push(component);
         Ok(())
     }
 
     pub fn components(&self) -> &[Component] {
-        &self.components
+        &self.0.components
     }
 
     pub fn sketch(&self) -> Result<Sketch, Error> {
-        Sketch::new(self)
+        Sketch::new(&self.0)
     }
 }

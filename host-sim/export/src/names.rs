@@ -112,6 +112,20 @@ impl Scope {
     }
 }
 
+/// What stands for each of these identifiers within longer names, which may be in capitals. A user's own
+/// name in lower case is kept.
+pub(crate) fn stems(ids: &[String], names: &[&str]) -> Vec<String> {
+    // A keyword does no harm there, so a letter before each hides it from the scope.
+    let lower = Vec::from_iter(
+        ids.iter()
+            .map(|id| format!("x{}", id.trim_end_matches('_').to_lowercase())),
+    );
+    let wanted =
+        (lower.iter().zip(names)).map(|(lower, &name)| (lower.as_str(), &lower[1..] == name));
+    let stems = Scope::new("", &[]).claim_all(&Vec::from_iter(wanted));
+    stems.iter().map(|stem| stem[1..].into()).collect()
+}
+
 /// On one line, with nothing that could end or start a comment, or be a trigraph.
 pub(crate) fn harmless(text: &str) -> String {
     let mut safe = String::new();

@@ -1,6 +1,5 @@
 //! Runs a part on the core's interpreter, for its ranges, its start and what its self-test must give.
 
-use crate::self_test::STEPS;
 use pendulo_compiler::internal::{Heap, Listed, MOST_REGISTERS, Part};
 use pendulo_core::control::Memory;
 use pendulo_core::exported::{fixed, float, mix_word};
@@ -72,6 +71,8 @@ pub(crate) struct Reference {
     pub(crate) digest: u32,
 }
 
+/// Of a self-test.
+pub(crate) const STEPS: u32 = 100;
 /// Of a plant's axes and inputs, and of a controller's outputs.
 const MOST: usize = 32;
 const MOST_INPUTS: usize = 96;

@@ -2,23 +2,23 @@
 
 use crate::code::{Language, Style, Type};
 use crate::component::Component;
-use crate::{Export, self_test};
+use crate::contents::{self, Contents};
+use crate::self_test;
 
 /// On each item, since a file for `include!` can have no attribute of its own.
 const ATTRIBUTES: &str = "#[rustfmt::skip]\n#[allow(dead_code, non_snake_case, unused_variables, clippy::all, clippy::pedantic)]\n";
 
-pub(crate) fn module(export: &Export) -> String {
-    let is_float = export.components.iter().any(|it| it.is_float);
+pub(crate) fn module(contents: &Contents) -> String {
+    let is_float = contents.is_float();
     let style = &Style::new(Language::Rust, "op", is_float);
-    let mut lines = export.introduction();
-    lines.push("It is `no_std`, and needs the `pendulo-core` crate. Use it as a module, or with `include!`.".into());
-    let mut text = String::from_iter(lines.iter().map(|line| style.comment(0, "//", line)));
+    let usage = "It is `no_std`, and needs the `pendulo-core` crate. Use it as a module, or with `include!`.";
+    let mut text = contents.introduction(usage, style);
     text += &format!(
         "\nuse pendulo_core::exported::{} as op;\n",
         if is_float { "float" } else { "fixed" }
     );
-    text.extend(export.components.iter().map(|it| component(it, style)));
-    let result = self_test::result(&export.components, style, |it| {
+    text.extend(contents.components.iter().map(|it| component(it, style)));
+    let result = self_test::result(&contents.components, style, |it| {
         format!("{}::new().digest()", type_name(it))
     });
     let about = style.comment(0, "///", self_test::ABOUT);
@@ -68,7 +68,7 @@ fn component(it: &Component, style: &Style) -> String {
         "{text}}}\n\n{ATTRIBUTES}impl {name} {{\n    /// Its step, in s.\n    pub const DT: f64 = {:?};\n{units}\n    \
          /// At its start.\n    pub const fn new() -> Self {{\n        Self {{\n{start}        }}\n    }}\n{}{}}}\n",
         it.step,
-        it.functions(style),
+        contents::functions(it, style),
         self_test::digest(it, style)
     )
 }

@@ -3,8 +3,7 @@
 use crate::code::{Body, Style, Type, call};
 use crate::component::Component;
 use crate::field::Role;
-
-pub(crate) const STEPS: u32 = 100;
+use crate::reference::STEPS;
 
 pub(crate) const ABOUT: &str = "0 if this compiler and this chip give the desktop's bits. \
     Otherwise it is 1 for the plant, plus 2 for the controller.";

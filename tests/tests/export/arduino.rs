@@ -76,18 +76,20 @@ fn tutorial() -> String {
 #[test]
 #[ignore = "needs Arduino's tools and an emulator: run `cargo xtask test`"]
 fn the_manual_s_sketch_holds_a_pendulum_and_its_log_is_fitted() {
-    close_the_loop(5);
+    close_the_loop(&tutorial(), 5);
 }
 
 #[test]
 #[ignore = "needs Arduino's tools and an emulator: run `cargo xtask test`"]
 fn so_does_one_too_quick_to_log_each_tick() {
-    close_the_loop(1);
+    // At this rate, the derivative of one step of the bare sensor would be beyond the torque's limit.
+    let filtered = tutorial().replace("target, reading,", "target, lowpass(reading, 40Hz),");
+    close_the_loop(&filtered.replace("5ms", "1ms"), 1);
 }
 
-fn close_the_loop(milliseconds: i64) {
+fn close_the_loop(file: &str, milliseconds: i64) {
     const SLICE: f64 = 250e-6;
-    let folder = Folder::with(&tutorial().replace("5ms", &format!("{milliseconds}ms")));
+    let folder = Folder::with(file);
     folder.pendulo("export own.toml --name swing --arduino swing");
     folder.write(
         "swing/swing.ino",

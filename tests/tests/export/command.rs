@@ -29,6 +29,12 @@ fn a_header_holds_only_what_its_system_uses() {
     ] {
         assert!(!header.contains(absent), "{absent}");
     }
+    let by_euler = folder.pendulo("export van-der-pol --method euler --name it --c -");
+    assert!(
+        by_euler.contains("it_kick")
+            && !by_euler.contains("it_half")
+            && !by_euler.contains("it_probe")
+    );
     assert!(
         folder
             .pendulo("export own.toml --numeric f32 --c -")

@@ -382,6 +382,42 @@ fn each_kernel_has_the_core_s_bits_on_an_avr() {
 }
 
 #[test]
+#[ignore = "needs a C compiler and an emulator: run `cargo xtask test`"]
+fn an_avr_may_leave_out_any_zero_bytes_of_a_constant() {
+    let masks = (0..16).map(|it| i32::from_le_bytes(from_fn(|byte| 255 * (it >> byte & 1))));
+    // The kernel's halves are signed, so a negative lower one borrows from the upper.
+    let coefficients = Vec::from_iter(masks.flat_map(|mask| {
+        [0x25f3_7bc9, 0xd96e_e481_u32 as i32].map(|bytes| {
+            let halves = bytes & mask;
+            (halves & !0xffff) + i32::from(halves as i16)
+        })
+    }));
+    let checks = coefficients.iter().map(|it| {
+        format!(
+            "hash = 0;\nfor (uint8_t row = 0; row < {EDGES}; ++row) {{\n\
+             const int32_t x = (int32_t)READ(edges[row]);\n\
+             hash = pendulo_mix(pendulo_mix(hash, pendulo_term(x, {it})), pendulo_odd_term(x, {it}));\n\
+             }}\nprint(hash);\n"
+        )
+    });
+    let (edges, checks) = (Word.edges(), String::from_iter(checks));
+    let table = edges.map(|it| it.to_string()).join(", ");
+    let program = format!(
+        "{}\nstatic const uint32_t edges[] FLASH = {{{table}}};\n\
+         static void run(void) {{\nuint32_t hash;\n{checks}}}\n",
+        all_kernels(false)
+    );
+    let expected = coefficients.iter().map(|&it| {
+        edges.iter().fold(0, |hash, &x| {
+            let hash = fixed::mix(hash, fixed::term(x as i32, it));
+            fixed::mix(hash, fixed::odd_term(x as i32, it))
+        })
+    });
+    let printed = Folder::with("").c(Chip::Avr, &program);
+    assert_eq!(printed, Vec::from_iter(expected));
+}
+
+#[test]
 #[ignore = "takes a few minutes"]
 fn long_sweep_of_the_kernels() {
     check(Chip::DesktopCpp, &of_fixed(), false, 5_000_000);

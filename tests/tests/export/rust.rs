@@ -89,12 +89,16 @@ fn check(trials: impl Iterator<Item = Trial>) {
 #[test]
 fn the_gallery_the_rigs_and_random_systems_keep_their_bits() {
     let subjects = [trial::built_in(), trial::seeded(5..10)].concat();
+    let unusual = trial::unusual()
+        .into_iter()
+        .map(|it| Trial::new(&it.0, "fixed"));
     let numerics = ["fixed", "fixed", "f32"].into_iter().cycle();
     check(
         subjects
             .iter()
             .zip(numerics)
-            .map(|(it, numeric)| Trial::new(it, numeric)),
+            .map(|(it, numeric)| Trial::new(it, numeric))
+            .chain(unusual),
     );
 }
 

@@ -35,7 +35,7 @@ fn replay(trial: &Trial, calls: usize) -> String {
     )
 }
 
-fn check(subject: &Subject, numeric: &str, chips: &[Chip]) {
+fn check(subject: &Subject, numeric: &str, chips: &[Chip]) -> Trial {
     let trial = Trial::new(subject, numeric);
     for &chip in chips {
         let calls = trial.calls().min(if chip == Chip::Avr {
@@ -58,6 +58,7 @@ fn check(subject: &Subject, numeric: &str, chips: &[Chip]) {
             );
         }
     }
+    trial
 }
 
 /// Each of the `subjects` in both number types. The chips take turns, this many to a subject.
@@ -84,6 +85,17 @@ fn the_gallery_and_the_rigs_keep_their_bits() {
 #[ignore = "needs C compilers and emulators: run `cargo xtask test`"]
 fn random_systems_keep_their_bits() {
     check_all(&trial::seeded(0..5), [2, 1]);
+}
+
+#[test]
+#[ignore = "needs C compilers and emulators: run `cargo xtask test`"]
+fn so_do_dithers_gains_and_one_sided_ranges() {
+    for (subject, kernel) in trial::unusual() {
+        let header = check(&subject, "fixed", &[Chip::Desktop, Chip::Avr])
+            .folder
+            .read("it.h");
+        assert!(header.contains(&format!("it_{kernel}(")), "{kernel}");
+    }
 }
 
 #[test]

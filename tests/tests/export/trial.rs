@@ -26,6 +26,35 @@ pub fn built_in() -> Vec<Subject> {
     subjects
 }
 
+/// Plants that need what those seldom do, each with a kernel of that. The steps of the first are short
+/// enough to be dithered, and the bound on the second's acceleration is far above its motion.
+pub fn unusual() -> Vec<(Subject, &'static str)> {
+    let plant = |text: &str, method| Subject(format!("duration = 0.5\n{text}"), Some(method));
+    vec![
+        (
+            plant(
+                "dt = 1e-4\n[plant]\nequations = \"x'' = -x / 9; y' = x - y / 50; a'' = -sin(a) / 9\"\nstart = { x = 1, y = 20, a = 3 }",
+                "verlet",
+            ),
+            "next_dither",
+        ),
+        (
+            plant(
+                "[plant]\nequations = \"x'' = -x - x * x'^2 - x^5\"\nstart = { x = 1 }\n[ranges]\nx = 30\nx_dot = 30",
+                "midpoint",
+            ),
+            "gain",
+        ),
+        (
+            plant(
+                "[plant]\nequations = \"x' = t / (2 + x) - x\"\n[ranges]\nx = [-1, 5]",
+                "rk4",
+            ),
+            "hold",
+        ),
+    ]
+}
+
 /// A plant and a closed loop for each seed.
 pub fn seeded(seeds: std::ops::Range<u64>) -> Vec<Subject> {
     Vec::from_iter(seeds.flat_map(|seed| {

@@ -20,13 +20,13 @@ const BUDGETS: [(&str, f64); 4] = [
     ("rk4-fixed", 220.0),
     ("text-rk4", 220.0),
 ];
-/// In the order of `avr.c`, each with the share of the cycles in `float` that it may take.
-const AVR_CASES: [(&str, f64); 5] = [
-    ("euler-fixed", 0.5),
-    ("verlet-fixed", 0.5),
-    ("rk4-fixed", 0.5),
-    ("pid-fixed", 0.5),
-    ("text-pid", 0.6),
+/// In the order of `avr.c`.
+const AVR_CASES: [&str; 5] = [
+    "euler-fixed",
+    "verlet-fixed",
+    "rk4-fixed",
+    "pid-fixed",
+    "text-pid",
 ];
 
 /// Mean instructions on the M0.
@@ -74,7 +74,7 @@ pub(super) fn measure() -> Result<Exported> {
     let avr = AVR_CASES
         .iter()
         .zip(cycles.as_chunks().0)
-        .map(|(&(case, _), &[ours, float])| OnAvr {
+        .map(|(&case, &[ours, float])| OnAvr {
             case,
             exported_c_cycles: ours,
             float_cycles: float,
@@ -127,11 +127,11 @@ impl Exported {
                 ));
             }
         }
-        for (it, (case, share)) in self.avr.iter().zip(AVR_CASES) {
-            let (ours, float) = (it.exported_c_cycles, it.float_cycles);
-            if f64::from(ours) > share * f64::from(float) {
+        for it in &self.avr {
+            let (case, ours, float) = (it.case, it.exported_c_cycles, it.float_cycles);
+            if 2 * ours > float {
                 faults.push(format!(
-                    "{case} takes {ours} cycles on the AVR, over {share} of {float}"
+                    "{case} takes {ours} cycles on the AVR, over half of {float}"
                 ));
             }
         }

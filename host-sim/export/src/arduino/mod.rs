@@ -4,7 +4,8 @@ mod log;
 mod main_file;
 mod template;
 
-use crate::{Export, c};
+use crate::c;
+use crate::contents::Contents;
 use pendulo_core::exported::mix_word;
 use pendulo_message::Error;
 use pendulo_message::text::brief;
@@ -23,10 +24,10 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub(crate) fn new(export: &Export) -> Result<Self, Error> {
+    pub(crate) fn new(contents: &Contents) -> Result<Self, Error> {
         let (name, last) = (
-            &export.name,
-            &export.components[export.components.len() - 1..],
+            &contents.name,
+            &contents.components[contents.components.len() - 1..],
         );
         if !PERIODS.contains(&last[0].step) {
             let step = brief(last[0].step);
@@ -37,7 +38,7 @@ impl Sketch {
         Ok(Self {
             main: sealed(&main_file::text(&last[0], name)),
             headers: [
-                (format!("{name}.h"), c::header(export, last)),
+                (format!("{name}.h"), c::header(contents, last)),
                 (format!("{name}_loop.h"), log::header(&last[0], name)),
             ],
         })

@@ -1,88 +1,14 @@
-//! A plant's equations, and its step by each explicit method. These follow the core's `integrate`.
+//! A plant's step by each explicit method. These follow the core's `integrate`.
 
+use super::rates;
+use super::state::{Coordinate, coordinates, is_timed};
 use crate::code::{Body, Style, Type, call};
-use crate::component::{Component, Extra};
-use crate::field::{Field, Role};
-use crate::operation::{self, Reports, infix};
-use crate::statements;
-use pendulo_compiler::internal::ListedAxis;
+use crate::component::Component;
+use crate::operation::infix;
 use pendulo_core::integrate::{Integrator, Method};
-use pendulo_core::internal::{Constant, MOST_ROUNDED, Opcode};
+use pendulo_core::internal::{Constant, MOST_ROUNDED};
 use pendulo_core::model::Axis;
 use pendulo_message::text::brief;
-
-/// Equations of up to this many operations are inlined in every stage. A call would cost as much.
-const MOST_INLINED: usize = 12;
-
-/// One axis and its fields.
-struct Coordinate<'a> {
-    listed: ListedAxis,
-    /// None for a first-order axis, whose value a step treats as a velocity.
-    position: Option<&'a Field>,
-    velocity: &'a Field,
-    /// Whether the equations read the position, and the velocity.
-    is_read: [bool; 2],
-}
-
-fn coordinates(it: &Component) -> Vec<Coordinate<'_>> {
-    let (axes, mut fields) = (&it.equation.axes, it.fields.iter());
-    Vec::from_iter(axes.iter().enumerate().flat_map(|(index, &listed)| {
-        Some(Coordinate {
-            listed,
-            position: (listed.axis != Axis::FirstOrder)
-                .then(|| fields.next())
-                .flatten(),
-            velocity: fields.next()?,
-            is_read: [index, axes.len() + index].map(|variable| it.equation.is_live[variable]),
-        })
-    }))
-}
-
-fn is_timed(it: &Component) -> bool {
-    it.equation.has(&[Opcode::Oscillation, Opcode::Elapsed])
-}
-
-pub(crate) fn extras(it: &Component) -> Vec<Extra> {
-    let (mut extras, mut is_dithered) = (Vec::new(), false);
-    for Coordinate {
-        listed,
-        position,
-        velocity,
-        is_read,
-    } in coordinates(it)
-    {
-        if let (Axis::Rotary, Some(angle)) = (listed.axis, position) {
-            let about = format!("The whole turns that wrapping has taken off {}.", angle.id);
-            let mut turns = Extra::new(&format!("{}_turns", angle.stem), Type::Signed, &about);
-            turns.start = angle.stored.turns;
-            extras.push(turns);
-        }
-        if is_read[1] && matches!(it.part.method, Some((Method::Verlet, _))) {
-            let about = format!(
-                "Half of the last change of {}, from which the next step predicts it.",
-                velocity.id
-            );
-            extras.push(Extra::new(
-                &format!("{}_half_kick", velocity.stem),
-                Type::Number,
-                &about,
-            ));
-        }
-        is_dithered |=
-            listed.kick.1 > MOST_ROUNDED || position.is_some() && listed.drift.1 > MOST_ROUNDED;
-    }
-    if is_dithered {
-        extras.push(Extra::new(
-            "dither",
-            Type::Unsigned,
-            "Spreads the rounding of very small changes over the steps.",
-        ));
-    }
-    extras.extend(
-        is_timed(it).then(|| Extra::new("steps", Type::Long, "The time, in steps of the method.")),
-    );
-    extras
-}
 
 pub(crate) fn functions(it: &Component, method: Method, substeps: u32, style: &Style) -> String {
     let mut step = Step {
@@ -103,82 +29,7 @@ pub(crate) fn functions(it: &Component, method: Method, substeps: u32, style: &S
     if substeps > 1 {
         step.body.close();
     }
-    rates(it, style) + &step.body.finish(&(about + "."), &it.head(style))
-}
-
-/// The function that gives the accelerations. It takes the states that the equations read.
-fn rates(it: &Component, style: &Style) -> String {
-    let (equation, axes) = (&it.equation, coordinates(it));
-    let mut body = Body::new(style, it.noun);
-    let (mut variables, mut parameters) = (vec![String::new(); 2 * axes.len()], Vec::new());
-    for (index, axis) in axes.iter().enumerate() {
-        for (order, field) in [axis.position, Some(axis.velocity)].into_iter().enumerate() {
-            if let Some(field) = field.filter(|_| axis.is_read[order]) {
-                variables[order * axes.len() + index] = body.claim(&field.stem);
-                parameters
-                    .push(style.declared(&variables[order * axes.len() + index], Type::Number));
-            }
-        }
-    }
-    variables.extend(it.with_role(Role::Input).map(|field| body.field(&field.id)));
-    let mut reports = Reports {
-        count: it.count(&body),
-        ..Reports::default()
-    };
-    if let Some(steps) = it.extra("steps") {
-        let halves = body.claim("halves");
-        reports.time = format!("{}, {halves}", body.field(steps));
-        parameters.push(style.declared(&halves, style.either(Type::Flag, Type::Unsigned)));
-    }
-    let rates = body.claim("rates");
-    let mut results = statements::write(it, &mut body, &reports, &variables, &[]);
-    for (result, axis) in results
-        .iter_mut()
-        .zip(&axes)
-        .filter(|it| it.1.listed.gain != 0)
-    {
-        *result = call!(style, "gain", result, axis.listed.gain, reports.count);
-    }
-
-    body.heading(&[] as &[&str]);
-    let (number, count) = (style.type_name(Type::Number), axes.len());
-    let is_short = equation.is_live[equation.variables..]
-        .iter()
-        .filter(|&&it| it)
-        .count()
-        <= MOST_INLINED;
-    let parameters = String::from_iter(parameters.iter().map(|it| format!(", {it}")));
-    let head = if style.is_c() {
-        results
-            .iter()
-            .enumerate()
-            .for_each(|(index, result)| body.set(&format!("{rates}[{index}]"), result));
-        let is_read = |(line, &is_live): (usize, &bool)| {
-            is_live
-                && ((2 * count..equation.variables).contains(&line)
-                    || operation::reports(&equation.lines[line], it.is_float))
-        };
-        let has_gain = axes.iter().any(|it| it.listed.gain != 0);
-        if !has_gain && !is_timed(it) && !equation.is_live.iter().enumerate().any(is_read) {
-            body.line("(void)p;");
-        }
-        let storage = if is_short {
-            style.constant("INLINE")
-        } else {
-            "static inline".into()
-        };
-        let path = it.path(&style.prefix);
-        format!("{storage} void {path}_rates({path}_t *p, {number} {rates}[{count}]{parameters})")
-    } else {
-        body.line(&format!("[{}]", results.join(", ")));
-        let inline = if is_short {
-            "#[inline(always)]"
-        } else {
-            "#[inline]"
-        };
-        format!("{inline}\nfn rates(&mut self{parameters}) -> [{number}; {count}]")
-    };
-    body.finish("The equations, at one instant.", &head)
+    rates::function(it, style) + &step.body.finish(&(about + "."), &it.head(style))
 }
 
 /// The mean velocity over a step, which moves the position.
