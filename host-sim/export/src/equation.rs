@@ -59,9 +59,10 @@ impl Equation {
                         lines[here].operands.extend((!is_float).then_some(held[1]));
                     }
                     // What it does not read, it leaves as it was.
-                    for part in lines[here].operands.len().max(3) - 3..2 {
+                    let read = lines[here].operands.len().saturating_sub(3);
+                    for (part, &kept) in held.iter().enumerate().take(2).skip(read) {
                         let unchanged = results.iter_mut().filter(|it| **it == here + 1 + part);
-                        unchanged.for_each(|it| *it = held[part]);
+                        unchanged.for_each(|it| *it = kept);
                     }
                 }
                 Some(Opcode::More) => {

@@ -137,11 +137,12 @@ fn export(settings: &Settings, name: &str) -> Result<(Export, Vec<String>), Erro
                 .filter(|_| settings.system().is_some())
                 .cloned(),
         );
-        warnings.extend(it.longest_time().map(|time| format!(
-            "the {}'s time t stops at {} s, and from then on counts saturations. Try a longer --duration",
-            it.noun,
-significant(time, 3)
-        )));
+        if let Some(time) = it.longest_time() {
+            let (noun, time) = (it.noun, significant(time, 3));
+            warnings.push(format!(
+                "the {noun}'s time t stops at {time} s, and from then on counts saturations. Try a longer --duration"
+            ));
+        }
     }
     Ok((export, warnings))
 }

@@ -240,12 +240,9 @@ impl Step<'_> {
                         velocity,
                         &self.extra(&format!("{}_half_kick", axis.velocity.stem)),
                     );
-                    [
-                        position,
-                        axis.is_read[1]
-                            .then(|| self.body.bind(&axis.velocity.stem, &value))
-                            .unwrap_or_default(),
-                    ]
+                    let velocity =
+                        axis.is_read[1].then(|| self.body.bind(&axis.velocity.stem, &value));
+                    [position, velocity.unwrap_or_default()]
                 }),
         )
     }

@@ -3,6 +3,7 @@
 use crate::settings::QFormat;
 use crate::simulation::{Figure, Hand, Health, Simulation, Sketch, Started, Supply};
 use crate::{Error, Settings};
+use pendulo_compiler::internal::Part;
 use pendulo_core::number::{Format, Layout, Q};
 use pendulo_message::text::brief;
 use std::cell::Cell;
@@ -133,6 +134,10 @@ impl Simulation for InFormat {
 
     fn states(&self) -> Option<usize> {
         self.simulation.states()
+    }
+
+    fn part(&self, settings: &Settings) -> Option<Result<Part, Error>> {
+        under(self.format, || self.simulation.part(settings))
     }
 
     fn is_exact(&self) -> bool {
