@@ -99,7 +99,7 @@ fn so_do_dithers_gains_and_one_sided_ranges() {
 }
 
 #[test]
-#[ignore = "takes ten minutes"]
+#[ignore = "takes five minutes"]
 fn long_sweep_of_every_system_on_every_chip() {
     check_all(&[trial::built_in(), trial::seeded(0..60)].concat(), [5, 5]);
 }
