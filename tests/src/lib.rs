@@ -6,10 +6,12 @@
 pub use xtask::call_graph;
 mod board;
 mod command;
+mod page;
 mod proxy;
 
 pub use board::served;
 pub use command::{pendulo, pendulo_command};
+pub use page::blocks;
 pub use proxy::spoiled;
 
 use std::sync::LazyLock;

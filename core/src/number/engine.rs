@@ -17,8 +17,9 @@ impl Constant {
         Self(word as u32, (word >> 32) as u32)
     }
 
+    /// Both halves, with the first as the low one.
     #[inline(always)]
-    pub(crate) const fn word(self) -> u64 {
+    pub const fn word(self) -> u64 {
         self.0 as u64 | (self.1 as u64) << 32
     }
 }

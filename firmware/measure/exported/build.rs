@@ -18,7 +18,7 @@ use pendulo_core::control::{Controller, Sample};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::{Fixed, Range};
 use pendulo_core::signal::{Arithmetic, Sum};
-use pendulo_export::{Export, Exportable};
+use pendulo_export::{Export, Exportable, prefix_for};
 use pendulo_sim::Settings;
 use problem::*;
 use recorded::*;
@@ -28,10 +28,6 @@ use std::process::Command;
 /// Each one's name in the benchmark, the function in `main.rs` that gives its inputs, and its export.
 #[derive(Default)]
 struct Cases(Vec<(&'static str, &'static str, Export)>);
-
-fn prefix(name: &str) -> String {
-    name.replace('-', "_")
-}
 
 fn ports(count: usize) -> Vec<String> {
     (0..count).map(|index| format!("i{index}")).collect()
@@ -50,7 +46,7 @@ impl Cases {
         self.0.push((
             name,
             "force",
-            Export::of_model::<N>(&prefix(name), graph, method, &ports)?,
+            Export::of_model::<N>(&prefix_for(name), graph, method, &ports)?,
         ));
         Ok(())
     }
@@ -72,14 +68,14 @@ impl Cases {
         self.0.push((
             name,
             inputs,
-            Export::of_controller::<N>(&prefix(name), &graph, &ports)?,
+            Export::of_controller::<N>(&prefix_for(name), &graph, &ports)?,
         ));
         Ok(())
     }
 
     fn text(&mut self, name: &'static str, text: &str, method: &str) -> Result<(), Error> {
         let settings = Settings::parse(text, "text", &[])?.with("numeric", "fixed")?;
-        let mut export = Export::new(&prefix(name), "")?;
+        let mut export = Export::new(&prefix_for(name), "")?;
         export.add::<Fixed>(settings.with("method", method)?.part()?)?;
         self.0.push((name, "servo", export));
         Ok(())
@@ -162,7 +158,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     let (mut list, mut calls) = (String::new(), String::new());
     for (name, inputs, export) in cases()?.0 {
-        let (module, it) = (prefix(name), &export.components()[0]);
+        let (module, it) = (prefix_for(name), &export.components()[0]);
         std::fs::write(out.join(format!("{module}.h")), export.c())?;
         std::fs::write(out.join(format!("{module}.rs")), export.rust())?;
         let (path, (owner, verb)) = (

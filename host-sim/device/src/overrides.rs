@@ -31,10 +31,25 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Whether `--set` is given for this key, or `--numeric` for its own.
+    /// Whether `--set` or a named option is given for this key.
     pub fn sets(&self, key: &str) -> bool {
-        let mut keys = self.set.iter().filter_map(|text| text.split_once('='));
-        keys.any(|(stated, _)| stated.trim() == key) || key == "numeric" && self.numeric.is_some()
+        let set = self.set.iter().filter_map(|text| text.split_once('='));
+        set.chain(self.named())
+            .any(|(stated, _)| stated.trim() == key)
+    }
+
+    /// Those of the named options that are given.
+    fn named(&self) -> impl Iterator<Item = Assignment<'_>> {
+        let options = [
+            ("numeric", &self.numeric),
+            ("method", &self.method),
+            ("dt", &self.dt),
+            ("duration", &self.duration),
+            ("tolerance", &self.tolerance),
+        ];
+        options
+            .into_iter()
+            .flat_map(|(key, text)| Some((key, text.as_deref()?)))
     }
 
     /// As [`Settings::load`], with these changes.
@@ -48,16 +63,8 @@ impl Overrides {
         load: impl FnOnce(&[Assignment<'_>]) -> Result<Settings, Error>,
     ) -> Result<Settings, Error> {
         let mut settings = assigned(&self.set, load)?;
-        for (key, text) in [
-            ("numeric", &self.numeric),
-            ("method", &self.method),
-            ("dt", &self.dt),
-            ("duration", &self.duration),
-            ("tolerance", &self.tolerance),
-        ] {
-            if let Some(text) = text {
-                settings.set(key, text)?;
-            }
+        for (key, text) in self.named() {
+            settings.set(key, text)?;
         }
         Ok(settings)
     }

@@ -2,7 +2,6 @@
 
 use crate::names::{Scope, harmless};
 use std::cell::RefCell;
-
 use std::fmt::Display;
 
 /// Longer lines are broken between words.
@@ -29,7 +28,6 @@ pub(crate) struct Style {
     pub(crate) language: Language,
     pub(crate) prefix: String,
     pub(crate) is_float: bool,
-
     /// In C, the prototype of each function that is for the user.
     pub(crate) prototypes: RefCell<String>,
 }
@@ -48,7 +46,6 @@ impl Style {
             language,
             prefix: prefix.into(),
             is_float,
-
             prototypes: RefCell::default(),
         }
     }
@@ -218,11 +215,15 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Starts a paragraph, with these lines of comment.
-    pub(crate) fn heading(&mut self, lines: &[impl AsRef<str>]) {
+    pub(crate) fn paragraph(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("{\n") {
             self.text.push('\n');
         }
+    }
+
+    /// Starts a paragraph, with these lines of comment.
+    pub(crate) fn heading(&mut self, lines: &[impl AsRef<str>]) {
+        self.paragraph();
         for line in lines {
             self.text += &self.style.comment(self.depth, "//", line.as_ref());
         }

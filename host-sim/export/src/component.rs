@@ -2,7 +2,7 @@
 
 use crate::code::{Body, Style, Type, wrapped};
 use crate::equation::Equation;
-use crate::field::{FULL, Field, Role};
+use crate::field::{Field, Role};
 use pendulo_compiler::internal::Part;
 use pendulo_core::internal::Opcode;
 use pendulo_message::text::{brief, significant};
@@ -91,8 +91,7 @@ impl Component {
             .find(|it| it.opcode == Some(Opcode::Elapsed) && !self.is_float);
         // Its slot is a step, in 2⁻⁶³ of that time.
         let of_plant = elapsed.zip(self.part.method).map(|(line, (_, substeps))| {
-            self.step / f64::from(substeps) * FULL
-                / (f64::from(line.slot.1) + f64::from(line.slot.0) / FULL / 2.0)
+            self.step / f64::from(substeps) * 2f64.powi(63) / line.slot.word() as f64
         });
         of_plant.or(clock.and_then(Field::limit))
     }

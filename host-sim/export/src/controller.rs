@@ -83,7 +83,7 @@ pub(crate) fn update(it: &Component, style: &Style) -> String {
         Vec::from_iter(early.map(|&(cell, variable)| (variable, equation.results[outputs + cell])));
     let results = statements::write(it, &mut body, &reports, &variables, &early);
 
-    body.heading(&[] as &[&str]);
+    body.paragraph();
     if let Some(failed) = failed {
         body.open_if(&failed);
         body.line(&(call!(style, "count", style.address(&it.place(&body, "faults"))) + ";"));

@@ -72,7 +72,7 @@ pub(crate) fn expression(
         Oscillation => call!(
             style,
             "oscillation",
-            long(lines[0].slot, style),
+            style.long(lines[0].slot.word()),
             reports.time
         ),
         Start => call!(style, "start", a, b, reports.started),
@@ -99,10 +99,6 @@ pub(crate) fn expression(
         _ => "value",
     };
     (text, noun)
-}
-
-fn long(Constant(low, high): Constant, style: &Style) -> String {
-    style.long(u64::from(high) << 32 | u64::from(low))
 }
 
 fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Style) -> String {
@@ -163,7 +159,13 @@ fn in_fixed(lines: &[Line], operands: &[String], reports: &Reports, style: &Styl
             2 => call!(style, "tanh", a, high % 64),
             _ => call!(style, "tan", a, low % 32, high % 33),
         },
-        Elapsed => call!(style, "elapsed", long(slot, style), reports.time, count),
+        Elapsed => call!(
+            style,
+            "elapsed",
+            style.long(slot.word()),
+            reports.time,
+            count
+        ),
         Difference => call!(style, "difference", a, b, count),
         Limit => call!(style, "limit", a, first, second),
         Keep => call!(style, "keep", a, first, second, reports.overran),

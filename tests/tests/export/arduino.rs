@@ -3,6 +3,7 @@
 use crate::{Folder, columns};
 use pendulo_core::integrate::Rk4;
 use pendulo_core::model::{Model, Pendulum, Ranges, Viscous};
+use pendulo_tests::blocks;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -63,14 +64,7 @@ fn each_kind_of_sketch_builds_with_its_examples() {
 
 /// The manual's own file: the first block of TOML on its page.
 fn tutorial() -> String {
-    let page = include_str!("../../../docs/export.md");
-    page.split("```toml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap()
-        .into()
+    blocks("docs/export.md", "toml").remove(0)
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::shell::Shell;
 use crate::{commands, pages};
+use pendulo_tests::blocks;
 use std::fs;
 use xtask::tools::root;
 
@@ -104,11 +105,9 @@ fn every_command_works() {
 #[test]
 fn every_scenario_file_on_a_page_runs() {
     let (shell, mut count) = (Shell::new(), 0);
-    for text in pages().iter().map(|page| fs::read_to_string(page).unwrap()) {
-        for rest in text.split("```toml\n").skip(1) {
-            fs::write(shell.path("page.toml"), rest.split("```").next().unwrap()).unwrap();
-            count += usize::from(shell.json("pendulo run page.toml")["steps"].as_u64() > Some(0));
-        }
+    for text in pages().iter().flat_map(|page| blocks(page, "toml")) {
+        fs::write(shell.path("page.toml"), text).unwrap();
+        count += usize::from(shell.json("pendulo run page.toml")["steps"].as_u64() > Some(0));
     }
     assert!(count >= 2);
 }

@@ -2,6 +2,7 @@
 
 use crate::commands;
 use crate::shell::Shell;
+use pendulo_tests::blocks;
 use std::fs;
 use xtask::tools::root;
 
@@ -10,9 +11,8 @@ const PAGE: &str = "docs/export.md";
 #[test]
 fn the_page_s_program_prints_what_the_page_says() {
     let (shell, page) = (Shell::new(), fs::read_to_string(root().join(PAGE)).unwrap());
-    for (name, mark) in [("swing.toml", "```toml\n"), ("main.c", "```c\n")] {
-        let block = page.split(mark).nth(1).unwrap().split("```").next();
-        fs::write(shell.path(name), block.unwrap()).unwrap();
+    for (name, language) in [("swing.toml", "toml"), ("main.c", "c")] {
+        fs::write(shell.path(name), &blocks(PAGE, language)[0]).unwrap();
     }
     let printed = String::from_iter(commands(PAGE).iter().map(|line| shell.run(line)));
     let said = page.split("It prints `").nth(1).unwrap().split('`').next();

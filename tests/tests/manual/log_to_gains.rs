@@ -2,8 +2,8 @@
 
 use crate::commands;
 use crate::shell::Shell;
+use pendulo_tests::blocks;
 use std::fs;
-use xtask::tools::root;
 
 const PAGE: &str = "docs/log-to-gains.md";
 /// The bench's names, the model's, and the page's values.
@@ -16,12 +16,12 @@ const NUMBERS: [(&str, &str, f64); 4] = [
 
 /// With each of the bench's numbers times its factor. Gives the settling time on that bench.
 fn follow(factors: [f64; 4]) -> f64 {
-    let (shell, page) = (Shell::new(), fs::read_to_string(root().join(PAGE)).unwrap());
-    for (name, rest) in ["bench.toml", "arm.toml"]
+    let shell = Shell::new();
+    for (name, text) in ["bench.toml", "arm.toml"]
         .into_iter()
-        .zip(page.split("```toml\n").skip(1))
+        .zip(blocks(PAGE, "toml"))
     {
-        fs::write(shell.path(name), rest.split("```").next().unwrap()).unwrap();
+        fs::write(shell.path(name), text).unwrap();
     }
     let truths = NUMBERS
         .iter()

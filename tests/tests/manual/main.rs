@@ -18,6 +18,7 @@ mod shell;
 #[cfg(unix)]
 mod tutorial;
 
+use pendulo_tests::blocks;
 use std::fs;
 use std::path::{Path, PathBuf};
 use xtask::tools::root;
@@ -33,12 +34,10 @@ fn pages() -> Vec<PathBuf> {
 /// The commands in a page's `sh` blocks, without their comments.
 #[cfg_attr(not(unix), allow(dead_code))]
 fn commands(page: impl AsRef<Path>) -> Vec<String> {
-    let text = fs::read_to_string(root().join(page))
-        .unwrap()
-        .replace("\\\n", "");
-    let blocks = text.split("```sh\n").skip(1);
-    let lines = blocks.flat_map(|rest| rest.split("```").next().unwrap().lines());
-    let words = lines.map(|line| line.split(" #").next().unwrap().split_whitespace());
+    let text = blocks(page, "sh").concat().replace("\\\n", "");
+    let words = text
+        .lines()
+        .map(|line| line.split(" #").next().unwrap().split_whitespace());
     words
         .map(|words| words.collect::<Vec<_>>().join(" "))
         .collect()

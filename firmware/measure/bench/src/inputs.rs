@@ -1,6 +1,6 @@
-//! What the controllers are given at each call, which is 1 ms after the last.
+//! What the controllers are given at each call, which is one step after the last.
 
-const STEP: f64 = 0.001;
+use crate::problem::STEP;
 
 /// The target, which steps each second, and the measurement. They reach both limits of the output.
 pub fn servo(call: usize) -> (f64, f64) {

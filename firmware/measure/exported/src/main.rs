@@ -8,6 +8,9 @@
 mod inputs;
 #[path = "../../bench/src/meter.rs"]
 mod meter;
+#[path = "../../bench/src/problem.rs"]
+#[allow(dead_code)] // The library's cases use the rest.
+mod problem;
 
 use cortex_m_semihosting::{debug, hprintln};
 use meter::{Meter, Tally};

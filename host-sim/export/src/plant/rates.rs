@@ -44,7 +44,7 @@ pub(super) fn function(it: &Component, style: &Style) -> String {
         *result = call!(style, "gain", result, axis.listed.gain, reports.count);
     }
 
-    body.heading(&[] as &[&str]);
+    body.paragraph();
     let (number, count) = (style.type_name(Type::Number), axes.len());
     let is_short = equation.is_live[equation.variables..]
         .iter()

@@ -69,7 +69,7 @@ impl Step<'_> {
             }
             _ => self.rk4(&start),
         };
-        self.body.heading(&[] as &[&str]);
+        self.body.paragraph();
         self.commit(&start, &rates, &drift);
     }
 
@@ -210,7 +210,7 @@ impl Step<'_> {
         halvings: u32,
         is_needed: fn(&Coordinate<'_>) -> bool,
     ) -> Point {
-        self.body.heading(&[] as &[&str]);
+        self.body.paragraph();
         Vec::from_iter(
             start
                 .iter()
