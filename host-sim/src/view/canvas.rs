@@ -36,9 +36,12 @@ impl Canvas {
         let main = &sketches[0];
         let masses = (main.masses.iter())
             .flat_map(|&([x, y], size)| [[x - size, y - size], [x + size, y + size]]);
-        let lines = main.lines.iter().chain(&main.scenery).flatten();
-        let places = lines
+        let lines = main.lines.iter().chain(&main.wires).chain(&main.scenery);
+        let places = (lines.flatten())
+            .chain(main.bodies.iter().chain(&main.fixtures).flatten())
+            .chain(main.labels.iter().map(|(place, _)| place))
             .chain(&main.marks)
+            .chain(&main.pivots)
             .chain(&main.covered)
             .copied()
             .chain(masses);
@@ -125,14 +128,21 @@ impl Canvas {
         context.draw(&Points::new(&trail, Color::DarkGray));
         if let Some(main) = self.sketches.first() {
             draw_lines(context, &main.scenery, Color::Gray);
-            for &[x, y] in &main.marks {
+            draw_lines(context, &outlines(&main.fixtures), Color::Gray);
+            for (place, text) in main.labels.iter().filter(|(place, _)| is_near(place)) {
+                let half = text.chars().count() as f64 / 2.0 * DOTS[0] * wide;
+                context.print((place[0] - half).max(xs[0]), place[1], text.clone());
+            }
+            for &[x, y] in main.marks.iter().chain(&main.pivots) {
                 let across = [[x - 2.0 * wide, y], [x + 2.0 * wide, y]];
                 let up = [[x, y - 2.0 * tall], [x, y + 2.0 * tall]];
                 draw_lines(context, &[across, up], Color::Green);
             }
         }
         for (sketch, color) in self.sketches.iter().zip(COLOURS).rev() {
-            draw_lines(context, &sketch.lines, color);
+            for lines in [&sketch.lines, &sketch.wires, &outlines(&sketch.bodies)] {
+                draw_lines(context, lines, color);
+            }
             for &([x, y], radius) in &sketch.masses {
                 if radius > BOB * wide || sketch.masses.len() > FEW_MASSES {
                     context.draw(&Circle::new(x, y, radius, color));
@@ -146,6 +156,11 @@ impl Canvas {
             }
         }
     }
+}
+
+fn outlines(polygons: &[Vec<Place>]) -> Vec<[Place; 2]> {
+    let sides = (polygons.iter()).flat_map(|it| it.iter().zip(it.iter().cycle().skip(1)));
+    sides.map(|(&from, &to)| [from, to]).collect()
 }
 
 impl Widget for &mut Canvas {

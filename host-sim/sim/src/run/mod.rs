@@ -12,7 +12,7 @@ pub(crate) use watch::steadier;
 
 use crate::scenario::Now;
 use crate::settings::Numeric;
-use crate::simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started};
+use crate::simulation::{Column, Figure, Hand, Health, Simulation, Sketch, Started, Word};
 use crate::{Error, Settings};
 use energy::EnergyWatch;
 use fnv::FnvHasher;
@@ -143,6 +143,10 @@ impl Run {
             let time = || self.timeline.time(self.steps);
             watch.record(self.row[*index], self.simulation.supply(), time);
         }
+        self.check_row()
+    }
+
+    fn check_row(&self) -> Result<(), String> {
         match self.row.iter().position(|value| !value.is_finite()) {
             Some(index) => Err(format!("{} is not finite", self.columns[index].name())),
             None => Ok(()),
@@ -271,17 +275,50 @@ impl Run {
         is_taken
     }
 
+    pub fn words(&self) -> Vec<Word> {
+        self.simulation.words()
+    }
+
+    /// Inverts one bit of the state. If the row is then not finite, the run has diverged.
+    pub fn flip(&mut self, word: usize, bit: u32) -> bool {
+        if self.divergence.is_some() || !self.simulation.flip(word, bit) {
+            return false;
+        }
+        // The run in `f64` has had no such flip, so it no longer says anything of this one.
+        self.shadow = Some(Err(Error::Failed("a bit was flipped".into())));
+        self.energy = None;
+        self.simulation.read(&mut self.row);
+        if let Err(cause) = self.check_row() {
+            let time = brief(self.time());
+            self.divergence = Some(Error::Failed(format!(
+                "the run diverged at t = {time} s: {cause}, since a bit was flipped"
+            )));
+        }
+        true
+    }
+
+    pub fn energies(&self) -> Option<[f64; 2]> {
+        self.simulation.energies()
+    }
+
     pub fn sketch(&self) -> Sketch {
         let mut sketch = Sketch::default();
         (self.settings.scenario().look.draw)(self.now(), &mut sketch);
         self.simulation.draw(&mut sketch);
-        sketch.line(&Vec::from_iter(self.profile().into_iter().map(Into::into)));
-        if sketch.lines.is_empty() && sketch.masses.is_empty() {
-            sketch.scale_axes_apart();
+        sketch.wire(&Vec::from_iter(self.profile().into_iter().map(Into::into)));
+        let moving = sketch.lines.len() + sketch.wires.len() + sketch.bodies.len();
+        if moving == 0 && sketch.masses.is_empty() {
+            let label = |column: usize| self.columns[column].label();
             match self.row[..] {
                 [] => {}
-                [only] => sketch.mass([self.time(), only], 0.0),
-                [first, second, ..] => sketch.mass([first, second], 0.0),
+                [only] => {
+                    sketch.graph("time (s)", &label(0));
+                    sketch.mass([self.time(), only], 0.0);
+                }
+                [first, second, ..] => {
+                    sketch.graph(&label(0), &label(1));
+                    sketch.mass([first, second], 0.0);
+                }
             }
         }
         sketch

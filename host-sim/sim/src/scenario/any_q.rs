@@ -1,7 +1,7 @@
 //! Every Q format from one compiled type, whose layout and mistakes are chosen at run time.
 
 use crate::settings::QFormat;
-use crate::simulation::{Figure, Hand, Health, Simulation, Sketch, Started, Supply};
+use crate::simulation::{Figure, Hand, Health, Simulation, Sketch, Started, Supply, Word};
 use crate::{Error, Settings};
 use pendulo_compiler::internal::Part;
 use pendulo_core::number::{Format, Layout, Q};
@@ -142,5 +142,17 @@ impl Simulation for InFormat {
 
     fn is_exact(&self) -> bool {
         under(self.format, || self.simulation.is_exact())
+    }
+
+    fn words(&self) -> Vec<Word> {
+        under(self.format, || self.simulation.words())
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        under(self.format, || self.simulation.flip(word, bit))
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        under(self.format, || self.simulation.energies())
     }
 }

@@ -1,8 +1,11 @@
 //! What a run needs from a scenario once it has started.
 
 mod sketch;
+mod word;
 
 pub use sketch::{Hand, Place, Sketch};
+#[doc(hidden)]
+pub use word::Word;
 
 use crate::Error;
 use crate::settings::{Settings, Unit};
@@ -94,6 +97,24 @@ pub trait Simulation {
     #[doc(hidden)]
     fn is_exact(&self) -> bool {
         false
+    }
+
+    /// Each stored number of its state.
+    #[doc(hidden)]
+    fn words(&self) -> Vec<Word> {
+        Vec::new()
+    }
+
+    /// Inverts one bit of one of its [`words`](Self::words), or returns `false` if it cannot.
+    #[doc(hidden)]
+    fn flip(&mut self, _word: usize, _bit: u32) -> bool {
+        false
+    }
+
+    /// The kinetic and the potential part of its `energy` column, in J.
+    #[doc(hidden)]
+    fn energies(&self) -> Option<[f64; 2]> {
+        None
     }
 }
 

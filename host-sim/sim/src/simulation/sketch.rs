@@ -18,6 +18,18 @@ pub struct Sketch {
     pub covered: Vec<Place>,
     #[doc(hidden)]
     pub is_graph: bool,
+    #[doc(hidden)]
+    pub bodies: Vec<Vec<Place>>,
+    #[doc(hidden)]
+    pub fixtures: Vec<Vec<Place>>,
+    #[doc(hidden)]
+    pub wires: Vec<[Place; 2]>,
+    #[doc(hidden)]
+    pub pivots: Vec<Place>,
+    #[doc(hidden)]
+    pub labels: Vec<(Place, String)>,
+    #[doc(hidden)]
+    pub axes: Option<[String; 2]>,
 }
 
 impl Sketch {
@@ -50,6 +62,40 @@ impl Sketch {
     /// Says that the two axes need not have one scale.
     pub fn scale_axes_apart(&mut self) {
         self.is_graph = true;
+    }
+}
+
+#[doc(hidden)]
+impl Sketch {
+    /// A filled polygon that moves, such as a cart.
+    pub fn body(&mut self, corners: &[Place]) {
+        self.bodies.push(corners.into());
+    }
+
+    /// A filled polygon that stays, such as a floor.
+    pub fn fixture(&mut self, corners: &[Place]) {
+        self.fixtures.push(corners.into());
+    }
+
+    /// A thin line that moves, such as a string, through these places.
+    pub fn wire(&mut self, places: &[Place]) {
+        self.wires.extend(places.array_windows::<2>());
+    }
+
+    /// A pin that something turns on.
+    pub fn pivot(&mut self, place: Place) {
+        self.pivots.push(place);
+    }
+
+    /// A short caption, centred on a place.
+    pub fn label(&mut self, place: Place, text: &str) {
+        self.labels.push((place, text.into()));
+    }
+
+    /// Says that it is a graph, with these labels across and up.
+    pub fn graph(&mut self, across: &str, up: &str) {
+        self.scale_axes_apart();
+        self.axes = Some([across.into(), up.into()]);
     }
 }
 
