@@ -23,6 +23,7 @@ mod cli;
 mod output;
 pub mod rig;
 pub mod scenario;
+#[cfg(not(target_os = "wasi"))]
 mod view;
 
 pub use cli::main;

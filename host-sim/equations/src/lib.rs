@@ -24,5 +24,5 @@ pub use instance::{Coordinate, Instance};
 pub use linear::DifferenceEquations;
 pub use lower::{Compiled, MOST_CELLS, MOST_INPUTS, MOST_READINGS, Recorded, Survey};
 pub use source::{Label, Source, Span};
-pub use syntax::with_dots;
+pub use syntax::{latex, with_dots};
 pub use system::{Description, MOST_OUTPUTS, MOST_STATES, Name, Role, Sensor, Shape, System};

@@ -7,6 +7,7 @@
 pub mod csv;
 pub mod destination;
 pub mod log;
+#[cfg_attr(target_os = "wasi", path = "no_signals.rs")]
 pub mod signals;
 mod stderr;
 pub mod terminal;

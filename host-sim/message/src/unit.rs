@@ -82,6 +82,11 @@ impl Unit {
         SYMBOLS.get(&keyboard_spelling(symbol)).copied()
     }
 
+    /// Each that it may be written with, the SI one first.
+    pub fn symbols(self) -> impl Iterator<Item = &'static str> {
+        self.sizes().map(|(symbol, _)| symbol)
+    }
+
     /// The SI value and the unit of a number with any known unit, or with none.
     pub fn of_quantity(text: &str) -> Option<(f64, Self)> {
         let mut units = [Self::NONE].iter().chain(KNOWN);
@@ -182,7 +187,7 @@ impl Unit {
             Over(divisor) => above / below / divisor,
         });
         value.ok_or_else(|| {
-            let symbols: Vec<_> = self.sizes().map(|(symbol, _)| symbol).collect();
+            let symbols = Vec::from_iter(self.symbols());
             match symbols.split_last() {
                 _ if text.contains(',') => "a number with a decimal point and no comma".into(),
                 None | Some((&"", _)) => "a number".into(),

@@ -15,6 +15,8 @@ pub mod pendulum;
 pub mod rig;
 mod run;
 pub mod scenario;
+#[doc(hidden)]
+pub mod session;
 pub mod settings;
 pub mod simulation;
 

@@ -1,11 +1,13 @@
-//! The command line.
+//! The command line. The browser lab runs it too, on WASI, without the commands that it has no use for.
 
 mod bode;
+#[cfg(not(target_os = "wasi"))]
 mod calibrate;
 mod compare;
 mod export;
 mod fit;
 mod flash;
+#[cfg(not(target_os = "wasi"))]
 mod hil;
 mod list;
 mod monitor;
@@ -13,11 +15,13 @@ mod motion;
 mod outputs;
 mod port;
 mod progress;
+#[cfg(not(target_os = "wasi"))]
 mod replay;
 mod run;
 mod source;
 mod subject;
 mod tune;
+#[cfg(not(target_os = "wasi"))]
 mod view;
 
 use clap::Parser;
@@ -36,6 +40,7 @@ enum Command {
     /// Run a scenario. With no output option, print a summary and a chart
     Run(run::Arguments),
     /// Animate a scenario in the terminal, beside live charts
+    #[cfg(not(target_os = "wasi"))]
     View(view::Arguments),
     /// Measure what each number type, method and step costs in error
     Compare(compare::Arguments),
@@ -46,6 +51,7 @@ enum Command {
     /// Write a scenario as C, Rust or an Arduino sketch, with the same bits
     Export(export::Arguments),
     /// Find a real rig's zero, directions and limits, step by step
+    #[cfg(not(target_os = "wasi"))]
     Calibrate(calibrate::Arguments),
     /// Fit a model to a measured log, and save it as a scenario
     Fit(Box<fit::Arguments>),
@@ -54,10 +60,12 @@ enum Command {
     /// Put a scenario into a ready image, and copy that to a board
     Flash(flash::Arguments),
     /// Run a scenario's plant here and its controller on a board
+    #[cfg(not(target_os = "wasi"))]
     Hil(hil::Arguments),
     /// Chart a board's telemetry live, and change its target and gains while it runs
     Monitor(monitor::Arguments),
     /// Feed a recording to the desktop's controller, and name the first tick that differs
+    #[cfg(not(target_os = "wasi"))]
     Replay(replay::Arguments),
 }
 
@@ -77,17 +85,21 @@ pub fn main(scenarios: &[Entry]) -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::List(arguments)) => list::execute(&arguments, scenarios),
         Ok(Command::Run(arguments)) => run::execute(&arguments, scenarios),
+        #[cfg(not(target_os = "wasi"))]
         Ok(Command::View(arguments)) => view::execute(&arguments, scenarios),
         Ok(Command::Compare(arguments)) => compare::execute(&arguments, scenarios),
         Ok(Command::Bode(arguments)) => bode::execute(&arguments, scenarios),
         Ok(Command::Tune(arguments)) => tune::execute(&arguments, scenarios),
         Ok(Command::Export(arguments)) => export::execute(&arguments, scenarios),
+        #[cfg(not(target_os = "wasi"))]
         Ok(Command::Calibrate(arguments)) => calibrate::execute(&arguments, scenarios),
         Ok(Command::Fit(arguments)) => fit::execute(&arguments, scenarios),
         Ok(Command::Motion(arguments)) => motion::execute(&arguments),
         Ok(Command::Flash(arguments)) => flash::execute(&arguments, scenarios),
+        #[cfg(not(target_os = "wasi"))]
         Ok(Command::Hil(arguments)) => hil::execute(&arguments, scenarios),
         Ok(Command::Monitor(arguments)) => monitor::execute(&arguments, scenarios),
+        #[cfg(not(target_os = "wasi"))]
         Ok(Command::Replay(arguments)) => replay::execute(&arguments, scenarios),
         Err(usage) if usage.use_stderr() => {
             usage

@@ -4,7 +4,7 @@ use super::port::Port;
 use pendulo_device::monitor::{Plan, assignments};
 use pendulo_io::destination::{check_apart, check_writable, is_stdout};
 use pendulo_io::log::Log;
-use pendulo_io::terminal::Screen;
+use pendulo_io::terminal::has_screen;
 use pendulo_sim::scenario::Entry;
 use pendulo_sim::{Error, Key, Unit};
 use std::fs::File;
@@ -74,7 +74,7 @@ pub(super) fn execute(arguments: &Arguments, scenarios: &[Entry]) -> Result<(), 
         duration: duration.transpose()?.unwrap_or(f64::INFINITY),
         assignments: assignments(&arguments.set)?,
         clears: arguments.clear,
-        draws: Screen::is_available() && !csv.is_some_and(is_stdout),
+        draws: has_screen() && !csv.is_some_and(is_stdout),
     };
     plan.follow(arguments.port.open()?, scenarios)
 }

@@ -1,10 +1,10 @@
 //! What is on the screen, and how time passes there.
 
 use super::canvas::Canvas;
-use super::session::Session;
 use pendulo_io::terminal::{Prompt, Strip, Trace, cut_bottom, cut_top, wrapped};
 use pendulo_message::text::{brief, printable, significant};
 use pendulo_sim::Error;
+use pendulo_sim::session::{Session, usual_speed};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Style, Stylize};
@@ -41,14 +41,8 @@ pub(super) struct App {
 }
 
 impl App {
-    /// With no `speed`, it runs in real time, unless that would take under 2 s or over a minute.
     pub(super) fn new(session: Session, speed: Option<f64>) -> Self {
-        let duration = session.settings.number("duration");
-        let usual_speed = match duration {
-            ..2.0 => duration / 4.0,
-            2.0..=60.0 => 1.0,
-            _ => duration / 20.0,
-        };
+        let usual_speed = usual_speed(&session.settings);
         let mut app = Self {
             parameter: session.settings.parameters().first().copied(),
             session,

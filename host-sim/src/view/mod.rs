@@ -3,13 +3,12 @@
 mod app;
 mod canvas;
 mod controls;
-mod session;
 
 use app::App;
 use pendulo_io::signals::Interrupt;
-use pendulo_io::terminal::Screen;
+use pendulo_io::terminal::{Screen, has_screen};
+use pendulo_sim::session::Session;
 use pendulo_sim::{Error, Numeric, Settings};
-use session::Session;
 use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(33);
@@ -23,7 +22,7 @@ pub(crate) fn show(
 ) -> Result<(), Error> {
     let mut app = App::new(Session::new(settings, overlay)?, speed);
     app.is_paused = is_paused;
-    if !Screen::is_available() {
+    if !has_screen() {
         return Err(Error::Input(
             "view needs a terminal, and there is none. Try `pendulo run`, which prints a chart"
                 .into(),

@@ -34,7 +34,7 @@ fn assert_safe(desk: &Desk, fault: Fault, detection: u64) {
 
     // With the cause gone, and after a short press.
     desk.send(Command::Trouble(None));
-    desk.rig().miscount = 0;
+    desk.rig().wiring.miscount = 0;
     desk.press(100);
     desk.run(600);
     assert!(
@@ -113,7 +113,7 @@ fn a_reading_that_cannot_be_right_is_a_fault_on_every_sensor() {
         ("motor-servo", 150, Fault::Jump),
     ] {
         let desk = running(line);
-        desk.rig().miscount = miscount;
+        desk.rig().wiring.miscount = miscount;
         assert_safe(&desk, fault, 2);
     }
     let desk = running("motor-servo");

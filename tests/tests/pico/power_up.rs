@@ -95,7 +95,7 @@ impl User {
         let mut image: Image = FIRMWARE.clone();
         image.file = file;
         let desk = Desk::flashed(&image, Some(&settings(&self.truth)), 0);
-        desk.rig().lets_go = false;
+        desk.rig().wiring.lets_go = false;
         desk.send(Command::Usb { reading: true });
         desk.run(600);
         self.desk = Some(desk);
@@ -269,7 +269,7 @@ impl User {
         assert!(!desk.is_driving());
         desk.press(2020);
         desk.run(480);
-        desk.rig().lets_go = true;
+        desk.rig().wiring.lets_go = true;
         desk
     }
 }

@@ -88,7 +88,7 @@ impl Board {
     }
 
     /// Does something to it, between two runs.
-    pub fn send(&mut self, command: Command) -> Result<()> {
+    pub fn send(&mut self, command: impl serde::Serialize) -> Result<()> {
         let line = serde_json::to_string(&command)? + "\n";
         (self.commands.write_all(line.as_bytes())).map_err(|_| self.last_words())
     }

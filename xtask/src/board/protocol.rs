@@ -22,9 +22,6 @@ pub enum Command {
     Adc { index: usize, count: i32 },
     /// Turns an encoder, with its edges spread over the next 0.9 ms.
     Encoder { index: usize, count: i32 },
-    /// Moves the MPU-6050, in counts on the ranges of ±4 g and ±1000 °/s. It reports them on the
-    /// ranges that it has been set to, and clips.
-    Mpu6050 { accel: [i32; 3], gyro: [i32; 3] },
     /// Plugs USB in, and says whether a program there takes what the board sends.
     Usb { reading: bool },
     /// Sets the USB port's baud rate, and then its DTR.

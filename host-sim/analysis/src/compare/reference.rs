@@ -27,34 +27,50 @@ pub(super) struct Reference {
 }
 
 /// Settings for a finer run of the same problem.
-struct Refined {
-    settings: Settings,
+pub struct Refined {
+    pub settings: Settings,
     /// Its steps in one of the original's.
-    substeps: u64,
+    pub substeps: u64,
     /// About how many steps of RK4 it takes in one of the original's.
     work: f64,
-    recipe: String,
+    pub recipe: String,
+    /// The column that holds the true values.
+    pub column: usize,
+}
+
+impl Refined {
+    /// The first refinement of a reference for `column`, which is quick enough to run beside the others.
+    pub fn first(settings: &Settings, column: usize) -> Result<Self, Error> {
+        refined(&in_f64(settings)?, REFINEMENT, column)
+    }
+}
+
+fn in_f64(settings: &Settings) -> Result<Settings, Error> {
+    let mut settings = settings.clone();
+    settings.set("numeric", "f64")?;
+    settings.set("method", "rk4")?;
+    settings.set("tolerance", "none")?;
+    // A finer step would round the duration another way.
+    let steps = Run::start(&settings)?.total_steps() as f64;
+    settings.set_number("duration", steps * settings.number("dt"))?;
+    Ok(settings)
 }
 
 impl Reference {
     /// In `f64`, refined until two tries agree or the next would take too long.
     pub(super) fn new(settings: &Settings, focus: Focus) -> Result<Self, Error> {
-        let mut settings = settings.clone();
-        settings.set("numeric", "f64")?;
-        settings.set("method", "rk4")?;
-        settings.set("tolerance", "none")?;
-        // A finer step would round the duration another way.
-        let steps = Run::start(&settings)?.total_steps() as f64;
-        settings.set_number("duration", steps * settings.number("dt"))?;
-
+        let settings = in_f64(settings)?;
+        let steps = (settings.number("duration") / settings.number("dt")).round();
+        let first = refined(&settings, 1, focus.value)?;
+        let value = first.column;
+        let exact = Focus { value, ..focus };
+        let mut best = Self::of(Trace::record(&first.settings, exact, 1)?, first.recipe, exact);
         if settings.scenario().scheme.is_some() {
-            return Self::without_refining(&settings, focus);
+            best.doubt = (value != focus.value).then_some(0.0);
+            return Ok(best);
         }
-        let first = refined(&settings, 1)?;
-        let trace = Trace::record(&first.settings, focus, 1)?;
-        let mut best = Self::of(trace, first.recipe, focus);
         for factor in (1..12).map(|tries| REFINEMENT.pow(tries)) {
-            let finer = refined(&settings, factor)?;
+            let finer = refined(&settings, factor, focus.value)?;
             let most_steps = if best.doubt.is_some() {
                 USUAL_STEPS
             } else {
@@ -76,21 +92,6 @@ impl Reference {
             }
         }
         Ok(best)
-    }
-
-    /// A finer step would only change a scheme's Courant number. So it is the scenario's own column
-    /// of exact values if there is one, and otherwise the scheme's error is not measured.
-    fn without_refining(settings: &Settings, focus: Focus) -> Result<Self, Error> {
-        let columns = (settings.scenario().columns)(settings);
-        let name = format!("exact_{}", columns[focus.value].name());
-        let (value, recipe) = match columns.iter().position(|column| column.name() == name) {
-            Some(exact) => (exact, "the closed form"),
-            None => (focus.value, "f64 by the same scheme and step"),
-        };
-        let exact = Focus { value, ..focus };
-        let mut reference = Self::of(Trace::record(settings, exact, 1)?, recipe.into(), exact);
-        reference.doubt = (value != focus.value).then_some(0.0);
-        Ok(reference)
     }
 
     fn of(trace: Trace, recipe: String, focus: Focus) -> Self {
@@ -117,9 +118,19 @@ impl Reference {
 }
 
 /// Where `dt` is a control period it is part of the problem, so only the plant is refined.
-fn refined(original: &Settings, factor: u64) -> Result<Refined, Error> {
+///
+/// A finer step would only change a scheme's Courant number. So its reference is the scenario's own column
+/// of exact values if there is one, and otherwise the scheme's error is not measured.
+fn refined(original: &Settings, factor: u64, mut column: usize) -> Result<Refined, Error> {
     let (mut settings, dt, scale) = (original.clone(), original.number("dt"), factor as f64);
-    let (substeps, work, recipe) = if original.capabilities().substeps {
+    let (substeps, work, recipe) = if original.scenario().scheme.is_some() {
+        let columns = (original.scenario().columns)(original);
+        let name = format!("exact_{}", columns[column].name());
+        let exact = columns.iter().position(|it| it.name() == name);
+        column = exact.unwrap_or(column);
+        let recipe = exact.map_or("f64 by the same scheme and step", |_| "the closed form");
+        (1, 1.0, recipe.into())
+    } else if original.capabilities().substeps {
         let substep = pendulo_sim::rig::longest_substep(original).min(dt) / scale;
         settings.set_number("substep", substep)?;
         (
@@ -145,5 +156,6 @@ fn refined(original: &Settings, factor: u64) -> Result<Refined, Error> {
         substeps,
         work,
         recipe,
+        column,
     })
 }

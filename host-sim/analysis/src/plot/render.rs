@@ -3,20 +3,28 @@
 //! Plotters draws on whole pixels, so a figure is made at twice its size, and then halved to smooth it.
 
 use super::figure::Figure;
-use super::picture::{Drawn, FONT, Picture};
+use super::picture::{Drawn, Picture};
 use pendulo_sim::Error;
 use plotters::prelude::*;
 
 impl Picture {
     /// The bytes of the file.
     pub fn render(self, figure: &Figure) -> Result<Vec<u8>, Error> {
-        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
-            .map_err(|_| "the bundled font is damaged".into())
-            .and_then(|()| match self {
-                Self::Svg => svg(figure),
-                Self::Png => png(figure),
-            })
+        self.drawn(figure)
             .map_err(|cause| Error::Failed(format!("cannot draw the plot: {cause}")))
+    }
+
+    fn drawn(self, figure: &Figure) -> Drawn<Vec<u8>> {
+        #[cfg(not(target_os = "wasi"))]
+        plotters::style::register_font(super::picture::FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| "the bundled font is damaged")?;
+        match self {
+            Self::Svg => svg(figure),
+            #[cfg(not(target_os = "wasi"))]
+            Self::Png => png(figure),
+            #[cfg(target_os = "wasi")]
+            Self::Png => Err("the lab draws only SVG".into()),
+        }
     }
 }
 
@@ -43,6 +51,7 @@ fn svg(figure: &Figure) -> Drawn<Vec<u8>> {
     Ok(svg.replacen(&size(1), &halved, 1).into_bytes())
 }
 
+#[cfg(not(target_os = "wasi"))]
 fn png(figure: &Figure) -> Drawn<Vec<u8>> {
     let (width, height) = figure.size();
     let row_bytes = 3 * width as usize;

@@ -2,23 +2,23 @@
 
 use super::probe::Probe;
 use pendulo_io::tell;
-use pendulo_io::terminal::typed_lines;
+use pendulo_io::terminal::TypedLines;
 use pendulo_message::text::{printable, quoted};
 use pendulo_sim::{Error, Unit};
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::TryRecvError;
 
 const TRIES: u32 = 3;
 
 pub(super) struct Dialogue {
     pub(super) probe: Probe,
-    lines: Receiver<String>,
+    lines: TypedLines,
 }
 
 impl Dialogue {
     pub(super) fn new(probe: Probe) -> Self {
-        let lines = typed_lines();
+        let lines = TypedLines::listen();
         Self { probe, lines }
     }
 
@@ -85,7 +85,7 @@ impl Dialogue {
         let is_typed = io::stdin().is_terminal();
         if is_typed {
             // An Enter from before a warning must not answer it.
-            self.lines.try_iter().for_each(drop);
+            while self.lines.try_recv().is_ok() {}
             let _ = write!(io::stderr(), "> ");
         }
         loop {

@@ -4,6 +4,7 @@ use pendulo_message::text::quoted;
 use pendulo_sim::Error;
 use serialport::{SerialPort, SerialPortInfo, SerialPortType};
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
@@ -63,8 +64,23 @@ impl Stream for Box<dyn SerialPort> {
     }
 }
 
+/// The browser lab offers a serial port as a file, whose reads wait a few ms at most.
+impl Stream for File {
+    fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_all(bytes)
+    }
+
+    fn receive(&mut self, bytes: &mut [u8], _: Duration) -> io::Result<usize> {
+        received(self.read(bytes))
+    }
+}
+
 /// `port` is a serial device or `tcp://HOST:PORT`.
 pub(super) fn open(port: &str) -> Result<Box<dyn Stream>, Error> {
+    if cfg!(target_os = "wasi") {
+        let file = File::options().read(true).write(true).open(port);
+        return Ok(Box::new(file.map_err(|cause| cannot_open(port, cause))?));
+    }
     if let Some(address) = port.strip_prefix("tcp://") {
         let number = address.rsplit_once(':').map(|(_, it)| it.parse::<u16>());
         let Some(Ok(_)) = number else {

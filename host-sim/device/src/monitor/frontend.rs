@@ -1,19 +1,14 @@
-//! The two ways in which the monitor meets its user: a screen, or plain lines.
+//! How the monitor meets its user, and the way that needs no screen.
 
 use super::condition::advice;
-use super::dashboard::Dashboard;
 use super::samples::Samples;
 use pendulo_io::tell;
-use pendulo_io::terminal::{Screen, typed_lines};
+use pendulo_io::terminal::TypedLines;
 use pendulo_link::Status;
 use pendulo_message::text::{brief, counted, printable};
 use pendulo_sim::Error;
-use ratatui::crossterm::event::Event;
 use ratatui::style::Style;
-use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
 
-const REDRAW_PERIOD: Duration = Duration::from_millis(50);
 const WARNING: Style = Style::new().yellow();
 
 /// Any text may have come from a board, so each frontend makes it printable.
@@ -44,7 +39,7 @@ pub(super) trait Frontend {
 
 /// Standard input and standard error.
 pub(super) struct Plain {
-    lines: Receiver<String>,
+    lines: TypedLines,
     /// The counts of dropped samples and of bad ones that were last told, each with the board's time then.
     told: [Option<(u64, f64)>; 2],
 }
@@ -53,7 +48,7 @@ impl Plain {
     pub(super) fn new(title: &str, samples: &Samples) -> Self {
         let interval = brief(samples.interval() * 1e3);
         tell(&format!("{title}: a sample every {interval} ms"));
-        let lines = typed_lines();
+        let lines = TypedLines::listen();
         Self {
             lines,
             told: [None; 2],
@@ -96,60 +91,5 @@ impl Frontend for Plain {
 
     fn line(&mut self) -> Result<Option<String>, Error> {
         Ok(self.lines.try_recv().ok())
-    }
-}
-
-/// The whole terminal.
-pub(super) struct Live {
-    screen: Screen,
-    dashboard: Dashboard,
-    drawn: Option<Instant>,
-}
-
-impl Live {
-    pub(super) fn new(title: String, samples: &Samples, has_log: bool) -> Result<Self, Error> {
-        Ok(Self {
-            screen: Screen::take()?,
-            dashboard: Dashboard::new(title, samples, has_log),
-            drawn: None,
-        })
-    }
-}
-
-impl Frontend for Live {
-    fn message(&mut self, style: Style, text: &str) {
-        self.dashboard.add_message(style, text);
-    }
-
-    fn log(&mut self, line: &str) {
-        self.dashboard.add_log(line);
-    }
-
-    fn gains(&mut self, gains: &str) {
-        self.dashboard.set_gains(gains);
-    }
-
-    fn sample(&mut self, samples: &Samples) {
-        self.dashboard.add_sample(samples);
-    }
-
-    fn show(&mut self, status: &Status, samples: &Samples) -> Result<(), Error> {
-        if (self.drawn).is_none_or(|then| then.elapsed() >= REDRAW_PERIOD) {
-            (self.screen).draw(|frame| self.dashboard.draw(status, samples, frame))?;
-            // Counted from the end, so that a slow terminal leaves time for the link.
-            self.drawn = Some(Instant::now());
-        }
-        Ok(())
-    }
-
-    fn line(&mut self) -> Result<Option<String>, Error> {
-        while let Some(event) = self.screen.event()? {
-            if let Event::Key(key) = event
-                && let Some(line) = self.dashboard.press(key)
-            {
-                return Ok(Some(line));
-            }
-        }
-        Ok(None)
     }
 }

@@ -2,10 +2,13 @@
 
 mod command;
 mod condition;
+#[cfg(not(target_os = "wasi"))]
 mod dashboard;
 mod files;
 mod frontend;
 mod limits;
+#[cfg(not(target_os = "wasi"))]
+mod live;
 mod parameters;
 mod samples;
 mod saving;
@@ -19,7 +22,7 @@ use crate::link::Session;
 use crate::recording::{Entry, Header};
 use command::Assignment;
 use files::Files;
-use frontend::{Frontend, Live, Plain};
+use frontend::{Frontend, Plain};
 use pendulo_io::log::Log;
 use pendulo_io::signals::Interrupt;
 use pendulo_link::{Command, Report, Request};
@@ -98,8 +101,9 @@ impl Plan<'_> {
             name => format!("{name} on {} {}", board.board, board.firmware),
         });
         let mut frontend: Box<dyn Frontend> = match self.draws {
-            true => Box::new(Live::new(title, &samples, self.log.is_some())?),
-            false => Box::new(Plain::new(&title, &samples)),
+            #[cfg(not(target_os = "wasi"))]
+            true => Box::new(live::Live::new(title, &samples, self.log.is_some())?),
+            _ => Box::new(Plain::new(&title, &samples)),
         };
         if every < suitable {
             frontend.warn(&format!(

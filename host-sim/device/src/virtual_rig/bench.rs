@@ -2,7 +2,7 @@
 
 use pendulo_app::TICK_MICROS;
 use pendulo_app::config::{BridgeInputs, Drives, Input};
-use pendulo_sim::Error;
+use pendulo_sim::{Error, Sketch};
 
 /// In s.
 pub(super) const TICK: f64 = TICK_MICROS as f64 / 1e6;
@@ -28,6 +28,9 @@ pub trait Bench {
 
     /// The scenario's columns, as the plant truly is. What only the controller has reads zero.
     fn row(&self) -> &[f64];
+
+    /// Draws it as it is.
+    fn draw(&self, sketch: &mut Sketch);
 
     /// Whether a hand has it.
     fn is_held(&self) -> bool;

@@ -3,8 +3,10 @@
 mod bench;
 mod pendulum;
 mod system;
+mod wiring;
 
 pub use bench::Bench;
+pub use wiring::{Output, Signal, Wiring};
 
 use pendulo_sim::{Error, Settings};
 

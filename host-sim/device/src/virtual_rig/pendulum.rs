@@ -9,7 +9,7 @@ use pendulo_link::{Actuator, Drive};
 use pendulo_sim::board::Hardware;
 use pendulo_sim::rig::{self, Rig, wrapped};
 use pendulo_sim::settings::Event;
-use pendulo_sim::{Error, Settings};
+use pendulo_sim::{Error, Settings, Sketch};
 use std::collections::VecDeque;
 
 /// At first a hand holds the pendulum at the scenario's angle, or hanging if its sensor is an encoder.
@@ -110,6 +110,10 @@ impl Bench for PendulumRig {
 
     fn row(&self) -> &[f64] {
         &self.row
+    }
+
+    fn draw(&self, sketch: &mut Sketch) {
+        self.settings.draw(&self.row, sketch);
     }
 
     fn is_held(&self) -> bool {

@@ -4,7 +4,7 @@ use super::bench::{Bench, HAND_SPEED, TICK};
 use pendulo_app::config::{BridgeInputs, Drives, Input};
 use pendulo_sim::board::{pulses_of, sign};
 use pendulo_sim::rig::wrapped;
-use pendulo_sim::{Error, Part, Scale, Settings, Tie};
+use pendulo_sim::{Error, Part, Scale, Settings, Sketch, Tie};
 
 pub(super) struct SystemRig {
     settings: Settings,
@@ -112,6 +112,10 @@ impl Bench for SystemRig {
 
     fn row(&self) -> &[f64] {
         &self.row
+    }
+
+    fn draw(&self, sketch: &mut Sketch) {
+        self.plant.draw(sketch);
     }
 
     fn is_held(&self) -> bool {

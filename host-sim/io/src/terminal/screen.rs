@@ -19,12 +19,6 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Whether there is a terminal to draw on and to read keys from.
-    pub fn is_available() -> bool {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
-    }
-
     pub fn take() -> Result<Self, Error> {
         let new = |terminal| Self {
             terminal: ManuallyDrop::new(terminal),

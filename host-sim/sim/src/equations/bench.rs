@@ -1,17 +1,18 @@
 //! A file's plant and sensors, for a virtual board that has the controller.
 
-use super::prepare;
+use super::{drawing, prepare};
 use super::programs::Program;
 use super::running::plant_in_f64;
 use super::sensors::Sensors;
 use crate::settings::Event;
-use crate::{Error, Health, Settings};
-use pendulo_equations::Role;
+use crate::{Error, Health, Settings, Sketch};
+use pendulo_equations::{Instance, Role};
 use std::collections::VecDeque;
 
 /// It takes steps of `dt`, in `f64`. Its events are timed from the first.
 pub struct Bench {
     settings: Settings,
+    instance: Instance,
     /// Of each name. Set the controller's outputs here.
     pub values: Vec<f64>,
     /// `None` while it is held.
@@ -22,6 +23,11 @@ pub struct Bench {
 }
 
 impl Bench {
+    /// Draws the file's `[draw]` table.
+    pub fn draw(&self, sketch: &mut Sketch) {
+        drawing::draw(&self.instance, &self.values, sketch);
+    }
+
     /// It is held at its start.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let instance = settings.instance()?;
@@ -33,6 +39,7 @@ impl Bench {
             events: settings.events().iter().flat_map(named).collect(),
             steps: 0,
             settings,
+            instance,
         };
         bench.advance()?;
         Ok(bench)

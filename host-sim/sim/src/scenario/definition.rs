@@ -1,11 +1,11 @@
 //! All that is known of a scenario, as a value.
 
-use super::{Control, Equations, Field, Look, Scenario, Tuner, any_q};
+use super::{Control, Equations, Field, Look, Now, Scenario, Tuner, any_q};
 use crate::Error;
 use crate::board::{Hardware, OnBoard};
 use crate::rig::Law;
 use crate::settings::{Capabilities, Key, Numeric, Schema, Settings};
-use crate::simulation::{Column, Started};
+use crate::simulation::{Column, Sketch, Started};
 use pendulo_core::number::MicroF32;
 use pendulo_link::Actuator;
 use std::any::Any;
@@ -174,6 +174,12 @@ impl Settings {
     /// The name of the method, or of the scheme that takes its place.
     pub fn stepped_by(&self) -> &'static str {
         self.choice(self.scenario().scheme.unwrap_or("method"))
+    }
+
+    /// Draws a `row` of the scenario's columns, as far as its look tells.
+    pub fn draw(&self, row: &[f64], sketch: &mut Sketch) {
+        let (settings, columns) = (self, &(self.scenario().columns)(self));
+        (self.scenario().look.draw)(Now { settings, columns, row }, sketch);
     }
 
     /// The real actuator, if there is one.

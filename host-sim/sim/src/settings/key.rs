@@ -39,7 +39,7 @@ pub fn intern_all(texts: Vec<&'static str>) -> &'static [&'static str] {
 pub struct Key {
     pub(crate) name: &'static str,
     pub(super) default: &'static str,
-    about: &'static str,
+    pub(super) about: &'static str,
     kind: Kind,
     takes_any_unit: bool,
 }
@@ -164,6 +164,15 @@ impl Key {
         match self.parse(text)? {
             Value::Number(number) => Ok(number),
             _ => Err(Error::Input(format!("{} must be a number", self.name))),
+        }
+    }
+
+    /// The words that it may be, if it is neither a number nor a number type.
+    pub(super) fn choices(&self) -> &'static [&'static str] {
+        match self.kind {
+            Kind::Choice(choices) => choices,
+            Kind::Switch => &["false", "true"],
+            _ => &[],
         }
     }
 

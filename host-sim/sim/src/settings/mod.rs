@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod event;
+mod form;
 mod key;
 mod numeric;
 mod refusal;
@@ -10,6 +11,8 @@ mod values;
 pub use capabilities::{Capabilities, PendulumModel};
 pub use event::Event;
 pub(crate) use event::TIME;
+#[doc(hidden)]
+pub use form::FormEntry;
 pub(crate) use key::Value;
 pub use key::{Key, intern, intern_all};
 pub use numeric::{Numeric, QFormat};

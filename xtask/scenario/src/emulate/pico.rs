@@ -66,7 +66,7 @@ impl Machine for Pico {
                 bail!("this board simulates its own pendulum, so it has only a button")
             }
             (Some(Action::Hold(angle)), Some(bench)) => {
-                rig.lets_go = false;
+                rig.wiring.lets_go = false;
                 bench.hold(angle);
             }
             (Some(Action::HoldState(state, value)), Some(bench)) => {
@@ -76,7 +76,7 @@ impl Machine for Pico {
                         self.states.join(", ")
                     );
                 };
-                rig.lets_go = false;
+                rig.wiring.lets_go = false;
                 bench.hold_column(column, value);
             }
             (Some(Action::Release), Some(bench)) => bench.release()?,

@@ -12,7 +12,7 @@ use program::{Program, Shape};
 use work::Work;
 
 #[derive(Clone, Copy)]
-pub(super) struct Estimate {
+pub struct Estimate {
     /// At `opt-level = 3`.
     pub(super) compiled: Cost,
     /// Only in `fixed`.

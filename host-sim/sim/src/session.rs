@@ -1,32 +1,34 @@
-//! The runs that are on view, and what a user can do to them.
+//! The runs that are on view, in a terminal or a browser, and what a user can do to them.
 
-use pendulo_sim::scenario::Pose;
-use pendulo_sim::simulation::{Hand, Place, Sketch};
-use pendulo_sim::{Error, Numeric, Run, Settings};
+#![allow(missing_docs)] // None of it is a public API.
+
+use crate::scenario::Pose;
+use crate::simulation::{Hand, Place, Sketch};
+use crate::{Error, Numeric, Run, Settings};
 
 /// A kick is this share of the highest speed so far, and at least 1 in its SI unit.
 const KICK_SHARE: f64 = 0.3;
 
 /// A run, and perhaps the same again in a second number type.
-pub(super) struct Session {
+pub struct Session {
     /// With the user's changes, and the scenario's own start.
-    pub(super) settings: Settings,
-    pub(super) overlay: Option<Numeric>,
+    pub settings: Settings,
+    pub overlay: Option<Numeric>,
     /// The first is the main one.
-    pub(super) runs: Vec<Run>,
+    pub runs: Vec<Run>,
     /// The time that earlier runs, which these carry on from, had reached.
     earlier: f64,
     top_speed: f64,
     /// Whether it goes on past its duration.
     is_endless: bool,
     /// Whether a hand holds it still at its start.
-    pub(super) is_posed: bool,
+    pub is_posed: bool,
     /// Whether a particle may still be on its way to the hand that holds it.
-    pub(super) is_carrying: bool,
+    pub is_carrying: bool,
 }
 
 impl Session {
-    pub(super) fn new(settings: Settings, overlay: Option<Numeric>) -> Result<Self, Error> {
+    pub fn new(settings: Settings, overlay: Option<Numeric>) -> Result<Self, Error> {
         Ok(Self {
             runs: started(&settings, overlay)?,
             settings,
@@ -40,25 +42,25 @@ impl Session {
     }
 
     /// In s. It goes back only to zero.
-    pub(super) fn time(&self) -> f64 {
+    pub fn time(&self) -> f64 {
         self.earlier + self.runs[0].time()
     }
 
-    pub(super) fn sketches(&self) -> Vec<Sketch> {
+    pub fn sketches(&self) -> Vec<Sketch> {
         self.runs.iter().map(Run::sketch).collect()
     }
 
-    pub(super) fn has_ended(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         !self.is_endless && self.runs[0].steps() >= self.runs[0].total_steps()
     }
 
-    pub(super) fn go_on_for_ever(&mut self) {
+    pub fn go_on_for_ever(&mut self) {
         self.is_endless = true;
         self.runs.iter_mut().for_each(Run::go_on_for_ever);
     }
 
     /// An overlay that has diverged stays where it was, and the main run goes on.
-    pub(super) fn step(&mut self) -> Result<(), Error> {
+    pub fn step(&mut self) -> Result<(), Error> {
         self.runs[0].step()?;
         let speed = self.runs[0].now().find("velocity").unwrap_or(0.0);
         self.top_speed = self.top_speed.max(speed.abs());
@@ -66,18 +68,18 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn restart(&mut self) -> Result<(), Error> {
+    pub fn restart(&mut self) -> Result<(), Error> {
         Self::new(self.settings.clone(), self.overlay).map(|new| *self = new)
     }
 
     /// Carries on from where it is if it can, and otherwise starts again. A refusal changes nothing.
-    pub(super) fn change(&mut self, key: &str, text: &str) -> Result<(), Error> {
+    pub fn change(&mut self, key: &str, text: &str) -> Result<(), Error> {
         let settings = self.settings.with(key, text)?;
         let carries_on = !settings.scenario().look.state.contains(&key) && key != "duration";
         self.replace(settings, self.overlay, carries_on)
     }
 
-    pub(super) fn set_overlay(&mut self, overlay: Option<Numeric>) -> Result<(), Error> {
+    pub fn set_overlay(&mut self, overlay: Option<Numeric>) -> Result<(), Error> {
         self.replace(self.settings.clone(), overlay, true)
     }
 
@@ -119,7 +121,7 @@ impl Session {
         taken[0]
     }
 
-    pub(super) fn hold(&mut self, mass: usize, place: Place) -> Result<(), Error> {
+    pub fn hold(&mut self, mass: usize, place: Place) -> Result<(), Error> {
         self.is_carrying = self.handle(Hand::Hold(mass, place));
         if self.is_carrying {
             return Ok(());
@@ -131,13 +133,13 @@ impl Session {
         self.start_from(pose).map(|()| self.is_posed = true)
     }
 
-    pub(super) fn release(&mut self, mass: usize) {
+    pub fn release(&mut self, mass: usize) {
         if !std::mem::take(&mut self.is_posed) {
             self.handle(Hand::Release(mass));
         }
     }
 
-    pub(super) fn kick(&mut self, direction: Place) -> Result<(), Error> {
+    pub fn kick(&mut self, direction: Place) -> Result<(), Error> {
         if self.handle(Hand::Kick(direction)) {
             return Ok(());
         }
@@ -148,6 +150,15 @@ impl Session {
         let size = (KICK_SHARE * self.top_speed).max(1.0);
         *velocity += size * (direction[0] + direction[1]);
         self.start_from(state)
+    }
+}
+
+/// Simulated seconds in a real one: real time, unless the run would then take under 2 s or over a minute.
+pub fn usual_speed(settings: &Settings) -> f64 {
+    match settings.number("duration") {
+        duration @ ..2.0 => duration / 4.0,
+        2.0..=60.0 => 1.0,
+        duration => duration / 20.0,
     }
 }
 

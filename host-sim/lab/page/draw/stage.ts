@@ -1,0 +1,148 @@
+// A scenario in motion, with a scale, trails and arrows.
+
+import { tickStep } from 'd3-array';
+import type { Place, Scene } from '../engine/protocol.ts';
+import { brief } from '../format.ts';
+import { paintAxes } from './axes.ts';
+import { Camera, type View, toWorld } from './camera.ts';
+import { type Brush, paintArrow, paintBackdrop, paintMarks, paintMoving, paintTrails, radiusOf } from './scene.ts';
+import { type Palette, Surface, font } from './surface.ts';
+
+/** In frames, shared between the masses. A graph's path is its picture, so it keeps more. */
+const TRAIL = { most: 160, ofGraph: 1500, points: 1500 };
+const ARROWS = [
+  { kind: 'velocity', label: 'velocity', unit: 'm/s' },
+  { kind: 'force', label: 'net force', unit: 'N/kg' },
+] as const;
+
+export interface Picture {
+  scene: Scene;
+  /** A grey twin, which the camera follows in its place. */
+  truth?: Scene;
+  motions?: [Place, Place][];
+  shown?: readonly string[];
+}
+
+export class Stage extends Surface {
+  /** The mass in the user's grip. The view then stays, or it would move under their hand. */
+  held?: number;
+  #picture?: Picture;
+  #camera = new Camera();
+  #trail: Place[][] = [];
+  /** The largest velocity and acceleration lately, which the longest arrows stand for. */
+  #largest = [0, 0];
+
+  /** `style` is its place among the colours. A thumbnail has no scale. */
+  constructor(
+    label: string,
+    readonly style = 0,
+    readonly isThumbnail = false,
+  ) {
+    super(label);
+  }
+
+  /** Forgets the view, and all that has been drawn. */
+  reset(trail: Place[][] = []): void {
+    [this.#camera, this.#trail, this.#largest] = [new Camera(), trail, [0, 0]];
+    for (const place of trail.flat()) this.#camera.include(place);
+  }
+
+  clearTrail(): void {
+    this.#trail = [];
+  }
+
+  show(picture: Picture): void {
+    const { scene, truth, motions = [] } = (this.#picture = picture);
+    const places = scene.masses.map(([place]) => place);
+    if (this.held === undefined) this.#camera.see(truth ?? scene);
+    if (this.held !== undefined || this.#trail.at(-1)?.length !== places.length) this.#trail = [];
+    if (String(places) !== String(this.#trail.at(-1))) this.#trail.push(places);
+    const most = scene.isGraph ? TRAIL.ofGraph : Math.min(TRAIL.most, TRAIL.points / places.length);
+    this.#trail.splice(0, this.#trail.length - Math.ceil(most));
+    // It fades, or one impact would shrink every later arrow for good.
+    this.#largest = this.#largest.map((largest, kind) =>
+      Math.max(motions.length > 0 ? 0.999 * largest : largest, ...motions.map((it) => Math.hypot(...(it[kind] ?? [])))),
+    );
+    this.draw();
+  }
+
+  get #view(): View {
+    const isGraph = this.#picture?.scene.isGraph ?? false;
+    return this.#camera.view(this.width, this.height, isGraph, isGraph && !this.isThumbnail);
+  }
+
+  get #weight(): number {
+    return Math.min(Math.max(Math.min(this.width, this.height) / 380, 0.4), 1.5);
+  }
+
+  /** The place under a pixel, or the nearest that is on the stage. */
+  placeAt([x, y]: Place): Place {
+    return toWorld(this.#view, [Math.min(Math.max(x, 0), this.width), Math.min(Math.max(y, 0), this.height)]);
+  }
+
+  /** The nearest mass to a pixel, if its edge is within `reach`. */
+  massNear([x, y]: Place, reach: number): number | undefined {
+    const [scene, view, weight] = [this.#picture?.scene, this.#view, this.#weight];
+    const gaps = (scene?.masses ?? []).map(([place, size]) => {
+      const [across, down] = view.toScreen(place);
+      return Math.hypot(across - x, down - y) - (scene ? radiusOf(scene, size, { view, weight }) : 0);
+    });
+    const least = Math.min(...gaps);
+    return least <= reach ? gaps.indexOf(least) : undefined;
+  }
+
+  protected paint(context: CanvasRenderingContext2D, colours: Palette): void {
+    if (!this.#picture) return;
+    const { scene, truth, shown = [] } = this.#picture;
+    const [brush, colour] = [{ context, colours, view: this.#view, weight: this.#weight }, colours.series(this.style)];
+    const { box, spans } = brush.view;
+    if (!this.isThumbnail && scene.isGraph) {
+      paintAxes(context, colours, box, spans, scene.axes ?? ['', '']);
+      context.clip(new Path2D(`M${box.left} ${box.top}h${box.width}v${box.height}h${-box.width}z`));
+    } else if (!this.isThumbnail) this.#paintScale(brush);
+    paintBackdrop(brush, scene);
+    if (truth) paintMoving(brush, truth, colours.fixture, true);
+    if (shown.includes('trail') || scene.isGraph) paintTrails(brush, this.#trail, colour);
+    paintMoving(brush, scene, colour);
+    paintMarks(brush, scene);
+    if (!scene.isGraph) this.#paintArrows(brush, this.#picture);
+  }
+
+  /** A grid, and a bar as long as one of its squares. */
+  #paintScale({ context, colours, view }: Brush): void {
+    const metres = tickStep(0, Math.max(Math.min(this.width, this.height) / 5, 45) / view.scale, 1);
+    const [pixels, [left, top]] = [metres * view.scale, toWorld(view, [0, 0])];
+    if (!(pixels > 10 && pixels < 1e4)) return;
+    const [firstX, firstY] = view.toScreen([Math.floor(left / metres) * metres, Math.ceil(top / metres) * metres]);
+    context.beginPath();
+    for (let line = 0; line <= Math.max(this.width, this.height) / pixels + 1; line++) {
+      context.rect(Math.round(firstX + line * pixels) + 0.5, 0, 0, this.height);
+      context.rect(0, Math.round(firstY + line * pixels) + 0.5, this.width, 0);
+    }
+    Object.assign(context, { strokeStyle: colours.grid, lineWidth: 1 });
+    context.stroke();
+    const [size, unit] = metres >= 1000 ? [1000, 'km'] : metres >= 1 ? [1, 'm'] : metres >= 0.01 ? [0.01, 'cm'] : [0.001, 'mm'];
+    Object.assign(context, { strokeStyle: colours.faint, fillStyle: colours.faint, lineWidth: 2, font: font(14) });
+    context.stroke(new Path2D(`M12 ${this.height - 17}v6h${pixels}v-6`));
+    context.fillText(`${brief(metres / size)} ${unit}`, 18, this.height - 18);
+  }
+
+  #paintArrows(brush: Brush, { scene, motions = [], shown = [] }: Picture): void {
+    const { context, colours, view } = brush;
+    const longest = Math.min(this.width, this.height) / (scene.masses.length > 3 ? 7 : 3.5);
+    let down = 20;
+    ARROWS.forEach(({ kind, label, unit }, index) => {
+      const largest = this.#largest[index] ?? 0;
+      if (!shown.includes(kind) || !(largest > 0)) return;
+      const [scale, sample] = [longest / largest, tickStep(0, (50 * largest) / longest, 1)];
+      scene.masses.forEach(([place], mass) => {
+        const [x, y] = motions[mass]?.[index] ?? [0, 0];
+        paintArrow(brush, view.toScreen(place), [scale * x, -scale * y], colours[kind], index > 0);
+      });
+      paintArrow(brush, [this.width - 90, down], [scale * sample, 0], colours[kind], index > 0);
+      Object.assign(context, { font: font(14), fillStyle: colours.ink, textAlign: 'right' });
+      context.fillText(`${label}, ${brief(sample)} ${unit}`, this.width - 100, down);
+      down += 24;
+    });
+  }
+}

@@ -1,0 +1,91 @@
+// Play: the run, its sliders, its maths and its charts.
+
+import { card, checkbox, div, fill, h, hint, labelled, say, select } from '../dom.ts';
+import { maths } from '../draw/maths.ts';
+import { brief } from '../format.ts';
+import type { State } from '../schema.ts';
+import type { Screen } from '../screen.ts';
+import { state, update, watch } from '../store.ts';
+import { Keys } from './keys.ts';
+import type { Player } from './player.ts';
+
+const OVERLAYS: [State['shown'][number], string][] = [
+  ['trail', 'Trail'],
+  ['velocity', 'Velocity'],
+  ['force', 'Force'],
+];
+const ENDINGS: [State['atEnd'], string][] = [
+  ['restart', 'start again'],
+  ['carry_on', 'carry on'],
+  ['pause', 'pause'],
+];
+/** Numbers that change faster cannot be read. */
+const READOUT_MS = 200;
+
+export class PlayScreen implements Screen {
+  readonly element: HTMLElement;
+  #main = div('main');
+  #charts = div('charts');
+  #overlays = div('overlays');
+  #ending = div('keys');
+  #values = h('dl', { className: 'values' });
+  #readout = h('details', { className: 'card' }, h('summary', {}, 'Values now'), this.#values);
+  #hash = hint();
+  #readAt = 0;
+
+  constructor(readonly controls: Player) {
+    const keys = new Keys((key, ...texts) => controls.change(key, ...texts.filter((it) => it !== undefined)));
+    const [about, equations] = [hint(), div('equations')];
+    controls.listen((news) => {
+      if ('refusal' in news) return;
+      if (!news.isNew) return keys.show(news.description);
+      keys.offer(news.description);
+      say(about, news.description.about);
+      fill(equations, ...maths(news.description));
+    });
+    const side = div(
+      'side',
+      card('Settings', about, keys.own),
+      card('The maths', equations),
+      card('How it is solved', keys.solver, this.#ending, this.#hash),
+      this.#readout,
+    );
+    this.element = div('screen play', this.#main, side);
+    watch(['shown', 'atEnd'], () => this.#offer());
+    this.#offer();
+  }
+
+  enter(): void {
+    const { element, history, energy, stage } = this.controls;
+    stage.canvas.after(this.#overlays);
+    fill(this.#main, element, fill(this.#charts, ...history.cards, energy.element));
+  }
+
+  tick(now: number, seconds: number): void {
+    this.controls.tick(now, seconds);
+    const { frame, description, hash } = this.controls;
+    if (now - this.#readAt < READOUT_MS || !frame || !description) return;
+    this.#readAt = now;
+    say(this.#hash, hash ? `The whole run has the hash ${hash}, as it has on the desktop.` : '');
+    if (!this.#readout.open) return;
+    const columns = description.columns.map((it, index) => ({ ...it, value: frame.row[index] ?? null }));
+    const rows = [...columns, ...frame.figures].map((it) => [h('dt', {}, it.name), h('dd', {}, `${brief(it.value, 5)} ${it.unit}`)]);
+    fill(this.#values, ...rows.flat());
+  }
+
+  /** It leaves the controls alone if they are right, so that one keeps the focus. */
+  #offer(): void {
+    const checked = [...this.#overlays.querySelectorAll('input')].map((it) => it.checked);
+    if (String(checked) !== String(OVERLAYS.map(([name]) => state.shown.includes(name)))) {
+      const box = ([name, title]: (typeof OVERLAYS)[number]): HTMLElement =>
+        checkbox(title, state.shown.includes(name), (isOn) =>
+          update({ shown: [...state.shown.filter((it) => it !== name), ...(isOn ? [name] : [])] }),
+        );
+      fill(this.#overlays, ...OVERLAYS.map(box));
+    }
+    if (this.#ending.querySelector('select')?.value !== state.atEnd) {
+      const chooser = select(ENDINGS, state.atEnd, (it) => update({ atEnd: it as State['atEnd'] }));
+      fill(this.#ending, labelled('At the end', chooser, 'key choice'));
+    }
+  }
+}

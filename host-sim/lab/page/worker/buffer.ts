@@ -1,0 +1,3 @@
+// The build puts this in place of Node's global, which the emulator uses.
+
+export { Buffer } from 'buffer';
