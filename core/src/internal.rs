@@ -1,4 +1,4 @@
-//! For `pendulo-compiler`, which records equations and plans them. None of it is kept between releases.
+//! For `pendulo-compiler`, which records equations and plans them, and for the simulator. None of it is kept between releases.
 
 use crate::number::Number;
 use crate::signal::Signal;
@@ -25,6 +25,7 @@ pub use crate::signal::plain_planner::PlainPlanner;
 pub use crate::signal::pool::{ConstantPool, Draft};
 pub use crate::signal::scaled_planner::{FILTER_MARGIN, ScaledPlanner};
 pub use crate::signal::scaled_value::{Total, Value};
+pub use crate::stored::{Stored, extremes, from_word, to_word};
 pub use crate::time::Time;
 pub use crate::words::checksummed;
 

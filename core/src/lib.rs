@@ -78,6 +78,7 @@ mod rod;
 pub mod sensor;
 pub mod signal;
 pub mod solve;
+mod stored;
 mod time;
 mod units;
 mod vector;

@@ -24,7 +24,7 @@ use core::hash::{Hash, Hasher};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Flywheel<T> {
-    state: State<T>,
+    pub(crate) state: State<T>,
     timing: Timing<T>,
     /// The torque over the moment.
     drive: T,

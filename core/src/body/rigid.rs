@@ -28,7 +28,7 @@ use core::hash::{Hash, Hasher};
 #[derive(Clone, Debug)]
 pub struct RigidBody<T> {
     /// The spin in the body's frame, and then the attitude.
-    state: State<T, 7>,
+    pub(crate) state: State<T, 7>,
     timing: Timing<T>,
     gyroscopic: Gyroscopic,
     /// The rows of the inverse inertia.

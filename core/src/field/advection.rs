@@ -53,7 +53,7 @@ impl Scheme {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Advection<T, const POINTS: usize> {
-    heights: [T; POINTS],
+    pub(crate) heights: [T; POINTS],
     weights: [T; 3],
     saturations: u32,
     grid: Grid,

@@ -20,7 +20,7 @@ use core::hash::{Hash, Hasher};
 pub struct Wave<T, const POINTS: usize> {
     /// Time is in crossings of one spacing. So the step is the Courant number, and an acceleration is a
     /// second difference with no coefficient, which fits wherever the heights do.
-    state: State<T, POINTS>,
+    pub(crate) state: State<T, POINTS>,
     /// Whether the velocities are instead in the leapfrog's unit of time. That makes a step a power of
     /// two, at which the other methods would round too many ties.
     is_rescaled: bool,

@@ -24,7 +24,7 @@ const LARGEST_ANGLE: f64 = 1e9;
 #[derive(Clone, Debug)]
 pub struct Linkage<T, const AXES: usize, const STOPS: usize = 0> {
     /// Each body's x, y and angle.
-    pub(super) state: State<T, AXES>,
+    pub(crate) state: State<T, AXES>,
     pub(super) timing: Timing<T>,
     pub(super) dynamics: Dynamics<T, AXES>,
     /// Each body's mass and inertia, in SI units.

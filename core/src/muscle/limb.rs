@@ -44,7 +44,7 @@ impl Hinge {
 #[derive(Clone, Copy, Debug)]
 pub struct Limb<T> {
     /// The angle from the start and its rate. The other two velocities are the activations.
-    state: State<T, 3>,
+    pub(crate) state: State<T, 3>,
     timing: Timing<T>,
     mechanics: Mechanics<T>,
     units: Units,

@@ -46,7 +46,7 @@ impl<const D: usize> Particle<D> {
 /// A step's stack, and the time to clear it, grow with the capacity, however few are in use.
 #[derive(Clone, Debug)]
 pub struct Particles<T, const D: usize, const AXES: usize> {
-    pub(super) state: State<T, AXES>,
+    pub(crate) state: State<T, AXES>,
     pub(super) timing: Timing<T>,
     /// Stable Rust cannot write a length of `AXES / D`.
     inertias: heapless::Vec<Inertia<T>, AXES>,

@@ -1,5 +1,7 @@
 //! The simplest differential equation, for a first lesson.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{Kind, slots, words_of};
 use crate::mechanics::{Built, explained};
 use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
@@ -67,6 +69,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let step = units.from_si(settings.number("dt"), Dimension::TIME);
     let equation = FirstOrder::new(step, move |_, [y]| [slope(rate, inflow, y)])?;
     Ok(Box::new(Growing {
+ slots: slots(1, &[("y", Kind(Slots::VELOCITY, Unit::NONE, Dimension::LENGTH))], units),
         state: equation.state([units.coefficient("y", y, Dimension::LENGTH)?]),
         method: settings.method(|tolerance| Adaptive::in_units::<N>(tolerance, units))?,
         equation,
@@ -76,6 +79,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 }
 
 struct Growing<N, F> {
+    slots: Slots,
     equation: FirstOrder<N, F, 1>,
     state: State<N>,
     method: Method,
@@ -100,6 +104,8 @@ impl<N: Real, F: Fn(f64, [N; 1]) -> [N; 1]> Simulation for Growing<N, F> {
     fn read(&self, row: &mut [f64]) {
         row[0] = self.y();
     }
+
+    words_of!(state);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.state.hash(&mut hasher);

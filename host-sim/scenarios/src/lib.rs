@@ -28,6 +28,7 @@ mod plant;
 mod running;
 mod servo;
 mod spring;
+mod stored;
 mod swing_up;
 
 use pendulo_sim::scenario::Entry;

@@ -94,11 +94,17 @@ pub(super) const LEAST_ENERGY: f64 = 1e-4;
 pub(super) struct Reading {
     pub(super) row: Vec<f64>,
     pub(super) figures: Vec<Figure>,
+    /// The kinetic part of the last column, if that is the energy.
+    pub(super) kinetic: Option<f64>,
     pub(super) supply: Option<Supply>,
     pub(super) warning: Option<String>,
 }
 
 impl Reading {
+    pub(super) fn energies(&self) -> Option<[f64; 2]> {
+        Some([self.kinetic?, self.row.last()? - self.kinetic?])
+    }
+
     pub(super) fn set(&mut self, row: &[f64], figures: &[(&'static str, f64, Unit)]) {
         self.row.clear();
         self.row.extend_from_slice(row);

@@ -1,5 +1,7 @@
 //! An opposed pair of muscles holds a loaded joint.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{ANGLE, Kind, SHARE, SPIN, slots, words_of};
 use crate::looks::bearing;
 use crate::mechanics::{Built, GRAVITY, explained, longest_step, step_warning};
 use pendulo_core::integrate::Method;
@@ -43,6 +45,9 @@ const KEYS: &[Key] = &[
     Key::positive("fall_time", Unit::TIME).default("40ms"),
     GRAVITY,
 ];
+
+/// The angle is kept as a turn from the start.
+const STORED: [(&str, Kind); 4] = [("turn", ANGLE), ("velocity", SPIN), ("flexor_activation", SHARE), ("extensor_activation", SHARE)];
 
 pub(crate) struct MuscleScenario;
 
@@ -102,7 +107,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let muscle = Muscle::new(force, optimal_length)
         .with_max_speed(max_speed)
         .with_lag(rise_time, fall_time);
-    let limb = Limb::new(hinge, muscle, number("dt"), settings.units(fitted))?;
+    let units = settings.units(fitted);
+    let limb = Limb::new(hinge, muscle, number("dt"), units)?;
     // The curves' steepest slopes are 5 by speed and 3.1 by length, and the passive one's is about 3.3.
     let effort = number("flexor") + number("extensor");
     let mobility = force * moment_arm * moment_arm / inertia;
@@ -112,6 +118,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     );
     let longest = longest.min(rise_time).min(fall_time);
     Ok(Box::new(Holding {
+ slots: slots(1, &STORED, units),
         warning: step_warning("these muscles on this load", longest, settings),
         excitations: [excitation("flexor")?, excitation("extensor")?],
         method: settings.method(|tolerance| limb.adaptive(tolerance))?,
@@ -120,6 +127,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 }
 
 struct Holding<N> {
+    slots: Slots,
     limb: Limb<N>,
     excitations: [N; 2],
     method: Method,
@@ -149,6 +157,8 @@ impl<N: Real> Simulation for Holding<N> {
         ];
         row.copy_from_slice(pairs.as_flattened());
     }
+
+    words_of!(limb);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.limb.hash(&mut hasher);

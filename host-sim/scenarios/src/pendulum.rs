@@ -1,5 +1,6 @@
 //! A pendulum that swings freely.
 
+use pendulo_sim::simulation::Word;
 use crate::direction::field_of;
 use crate::looks::{bearing, hanging};
 use crate::plant::{Bound, Course, Plant};
@@ -170,8 +171,22 @@ impl<N: Number> Simulation for Swing<N> {
         Some(self.plant.part(settings))
     }
 
+    fn energies(&self) -> Option<[f64; 2]> {
+        let [angle, _, energy] = self.row();
+        let potential = self.plant.model().energy(angle, 0.0);
+        Some([energy - potential, potential])
+    }
+
     fn supply(&self) -> Option<Supply> {
         Supply::none(self.first_energy)
+    }
+
+    fn words(&self) -> Vec<Word> {
+        self.plant.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.plant.flip(word, bit)
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {

@@ -1,5 +1,8 @@
 //! A core model with its state and method, watched for what rounding and the step do to it.
 
+use crate::stored::numbered;
+use pendulo_core::internal::Stored;
+use pendulo_sim::simulation::{Slots, Word, scale};
 use crate::mechanics::{ACCELERATION, is_at_end};
 use pendulo_compiler::Graph;
 use pendulo_compiler::internal::{Part, Port};
@@ -7,7 +10,7 @@ use pendulo_core::integrate::{Method, Rk4, State};
 use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
 use pendulo_core::number::{Number, Range};
 use pendulo_message::text::brief;
-use pendulo_sim::{Error, Health, Numeric, Settings};
+use pendulo_sim::{Error, Health, Numeric, Settings, Unit};
 use std::array::from_fn;
 use std::hash::{Hash, Hasher};
 
@@ -70,6 +73,20 @@ fn ranges<const AXES: usize, const INPUTS: usize>(
     }
 }
 
+fn slots(axes: &[Axis], ranges: [&[Range]; 2], scale: fn(Range) -> f64) -> Slots {
+    let mut slots = Slots::default();
+    for (part, ranges) in ranges.into_iter().enumerate() {
+        for (i, (&axis, &range)) in axes.iter().zip(ranges).enumerate() {
+            let (name, unit) = match axis {
+                Axis::Rotary => [("angle", Unit::ANGLE), ("velocity", Unit::ANGULAR_SPEED)],
+                _ => [("position", Unit::LENGTH), ("velocity", Unit::SPEED)],
+            }[part];
+            slots = slots.with([part, i], &numbered(name, i, axes.len()), unit, scale(range));
+        }
+    }
+    slots
+}
+
 impl<M: Model + Copy, N: Number> Plant<M, N> {
     /// For export. The scenario's first two columns are its position and its velocity.
     pub(super) fn part(&self, settings: &Settings) -> Result<Part, Error> {
@@ -107,6 +124,7 @@ pub(super) struct Plant<
     largest_position: [f64; AXES],
     still_steps: u32,
     frozen: bool,
+    slots: Slots,
 }
 
 impl<M, N, const AXES: usize, const INPUTS: usize, const SLOTS: usize>
@@ -156,6 +174,7 @@ where
         Ok(Self {
             method: settings.method(|tolerance| prepared.adaptive(tolerance))?,
             state: state.map_err(refusal)?,
+            slots: slots(&M::AXES, [&prepared.position_ranges(), &prepared.velocity_ranges()], scale::<N>),
             prepared,
             exact,
             courses,
@@ -188,6 +207,14 @@ where
 
     pub(super) fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.state.hash(&mut hasher);
+    }
+
+    pub(super) fn words(&self) -> Vec<Word> {
+        self.slots.words(self.state.numbers())
+    }
+
+    pub(super) fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.slots.flip(self.state.numbers_mut(), word, bit)
     }
 
     pub(super) fn step(&mut self, inputs: [N; INPUTS]) -> Health {

@@ -1,5 +1,6 @@
 //! Steps a world of particles or of jointed bodies, and watches it.
 
+use pendulo_sim::simulation::Word;
 use crate::mechanics::{Built, Reading, SAFE_TURN};
 use pendulo_core::integrate::{Method, Status};
 use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
@@ -18,6 +19,8 @@ pub(crate) trait World {
     fn hash(&self, hasher: &mut dyn Hasher);
     fn draw(&self, sketch: &mut Sketch);
     fn handle(&mut self, hand: Hand) -> bool;
+    fn words(&self) -> Vec<Word>;
+    fn flip(&mut self, word: usize, bit: u32) -> bool;
 }
 
 struct Running {
@@ -76,12 +79,28 @@ impl Simulation for Running {
         self.world.hash(hasher);
     }
 
+    fn words(&self) -> Vec<Word> {
+        self.world.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        let is_flipped = self.world.flip(word, bit);
+        if is_flipped {
+            self.world.observe(self.steps as f64 * self.dt, &mut self.reading);
+        }
+        is_flipped
+    }
+
     fn figures(&self, _: f64) -> Vec<Figure> {
         self.reading.figures.clone()
     }
 
     fn warnings(&self) -> Vec<String> {
         Vec::from_iter(self.warnings.iter().chain(&self.reading.warning).cloned())
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        self.reading.energies()
     }
 
     fn supply(&self) -> Option<Supply> {

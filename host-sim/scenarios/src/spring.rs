@@ -1,5 +1,6 @@
 //! A mass on a spring and a damper, with a sine drive.
 
+use pendulo_sim::simulation::Word;
 use crate::direction::field_of;
 use crate::linear;
 use crate::plant::{Bound, Course, Plant};
@@ -182,9 +183,23 @@ impl<N: Number> Simulation for Oscillation<N> {
         Some(self.plant.part(settings))
     }
 
+    fn energies(&self) -> Option<[f64; 2]> {
+        let ([position], [velocity]) = (self.plant.position(), self.plant.velocity());
+        let spring = self.plant.model();
+        Some([spring.energy(0.0, velocity), spring.energy(position, 0.0)])
+    }
+
     fn supply(&self) -> Option<Supply> {
         let (work, scale) = (self.work, self.first_energy + self.work);
         Some(Supply { work, scale })
+    }
+
+    fn words(&self) -> Vec<Word> {
+        self.plant.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.plant.flip(word, bit)
     }
 
     fn figures(&self, time: f64) -> Vec<Figure> {

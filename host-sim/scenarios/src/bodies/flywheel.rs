@@ -1,11 +1,13 @@
 //! A wheel that is spun up, and then left to run down.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{Kind, slots, words_of};
 use super::INERTIA;
 use crate::mechanics::{Built, explained};
 use pendulo_core::body::{Flywheel, MassProperties};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
-use pendulo_core::{Error, Units};
+use pendulo_core::{Dimension, Error, Units};
 use pendulo_sim::scenario::Field;
 use pendulo_sim::{
     Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Supply, Unit,
@@ -86,6 +88,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     wheel.set_spin(number("omega"))?;
     wheel.set_torque(number("torque"))?;
     Ok(Box::new(Spinning::<N> {
+ slots: slots(1, &[("omega", Kind(Slots::VELOCITY, Unit::ANGULAR_SPEED, Dimension::SPEED))], units),
         method: settings.method(|tolerance| wheel.adaptive(tolerance))?,
         driven_steps: (number("drive_time") / number("dt")).round() as u64,
         most_energy: wheel.energy(),
@@ -100,6 +103,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 }
 
 struct Spinning<N> {
+    slots: Slots,
     wheel: Flywheel<N>,
     method: Method,
     /// Those that are left.
@@ -139,8 +143,14 @@ impl<N: Real> Simulation for Spinning<N> {
         row.copy_from_slice(&[self.wheel.spin(), self.wheel.energy()]);
     }
 
+    words_of!(wheel);
+
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.wheel.hash(&mut hasher);
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        Some([self.wheel.energy(), 0.0])
     }
 
     fn supply(&self) -> Option<Supply> {

@@ -1,5 +1,7 @@
 //! A rigid body with no torque on it.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{self, slots, words_of};
 use super::INERTIA;
 use crate::mechanics::{Built, explained};
 use pendulo_core::Vector;
@@ -56,7 +58,9 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let units = settings.units(inertia.fitting_units(top_spin.max(slowest), 0.0));
     let mut body = RigidBody::<N>::new(inertia, settings.number("dt"), units)?;
     body.set_spin(spin)?;
+    let stored = [&SPIN.map(|name| (name, stored::SPIN))[..], &ATTITUDE.map(|name| (name, stored::SHARE))];
     Ok(Box::new(Tumbling {
+ slots: slots(1, &stored.concat(), units),
         method: settings.method(|tolerance| body.adaptive(tolerance))?,
         energy: body.energy(),
         momentum: Vector(body.angular_momentum()),
@@ -88,6 +92,7 @@ fn draw(now: Now<'_>, sketch: &mut Sketch) {
 }
 
 struct Tumbling<N> {
+    slots: Slots,
     body: RigidBody<N>,
     method: Method,
     /// At the start.
@@ -120,8 +125,14 @@ impl<N: Real> Simulation for Tumbling<N> {
         row[7] = self.body.energy();
     }
 
+    words_of!(body);
+
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.body.hash(&mut hasher);
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        Some([self.body.energy(), 0.0])
     }
 
     fn supply(&self) -> Option<Supply> {

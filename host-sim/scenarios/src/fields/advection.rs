@@ -1,5 +1,7 @@
 //! A profile that is carried round a ring.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{PLACE, slots, words_of};
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
 use crate::mechanics::{Built, explained};
 use pendulo_core::field::{Advection, Grid, Scheme};
@@ -64,6 +66,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     });
     let phase = TAU * settings.number("waves") / grid.points() as f64;
     Ok(Box::new(Ring::<N> {
+ slots: slots(grid.points(), &[("height_", PLACE)], units),
         first_rms: rms(&field),
         field,
         grid,
@@ -83,6 +86,7 @@ fn rms<N: Real>(field: &Advection<N, CAPACITY>) -> f64 {
 }
 
 struct Ring<N> {
+    slots: Slots,
     field: Advection<N, CAPACITY>,
     grid: Grid,
     courant: f64,
@@ -118,6 +122,8 @@ impl<N: Real> Simulation for Ring<N> {
         ];
         fill(row, &own, |index| self.field.height(index));
     }
+
+    words_of!(field);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.field.hash(&mut hasher);

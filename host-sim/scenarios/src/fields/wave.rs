@@ -1,5 +1,8 @@
 //! A string that is let go from a shape.
 
+use pendulo_core::internal::Stored;
+use pendulo_sim::simulation::Slots;
+use crate::stored::{PLACE, slots, words_of};
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
 use crate::demos;
 use crate::mechanics::{Built, explained};
@@ -80,6 +83,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         _ => courant_warning(courant, settings),
     };
     Ok(Box::new(Vibrating::<N> {
+ slots: slots(grid.points(), &[("height_", PLACE)], units),
         method: settings.method(|tolerance| wave.adaptive(tolerance))?,
         tension: settings.number("tension"),
         first_energy: wave.energy(settings.number("tension")),
@@ -92,6 +96,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 }
 
 struct Vibrating<N> {
+    slots: Slots,
     wave: Wave<N, CAPACITY>,
     grid: Grid,
     method: Method,
@@ -124,6 +129,8 @@ impl<N: Real> Simulation for Vibrating<N> {
         );
     }
 
+    words_of!(wave);
+
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.wave.hash(&mut hasher);
     }
@@ -148,6 +155,13 @@ impl<N: Real> Simulation for Vibrating<N> {
     /// At a Courant number of 1, Verlet's error in time cancels that in space.
     fn is_exact(&self) -> bool {
         matches!(self.method, Method::Verlet) && (self.courant - 1.0).abs() < 1e-9
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        let mut still = self.wave.clone();
+        still.numbers_mut()[Slots::VELOCITY].fill(N::ZERO);
+        let potential = still.energy(self.tension);
+        Some([self.wave.energy(self.tension) - potential, potential])
     }
 
     fn supply(&self) -> Option<Supply> {

@@ -5,7 +5,7 @@ use crate::looks::bearing;
 use crate::mechanics::{
     Built, GRAVITY, LEAST_ENERGY, Reading, explained, longest_step, step_warning,
 };
-use pendulo_core::linkage::{Ground, Servo};
+use pendulo_core::linkage::{Body, Ground, Servo};
 use pendulo_core::number::Real;
 use pendulo_message::text::{brief, significant};
 use pendulo_sim::{
@@ -127,6 +127,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("most_energy_gained", most_gained, Unit::ENERGY),
             ],
         );
+        reading.kinetic = Some(world.iter().map(kinetic_energy).sum());
         reading.supply = Supply::none(scale);
         if is_capped {
             taken += world.energy_taken();
@@ -136,6 +137,11 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     };
     let warning = step_warning("this damping", longest_step(0.0, decay), settings);
     start(world, &extent, &[warning], settings, observe)
+}
+
+fn kinetic_energy(body: Body) -> f64 {
+    let [along, up] = body.velocity;
+    0.5 * (body.mass * (along * along + up * up) + body.inertia * body.spin * body.spin)
 }
 
 /// The cap has `taken` this much from a motion that has `energy`, in J.

@@ -74,6 +74,7 @@ fn release<N: Number + 'static>(settings: &Settings) -> Started {
             &[angles[0], angles[1], spins[0], spins[1], energy],
             &[("energy_change", energy - first_energy, Unit::ENERGY)],
         );
+        reading.kinetic = Some(energy - model.energy(angles, [0.0; 2]));
         reading.supply = Supply::none(first_energy + LEAST_ENERGY * level);
     };
     let setup = Setup {

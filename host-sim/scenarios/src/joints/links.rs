@@ -7,7 +7,7 @@ use pendulo_core::Vector;
 use pendulo_core::model::{DoublePendulum, Model, Pendulum, Ranges};
 use pendulo_core::number::{Fixed, Number};
 use pendulo_message::text::{brief, rounded_down, significant};
-use pendulo_sim::simulation::Place;
+use pendulo_sim::simulation::{Place, Word};
 use pendulo_sim::{Figure, Hand, Health, Numeric, Settings, Simulation, Sketch, Started, Supply};
 use std::f64::consts::PI;
 use std::hash::Hasher;
@@ -236,6 +236,20 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Simulation
         self.plant.hash(hasher);
     }
 
+    fn words(&self) -> Vec<Word> {
+        self.plant.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        let is_flipped = self.plant.flip(word, bit);
+        if is_flipped {
+            let (angles, spins) = (self.plant.position(), self.plant.velocity());
+            (self.first_energy, self.most_lost) = (self.setup.links.model().energy(angles, spins), 0.0);
+            self.observe();
+        }
+        is_flipped
+    }
+
     /// In these coordinates a joint cannot open, and nothing iterates to close it.
     fn figures(&self, _: f64) -> Vec<Figure> {
         [&self.reading.figures[..], &joint_figures([0.0; 3])].concat()
@@ -243,6 +257,10 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Simulation
 
     fn warnings(&self) -> Vec<String> {
         Vec::from_iter((self.setup.warnings.iter().cloned()).chain(self.loss_warning()))
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        self.reading.energies()
     }
 
     fn supply(&self) -> Option<Supply> {

@@ -1,5 +1,7 @@
 //! Steps a linkage of rods, and draws and kicks it.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{ANGLE, Kind, PLACE, SPEED, SPIN, slots, words_of};
 use super::{KICK_RATE, joint_figures};
 use crate::mechanics::{Built, Reading, Refusal, saturated};
 use crate::running;
@@ -11,6 +13,9 @@ use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
 pub(super) const MOST_BODIES: usize = 12;
+
+/// Of each body's centre.
+const STORED: [(&str, Kind); 6] = [("x", PLACE), ("y", PLACE), ("angle", ANGLE), ("velocity_x", SPEED), ("velocity_y", SPEED), ("spin", SPIN)];
 
 /// Every body may have a limit and a contact point.
 pub(super) type World<N> = Linkage<N, { 3 * MOST_BODIES }, { 2 * MOST_BODIES }>;
@@ -64,6 +69,7 @@ pub(super) fn tip(rod: &Body, length: f64) -> [f64; 2] {
 }
 
 struct Observed<N> {
+    slots: Slots,
     world: World<N>,
     observe: Observer<N>,
     /// Of each rod, in m.
@@ -89,6 +95,7 @@ pub(super) fn start<N: Real + 'static>(
     let units = extent.units(settings);
     let kick = units.from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
+ slots: slots(world.iter().count(), &STORED, units),
         world,
         observe: Box::new(observe),
         length: extent.length,
@@ -142,6 +149,8 @@ impl<N: Real> running::World for Observed<N> {
         let speeds = self.world.iter().map(|body| Vector(body.velocity).length());
         speeds.fold(0.0, f64::max)
     }
+
+    words_of!(world);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.world.hash(&mut hasher);

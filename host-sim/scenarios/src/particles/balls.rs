@@ -89,7 +89,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("energy_change", energy - first_energy, Unit::ENERGY),
             ];
             reading.set(&[y, x, totals.kinetic_energy, energy], &figures);
-            reading.supply = Supply::none(first_energy);
+            reading.kinetic = Some(totals.kinetic_energy);
+        reading.supply = Supply::none(first_energy);
         },
     )
 }

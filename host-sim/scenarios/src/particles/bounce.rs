@@ -100,6 +100,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("energy_change", change, Unit::ENERGY),
             ],
         );
+        reading.kinetic = Some(0.5 * mass * velocity * velocity);
         reading.supply = Supply::none(0.5 * mass * top_speed * top_speed);
     })
 }

@@ -105,7 +105,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 &[x, y, stretch, energy],
                 &[("most_stretch", most_stretch, Unit::NONE)],
             );
-            reading.supply = (!is_held).then_some(Supply {
+            reading.kinetic = Some(totals.kinetic_energy);
+        reading.supply = (!is_held).then_some(Supply {
                 work: power * time,
                 scale: totals.kinetic_energy.max(least),
             });

@@ -97,6 +97,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             &figures,
         );
         reading.row.push(totals.kinetic_energy);
+        reading.kinetic = Some(totals.kinetic_energy);
         reading.supply = Supply::none(first_energy);
     })
 }

@@ -93,6 +93,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             &[("energy_change", change, Unit::ENERGY)],
         );
         let least = LEAST_ENERGY * mass * top_speed * top_speed;
+        reading.kinetic = Some(totals.kinetic_energy);
         reading.supply = Supply::none(totals.kinetic_energy.max(least));
     })
 }

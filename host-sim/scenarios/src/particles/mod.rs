@@ -15,12 +15,15 @@ pub(super) mod orbit;
 pub(super) mod projectile;
 pub(super) mod viscoelastic;
 
+use crate::stored::{PLACE, SPEED, slots};
+use pendulo_core::internal::Stored;
+use pendulo_sim::simulation::{Slots, Word};
 use crate::mechanics::{Built, Reading, saturated};
 use crate::running;
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Force, Particles};
-use pendulo_core::{Dimension, Vector};
+use pendulo_core::{Dimension, Units, Vector};
 use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
@@ -125,6 +128,7 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
         let (bounds, warnings) = ([self.top_speed, self.rate], [self.warning.take()]);
         let world = Observed::<_, _, D, AXES> {
             grip: hand::Grip::new(self.top_speed),
+            slots: slots_of(self.world.all().len(), D, self.world.all().units()),
             scene: self,
             observe: Box::new(observe),
         };
@@ -135,6 +139,7 @@ impl<W: 'static, N: Real + 'static, const D: usize> Scene<W, N, D> {
 struct Observed<W, N, const D: usize, const AXES: usize> {
     scene: Scene<W, N, D>,
     grip: hand::Grip,
+    slots: Slots,
     observe: Observer<W>,
 }
 
@@ -190,6 +195,20 @@ impl<W: Bodies<N, D, AXES>, N: Real, const D: usize, const AXES: usize> running:
     fn handle(&mut self, hand: Hand) -> bool {
         self.grip.apply(hand, self.scene.world.all_mut()).is_ok()
     }
+
+    fn words(&self) -> Vec<Word> {
+        self.slots.words(self.scene.world.all().numbers())
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.slots.flip(self.scene.world.all_mut().numbers_mut(), word, bit)
+    }
+}
+
+fn slots_of(count: usize, dimensions: usize, units: Units) -> Slots {
+    let places = ["x", "y", "z"].map(|name| (name, PLACE));
+    let speeds = ["velocity_x", "velocity_y", "velocity_z"].map(|name| (name, SPEED));
+    slots(count, &[&places[..dimensions], &speeds[..dimensions]].concat(), units)
 }
 
 /// The speed of something that had `speed` and has then fallen by `drop`, in SI units.

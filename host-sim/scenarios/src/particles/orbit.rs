@@ -80,7 +80,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let scene = Scene::new(world, gravitation.clone(), f64::INFINITY).quickest(top_speed / nearest);
     scene.start(settings, move |_, world, reading| {
         let apart = Vector(motion(world, 1).0) - Vector(motion(world, 0).0);
-        let energy = Totals::of(world.iter()).kinetic_energy + gravitation.energy(world);
+        let kinetic = Totals::of(world.iter()).kinetic_energy;
+let energy = kinetic + gravitation.energy(world);
         worst_radius = worst_radius.max((apart.length() - radius).abs());
         let figures = [
             ("period", period, Unit::TIME),
@@ -92,6 +93,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             ),
         ];
         reading.set(&[apart.0[0], apart.0[1], apart.length(), energy], &figures);
+        reading.kinetic = Some(kinetic);
         reading.supply = Supply::none(scale);
     })
 }

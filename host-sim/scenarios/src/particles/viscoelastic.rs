@@ -1,5 +1,7 @@
 //! The two classic tests of a viscoelastic element, with no mass on it.
 
+use pendulo_sim::simulation::Slots;
+use crate::stored::{Kind, slots, words_of};
 use crate::mechanics::{Built, explained, stiffness_warning};
 use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
@@ -82,6 +84,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         false => units.coefficient("stretch", number("stretch"), Dimension::LENGTH),
     }?;
     let test = Test {
+ slots: slots(1, &[("flow", Kind(Slots::VELOCITY, Unit::LENGTH, Dimension::LENGTH))], units),
         element,
         creeps,
         held,
@@ -97,6 +100,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 }
 
 struct Test<N> {
+    slots: Slots,
     element: Viscoelastic<N>,
     creeps: bool,
     /// The load or the stretch, until it is released.
@@ -161,6 +165,8 @@ impl<N: Real> Simulation for Test<N> {
             self.units.decode(force, Dimension::FORCE),
         ]);
     }
+
+    words_of!(state);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.state.hash(&mut hasher);

@@ -3,6 +3,7 @@
 mod bounds;
 mod controller;
 
+use pendulo_sim::simulation::Word;
 use crate::pendulum::{self, AnyFriction};
 use crate::plant::{Bound, Plant, check_kept};
 use bounds::Bounds;
@@ -197,6 +198,14 @@ impl<N: Number> Simulation for ClosedLoop<N> {
     fn hash(&self, hasher: &mut dyn Hasher) {
         self.plant.hash(hasher);
         hasher.write(&self.law.tally().digest.to_le_bytes());
+    }
+
+    fn words(&self) -> Vec<Word> {
+        self.plant.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.plant.flip(word, bit)
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {

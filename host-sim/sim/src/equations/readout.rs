@@ -51,12 +51,18 @@ impl Readout {
         }
     }
 
-    /// Fills in the definitions, once in each row.
+    /// Fills in the definitions.
     #[inline]
-    pub(super) fn update(&mut self, values: &mut [f64]) {
+    pub(super) fn define(&mut self, values: &mut [f64]) {
         self.results.clear();
         self.results.extend(self.tape.evaluate(values));
         (self.definitions.iter().zip(&self.results)).for_each(|(&name, &it)| values[name] = it);
+    }
+
+    /// Takes in a new row.
+    #[inline]
+    pub(super) fn update(&mut self, values: &mut [f64]) {
+        self.define(values);
         for (text, &argument) in self.roots.iter_mut().rev().zip(self.results.iter().rev()) {
             if let Some(text) = text.take_if(|_| argument < 0.0) {
                 self.warnings.push(format!(
@@ -89,6 +95,12 @@ impl Readout {
             ));
         }
         figures
+    }
+
+    pub(super) fn energies(&self, system: &System, values: &[f64]) -> Option<[f64; 2]> {
+        let kinetic = system.kinetic.and(self.results.get(self.definitions.len()))?;
+        let energy = system.find("energy").filter(|it| self.definitions.contains(it))?;
+        Some([*kinetic, values[energy] - kinetic])
     }
 
     pub(super) fn supply(&self) -> Option<Supply> {

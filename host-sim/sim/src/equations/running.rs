@@ -1,5 +1,6 @@
 //! A system in motion: its events, sensors, controller and plant, in that order.
 
+use crate::simulation::Word;
 use super::path::Path;
 use super::programs::Program;
 use super::readout::Readout;
@@ -314,6 +315,26 @@ impl Simulation for Running {
         };
         self.path = Path::default();
         plant.kick(KICK * (x + y) * if top > 0.0 { top } else { 1.0 })
+    }
+
+    /// Those of what the number type covers.
+    fn words(&self) -> Vec<Word> {
+        let covered = self.controller.as_ref().or(self.plant.as_ref());
+        covered.map_or_else(Vec::new, |it| it.words(&self.instance.system.names, &self.values))
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        let covered = self.controller.as_mut().or(self.plant.as_mut());
+        let is_flipped = covered.is_some_and(|it| it.flip(word, bit, &mut self.values));
+        if is_flipped {
+            self.path = Path::default();
+            self.readout.define(&mut self.values);
+        }
+        is_flipped
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        self.readout.energies(&self.instance.system, &self.values)
     }
 
     fn supply(&self) -> Option<Supply> {

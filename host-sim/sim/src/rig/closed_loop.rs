@@ -4,7 +4,7 @@ use super::keys::{extra_delay, substep, substeps};
 use super::mimo::Single;
 use super::{Commands, Law, MimoRig, Response, Rig};
 use crate::settings::Event;
-use crate::simulation::{Figure, Hand, Health, Simulation, Started};
+use crate::simulation::{Figure, Hand, Health, Simulation, Started, Word};
 use crate::{Error, Settings};
 use pendulo_core::integrate::Status;
 use pendulo_message::text::counted;
@@ -128,6 +128,21 @@ impl Simulation for ClosedLoop {
 
     fn figures(&self, _: f64) -> Vec<Figure> {
         [self.response.figures(), self.rig.figures()].concat()
+    }
+
+    /// The controller's outputs, and then its inputs.
+    fn words(&self) -> Vec<Word> {
+        let program = self.law.program();
+        let outputs = program.outputs.iter().zip(&self.commands);
+        let signals = outputs.chain(program.inputs.iter().zip(&self.inputs));
+        Vec::from_iter(signals.flat_map(|(signal, &value)| self.law.word(signal, value, None)))
+    }
+
+    /// An output is spoilt for one step. An input has already been used.
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        let output = self.law.program().outputs.get(word);
+        let flipped = output.and_then(|it| self.law.word(it, self.commands[word], Some(bit)));
+        flipped.map(|it| self.commands[word] = it.value).is_some()
     }
 
     fn handle(&mut self, hand: Hand) -> bool {

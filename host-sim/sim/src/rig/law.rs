@@ -3,7 +3,7 @@
 use super::plant::NEAR_LIMIT;
 use crate::Error;
 use crate::settings::Unit;
-use crate::simulation::Health;
+use crate::simulation::{Health, Nearest, Word};
 use pendulo_app::config::controller_id;
 use pendulo_compiler::Graph;
 use pendulo_core::control::{Controller, Memory, PreparedController};
@@ -25,6 +25,8 @@ pub struct Law {
     news: Health,
     commands: Commands,
     source: Option<Source>,
+    /// In its number type, if that is known.
+    nearest: Option<Nearest>,
 }
 
 /// What `tune --rust` cannot work out from a prepared controller. Paths start with a module of
@@ -177,7 +179,7 @@ impl Law {
             memory: Memory::new(),
             clipped: 0,
         };
-        Self::of(program, Box::new(engine))
+        Self { nearest: Some(Word::nearest::<N>), ..Self::of(program, Box::new(engine)) }
     }
 
     /// An equation file's controller, whose `given` inputs come from no sensor.
@@ -207,8 +209,13 @@ impl Law {
             tally: Tally::default(),
             news: Health::default(),
             commands: Commands::default(),
-            source: None,
+            source: None, nearest: None,
         }
+    }
+
+    /// An input's or an output's `value` as it is stored, with any `bit` inverted.
+    pub(crate) fn word(&self, signal: &Signal, value: f64, bit: Option<u32>) -> Option<Word> {
+        self.nearest?((signal.name, signal.unit, signal.range), value, bit)
     }
 
     pub(crate) fn received(&self) -> Option<Vec<f64>> {

@@ -42,6 +42,8 @@ pub struct Run {
     divergence: Option<Error>,
     /// Whether it goes on past its duration.
     is_endless: bool,
+    /// Whether a bit has been flipped, so that no bound from its start holds.
+    is_flipped: bool,
 }
 
 impl Run {
@@ -70,7 +72,7 @@ impl Run {
             energy: energy.map(|index| (index, EnergyWatch::default())),
             shadow: None,
             divergence: None,
-            is_endless: false,
+            is_endless: false, is_flipped: false,
         };
         run.simulation.failure().map_or(Ok(()), Err)?;
         run.observe().map_err(|cause| {
@@ -109,8 +111,11 @@ impl Run {
     }
 
     /// Takes in the step just made. The error says how the run has diverged.
-    fn judge(&mut self, health: Health) -> Result<(), String> {
+    fn judge(&mut self, mut health: Health) -> Result<(), String> {
         self.observe()?;
+        if self.is_flipped && health.excess.is_finite() {
+            health.excess = 0.0;
+        }
         self.watch.record(health, self.steps)?;
         if health.saturations > 0 && self.diverges_in_f64() {
             return Err("it is pinned at saturation, and in f64 it grows without bound".into());
@@ -121,7 +126,7 @@ impl Run {
     /// Saturation can hold an unstable run within bounds, where it looks like a sound run that is
     /// short of range. The same run in `f64`, brought up to the present, tells them apart.
     fn diverges_in_f64(&mut self) -> bool {
-        if self.settings.numeric() == Numeric::F64 {
+        if self.settings.numeric() == Numeric::F64 || self.is_flipped {
             return false;
         }
         let shadow = self.shadow.get_or_insert_with(|| {
@@ -284,9 +289,7 @@ impl Run {
         if self.divergence.is_some() || !self.simulation.flip(word, bit) {
             return false;
         }
-        // The run in `f64` has had no such flip, so it no longer says anything of this one.
-        self.shadow = Some(Err(Error::Failed("a bit was flipped".into())));
-        self.energy = None;
+        (self.is_flipped, self.energy) = (true, None);
         self.simulation.read(&mut self.row);
         if let Err(cause) = self.check_row() {
             let time = brief(self.time());

@@ -5,7 +5,8 @@ mod word;
 
 pub use sketch::{Hand, Place, Sketch};
 #[doc(hidden)]
-pub use word::Word;
+pub use word::{Slots, Word, scale};
+pub(crate) use word::Nearest;
 
 use crate::Error;
 use crate::settings::{Settings, Unit};

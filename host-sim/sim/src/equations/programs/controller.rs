@@ -1,13 +1,14 @@
 //! A controller's program, and its memory.
 
+use crate::simulation::Word;
 use super::parts::{Inputs, Program, count};
-use crate::{Error, Health, Settings};
+use crate::{Error, Health, Settings, Unit};
 use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::control::Memory;
 use pendulo_core::internal::hash_bits;
 use pendulo_core::number::{Number, Range};
 use pendulo_core::program::ControllerProgram;
-use pendulo_equations::{Compiled, Instance, MOST_CELLS, MOST_OUTPUTS, MOST_READINGS};
+use pendulo_equations::{Compiled, Instance, MOST_CELLS, MOST_OUTPUTS, MOST_READINGS, Name};
 use std::hash::Hasher;
 
 struct Controller<N> {
@@ -74,6 +75,28 @@ impl<N: Number> Program for Controller<N> {
 
     fn register(&mut self, stored: usize) -> f64 {
         Range::UNBOUNDED.decode(self.program.register(stored))
+    }
+
+    /// Its outputs, and then its inputs.
+    fn words(&self, names: &[Name], values: &[f64]) -> Vec<Word> {
+        let outputs = self.compiled.definitions.iter().map(|it| it.0);
+        let inputs = self.inputs.names().zip(self.program.input_ranges());
+        let word = |(name, &range): (usize, &Range)| {
+            let Name { text, unit, .. } = &names[name];
+            Word::nearest::<N>((text, *unit, range), values[name], None)
+        };
+        let signals = outputs.zip(self.program.output_ranges()).chain(inputs);
+        signals.filter_map(word).collect()
+    }
+
+    /// An output is spoilt for one step. An input has already been used.
+    fn flip(&mut self, word: usize, bit: u32, values: &mut [f64]) -> bool {
+        let Some(&range) = self.program.output_ranges().get(word) else {
+            return false;
+        };
+        let value = &mut values[self.compiled.definitions[word].0];
+        let flipped = Word::nearest::<N>(("", Unit::NONE, range), *value, Some(bit));
+        flipped.map(|it| *value = it.value).is_some()
     }
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {

@@ -3,8 +3,9 @@
 use crate::Health;
 use crate::rig::fitted;
 use crate::settings::intern;
+use crate::simulation::Word;
 use pendulo_core::number::{Number, Range};
-use pendulo_equations::Instance;
+use pendulo_equations::{Instance, Name};
 use std::hash::Hasher;
 
 pub(crate) trait Program {
@@ -17,6 +18,14 @@ pub(crate) trait Program {
         false
     }
     fn hash(&self, hasher: &mut dyn Hasher);
+    /// Its stored numbers, if they are at hand.
+    fn words(&self, _names: &[Name], _values: &[f64]) -> Vec<Word> {
+        Vec::new()
+    }
+    /// Inverts a bit of one of those, and brings the `values` up to date.
+    fn flip(&mut self, _word: usize, _bit: u32, _values: &mut [f64]) -> bool {
+        false
+    }
 }
 
 /// The index and the text of each name that a program reads.
@@ -26,6 +35,10 @@ impl Inputs {
     pub(super) fn new(instance: &Instance, names: &[usize]) -> Self {
         let named = |&name: &usize| (name, intern(&instance.system.names[name].text));
         Self(names.iter().map(named).collect())
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|&(name, _)| name)
     }
 
     #[inline]

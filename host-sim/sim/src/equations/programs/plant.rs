@@ -1,14 +1,15 @@
 //! A plant's program, and its state.
 
+use crate::simulation::{Slots, Word, scale};
 use super::parts::{Inputs, Program, count};
 use crate::settings::intern;
 use crate::{Error, Health, Settings};
 use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::integrate::{Method, State, Status};
-use pendulo_core::internal::hash_bits;
+use pendulo_core::internal::{Stored, hash_bits};
 use pendulo_core::number::{Number, Range};
 use pendulo_core::program::ModelProgram;
-use pendulo_equations::{Coordinate, Instance, MOST_INPUTS, MOST_STATES};
+use pendulo_equations::{Coordinate, Instance, MOST_INPUTS, MOST_STATES, Name};
 use pendulo_message::text::brief;
 use std::array::from_fn;
 use std::hash::Hasher;
@@ -24,6 +25,7 @@ struct Plant<N, const ROOM: usize, const REGISTERS: usize> {
     /// Of each one's position and velocity.
     texts: Vec<[&'static str; 2]>,
     inputs: Inputs,
+    slots: Slots,
 }
 
 /// At the instance's start. `inputs` are the names that its `words` read.
@@ -42,6 +44,17 @@ pub(crate) fn plant<N: Number + 'static>(
             Plant::<N, MOST_STATES, MOST_REGISTERS>::start(program, instance, inputs, settings)
         }
     }
+}
+
+fn slots(instance: &Instance, ranges: [&[Range]; 2], scale: fn(Range) -> f64) -> Slots {
+    let mut slots = Slots::default();
+    for (axis, it) in instance.coordinates.iter().enumerate() {
+        for (part, name) in [it.position].into_iter().chain(it.velocity).enumerate() {
+            let Name { text, unit, .. } = &instance.system.names[name];
+            slots = slots.with([part, axis], text, *unit, scale(ranges[part][axis]));
+        }
+    }
+    slots
 }
 
 impl<N: Number + 'static, const ROOM: usize, const REGISTERS: usize> Plant<N, ROOM, REGISTERS> {
@@ -64,6 +77,7 @@ impl<N: Number + 'static, const ROOM: usize, const REGISTERS: usize> Plant<N, RO
             method: settings.method(|tolerance| program.adaptive(tolerance))?,
             texts: coordinates.iter().map(texts).collect(),
             coordinates: coordinates.clone(),
+            slots: slots(instance, [&program.position_ranges(), &program.velocity_ranges()], scale::<N>),
             program,
             state,
             inputs,
@@ -154,6 +168,16 @@ impl<N: Number + 'static, const ROOM: usize, const REGISTERS: usize> Program
                 false => N::ZERO,
             }));
         first.is_some()
+    }
+
+    fn words(&self, _: &[Name], _: &[f64]) -> Vec<Word> {
+        self.slots.words(self.state.numbers())
+    }
+
+    fn flip(&mut self, word: usize, bit: u32, values: &mut [f64]) -> bool {
+        let is_flipped = self.slots.flip(self.state.numbers_mut(), word, bit);
+        self.write(values);
+        is_flipped
     }
 
     /// Without the spare axes, so that the capacity makes no difference.
