@@ -1,7 +1,7 @@
 //! A cart that balances a pole, and carries it to a target.
 
 use crate::balance::{self, Base};
-use crate::looks::bearing;
+use crate::shapes::{self, bearing, floor, frame, rectangle, wheel};
 use crate::{looks, lqr, pendulum};
 use pendulo_core::model::CartPole;
 use pendulo_core::number::{Fixed, Number, Real};
@@ -70,17 +70,20 @@ impl Scenario for CartPoleScenario {
     const CAPABILITIES: Option<Capabilities> = Some(balance::CAPABILITIES);
     const LOOK: Look = Look::new(|now, sketch| {
         let (x, length) = (now.column("position"), now.key("length"));
-        let [left, right, low] = [x - length / 4.0, x + length / 4.0, -length / 8.0];
-        sketch.cover([0.0; 2], 1.5 * length);
-        sketch.mark([now.column("target"), 2.0 * low]);
-        sketch.line(&[
-            [left, 0.0],
-            [right, 0.0],
-            [right, low],
-            [left, low],
-            [left, 0.0],
-        ]);
-        looks::pendulum(sketch, [x, 0.0], length, now.column("angle"));
+        let (size, end) = (length / 16.0, now.key("travel"));
+        let (rail, shown) = (-4.0 * size, end.min(1.6 * length).max(x.abs() + 5.0 * size));
+        frame(sketch, [[-shown, -0.5 * length], [shown, 1.15 * length]]);
+        floor(sketch, [-shown, shown], rail);
+        sketch.mark([now.column("target"), rail - 2.5 * size]);
+        sketch.body(&rectangle(
+            [x - 4.0 * size, -2.8 * size],
+            [x + 4.0 * size, 0.0],
+        ));
+        for side in [-2.5, 2.5] {
+            wheel(sketch, [x + side * size, rail + size], size);
+        }
+        sketch.pivot([x, 0.0]);
+        shapes::pendulum(sketch, [x, 0.0], length, now.column("angle"));
     })
     .posed(|_, _, place| {
         looks::held_at(bearing([0.0; 2], place).rem_euclid(std::f64::consts::TAU))

@@ -1,12 +1,13 @@
 //! The simplest differential equation, for a first lesson.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{Kind, slots, words_of};
 use crate::mechanics::{Built, explained};
+use crate::shapes::frame;
+use crate::stored::{Kind, slots, words_of};
 use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units};
 use pendulo_sim::scenario::Field;
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
     Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
 };
@@ -27,7 +28,15 @@ impl Scenario for Growth {
         Key::number("inflow", PER_SECOND).default("0"),
     ]];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "4")];
-    const LOOK: Look = Look::PLAIN.carrying(&["y"]);
+    const LOOK: Look = Look::new(|now, sketch| {
+        let keys = ["y", "rate", "inflow"].map(|key| now.key(key));
+        let last = exact(keys, now.key("duration"));
+        frame(
+            sketch,
+            [[0.0; 2], [0.0, if last.is_finite() { last } else { 0.0 }]],
+        );
+    })
+    .carrying(&["y"]);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![Column::new("y", Unit::NONE)]
@@ -69,7 +78,11 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let step = units.from_si(settings.number("dt"), Dimension::TIME);
     let equation = FirstOrder::new(step, move |_, [y]| [slope(rate, inflow, y)])?;
     Ok(Box::new(Growing {
- slots: slots(1, &[("y", Kind(Slots::VELOCITY, Unit::NONE, Dimension::LENGTH))], units),
+        slots: slots(
+            1,
+            &[("y", Kind(Slots::VELOCITY, Unit::NONE, Dimension::LENGTH))],
+            units,
+        ),
         state: equation.state([units.coefficient("y", y, Dimension::LENGTH)?]),
         method: settings.method(|tolerance| Adaptive::in_units::<N>(tolerance, units))?,
         equation,

@@ -12,6 +12,7 @@ mod demos;
 mod direction;
 mod fields;
 mod furuta;
+mod gallery;
 mod growth;
 mod joints;
 mod linear;
@@ -27,6 +28,7 @@ mod pid_tuning;
 mod plant;
 mod running;
 mod servo;
+mod shapes;
 mod spring;
 mod stored;
 mod swing_up;
@@ -38,8 +40,12 @@ use pendulo_sim::scenario::Entry;
 pub use {pendulum::PendulumScenario, servo::Servo, spring::SpringScenario};
 
 macro_rules! gallery {
-    ($name:literal) => {
-        Entry::equations($name, include_str!(concat!("../gallery/", $name, ".toml")))
+    ($name:literal, $look:expr) => {
+        Entry::equations(
+            $name,
+            include_str!(concat!("../gallery/", $name, ".toml")),
+            &$look,
+        )
     };
 }
 
@@ -76,16 +82,16 @@ pub static BUILT_IN: &[Entry] = &[
     Entry::of::<joints::chain::Chain>(),
     Entry::of::<joints::arm::Arm>(),
     Entry::of::<muscle::MuscleScenario>(),
-    gallery!("first-order"),
-    gallery!("van-der-pol"),
-    gallery!("lorenz"),
-    gallery!("driven-pendulum"),
-    gallery!("double-swing"),
-    gallery!("ball-flight"),
-    gallery!("dc-motor"),
-    gallery!("heater"),
-    gallery!("ball-and-beam"),
-    gallery!("maglev"),
-    gallery!("balancer"),
-    gallery!("gym-pendulum"),
+    gallery!("first-order", gallery::FIRST_ORDER),
+    gallery!("van-der-pol", gallery::VAN_DER_POL),
+    gallery!("lorenz", gallery::LORENZ),
+    gallery!("driven-pendulum", gallery::DRIVEN_PENDULUM),
+    gallery!("double-swing", gallery::DOUBLE_SWING),
+    gallery!("ball-flight", gallery::BALL_FLIGHT),
+    gallery!("dc-motor", gallery::DC_MOTOR),
+    gallery!("heater", gallery::HEATER),
+    gallery!("ball-and-beam", gallery::BALL_AND_BEAM),
+    gallery!("maglev", gallery::MAGLEV),
+    gallery!("balancer", gallery::BALANCER),
+    gallery!("gym-pendulum", gallery::GYM_PENDULUM),
 ];

@@ -87,7 +87,7 @@ impl Scenario for MotorServo {
         }),
         ..pendulum::RIG
     });
-    const LOOK: Look = pendulum::CARRIED_LOOK;
+    const LOOK: Look = pendulum::DRIVEN_LOOK;
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

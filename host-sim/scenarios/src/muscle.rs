@@ -1,17 +1,20 @@
 //! An opposed pair of muscles holds a loaded joint.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{ANGLE, Kind, SHARE, SPIN, slots, words_of};
-use crate::looks::bearing;
 use crate::mechanics::{Built, GRAVITY, explained, longest_step, step_warning};
+use crate::shapes::{self, bar, bearing, hanging, rectangle};
+use crate::stored::{ANGLE, Kind, SHARE, SPIN, slots, words_of};
 use pendulo_core::integrate::Method;
+use pendulo_core::internal::Stored;
 use pendulo_core::muscle::{Hinge, Limb, Muscle};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units};
 use pendulo_message::text::brief;
+use pendulo_sim::scenario::Now;
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
-    Column, Error, Health, Key, Look, Scenario, Settings, Simulation, Started, Unit,
+    Column, Error, Hand, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
 };
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -46,8 +49,16 @@ const KEYS: &[Key] = &[
     GRAVITY,
 ];
 
+/// In rad/s.
+const KICK: f64 = 3.0;
+
 /// The angle is kept as a turn from the start.
-const STORED: [(&str, Kind); 4] = [("turn", ANGLE), ("velocity", SPIN), ("flexor_activation", SHARE), ("extensor_activation", SHARE)];
+const STORED: [(&str, Kind); 4] = [
+    ("turn", ANGLE),
+    ("velocity", SPIN),
+    ("flexor_activation", SHARE),
+    ("extensor_activation", SHARE),
+];
 
 pub(crate) struct MuscleScenario;
 
@@ -56,13 +67,8 @@ impl Scenario for MuscleScenario {
     const ABOUT: &str = "An opposed pair of Hill-type muscles catches and holds a loaded joint";
     const KEYS: &[&[Key]] = &[KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "2")];
-    const LOOK: Look = Look::new(|now, sketch| {
-        let length = now.key("length");
-        sketch.cover([0.0; 2], length);
-        sketch.scenery(&[[0.0, length], [0.0; 2]]);
-        crate::looks::pendulum(sketch, [0.0; 2], length, now.column("angle"));
-    })
-    .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);
+    const LOOK: Look =
+        Look::new(draw).posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -78,6 +84,36 @@ impl Scenario for MuscleScenario {
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
         explained(settings, build::<N>)
     }
+}
+
+/// As an arm from the side. A muscle swells with its activation.
+fn draw(now: Now<'_>, sketch: &mut Sketch) {
+    let (length, lever, angle) = (
+        now.key("length"),
+        now.key("moment_arm"),
+        now.column("angle"),
+    );
+    let top = 0.9 * length;
+    sketch.cover([0.0; 2], 1.15 * length);
+    sketch.fixture(&rectangle([-0.3 * length, top], [0.3 * length, length]));
+    sketch.fixture(&bar([0.0; 2], [0.0, top], 0.06 * length));
+    for (name, side) in [("flexor", 1.0), ("extensor", -1.0)] {
+        let (from, to) = ([side * lever, top], hanging([0.0; 2], side * lever, angle));
+        let (way, span) = (bearing(from, to), (to[0] - from[0]).hypot(to[1] - from[1]));
+        let girth =
+            length * (0.04 + 0.1 * now.column(&format!("{name}_activation")).abs().min(1.0));
+        let belly = (0..24).map(|corner| {
+            let (across, along) = (PI * f64::from(corner) / 12.0).sin_cos();
+            let middle = hanging(from, span * (0.45 + 0.38 * along), way);
+            hanging(middle, girth * across * across.abs(), way + FRAC_PI_2)
+        });
+        sketch.body(&Vec::from_iter(belly));
+        sketch.wire(&[from, to]);
+        sketch.label([side * (lever + 0.5 * length), 0.55 * length], name);
+    }
+    sketch.line(&[hanging([0.0; 2], -lever, angle), [0.0; 2]]);
+    sketch.pivot([0.0; 2]);
+    shapes::pendulum(sketch, [0.0; 2], length, angle);
 }
 
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
@@ -118,7 +154,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     );
     let longest = longest.min(rise_time).min(fall_time);
     Ok(Box::new(Holding {
- slots: slots(1, &STORED, units),
+        kick: units.from_si(KICK, Dimension::RATE),
+        slots: slots(1, &STORED, units),
         warning: step_warning("these muscles on this load", longest, settings),
         excitations: [excitation("flexor")?, excitation("extensor")?],
         method: settings.method(|tolerance| limb.adaptive(tolerance))?,
@@ -129,6 +166,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
 struct Holding<N> {
     slots: Slots,
     limb: Limb<N>,
+    /// [`KICK`], in the units.
+    kick: f64,
     excitations: [N; 2],
     method: Method,
     warning: Option<String>,
@@ -156,6 +195,15 @@ impl<N: Real> Simulation for Holding<N> {
             limb.tensions(),
         ];
         row.copy_from_slice(pairs.as_flattened());
+    }
+
+    fn handle(&mut self, hand: Hand) -> bool {
+        let Hand::Kick([x, y]) = hand else {
+            return false;
+        };
+        let spin = &mut self.limb.numbers_mut()[Slots::VELOCITY][0];
+        *spin = N::from_f64(spin.to_f64() + self.kick * (x + y));
+        true
     }
 
     words_of!(limb);

@@ -1,19 +1,19 @@
 //! A pendulum that swings freely.
 
-use pendulo_sim::simulation::Word;
 use crate::direction::field_of;
-use crate::looks::{bearing, hanging};
 use crate::plant::{Bound, Course, Plant};
+use crate::shapes::{self, bearing, hanging};
 use crate::{linear, looks};
 use pendulo_compiler::internal::Part;
 use pendulo_core::model::{Dry, Model, Pendulum, Quadratic, Viscous};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::Body;
-use pendulo_sim::scenario::{Equations, Field};
+use pendulo_sim::scenario::{Equations, Field, Now};
 use pendulo_sim::settings::PendulumModel;
+use pendulo_sim::simulation::Word;
 use pendulo_sim::{
-    Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
+    Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch,
     Started, Supply, Unit,
 };
 use std::f64::consts::PI;
@@ -72,19 +72,29 @@ pub(super) fn course(pendulum: &Pendulum<AnyFriction>, energy: f64, settings: &S
     }
 }
 
-/// Of any scenario with a pendulum on a fixed pivot. It marks any target.
-pub(super) const LOOK: Look = Look::new(|now, sketch| {
+/// Of a pendulum that hangs from a bracket.
+pub(super) const LOOK: Look = look(|now, sketch| draw(now, sketch, shapes::bracket));
+
+/// Of one on a motor's shaft, whose row holds all its motion.
+pub(super) const DRIVEN_LOOK: Look =
+    look(|now, sketch| draw(now, sketch, shapes::motor)).carrying(MOTION);
+
+const MOTION: &[&str] = &["angle", "velocity"];
+
+const fn look(draw: fn(Now<'_>, &mut Sketch)) -> Look {
+    Look::new(draw).posed(|_, _, place| looks::held_at(bearing([0.0; 2], place)))
+}
+
+/// It marks any target.
+fn draw(now: Now<'_>, sketch: &mut Sketch, mount: fn(&mut Sketch, f64)) {
     let length = now.key("length");
-    sketch.cover([0.0; 2], length);
-    looks::pendulum(sketch, [0.0; 2], length, now.column("angle"));
+    sketch.cover([0.0; 2], 1.1 * length);
+    mount(sketch, length);
+    shapes::pendulum(sketch, [0.0; 2], length, now.column("angle"));
     if let Some(target) = now.find("target") {
         sketch.mark(hanging([0.0; 2], length, target));
     }
-})
-.posed(|_, _, place| looks::held_at(bearing([0.0; 2], place)));
-
-/// The same, for one whose row holds all its motion.
-pub(super) const CARRIED_LOOK: Look = LOOK.carrying(&["angle", "velocity"]);
+}
 
 /// The scenario.
 pub struct PendulumScenario;
@@ -105,7 +115,7 @@ impl Scenario for PendulumScenario {
         pendulum: Some(PendulumModel::FREE),
         ..Capabilities::NONE
     });
-    const LOOK: Look = CARRIED_LOOK;
+    const LOOK: Look = LOOK.carrying(MOTION);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

@@ -1,15 +1,15 @@
 //! A core model with its state and method, watched for what rounding and the step do to it.
 
-use crate::stored::numbered;
-use pendulo_core::internal::Stored;
-use pendulo_sim::simulation::{Slots, Word, scale};
 use crate::mechanics::{ACCELERATION, is_at_end};
+use crate::stored::numbered;
 use pendulo_compiler::Graph;
 use pendulo_compiler::internal::{Part, Port};
 use pendulo_core::integrate::{Method, Rk4, State};
+use pendulo_core::internal::Stored;
 use pendulo_core::model::{Axis, Model, PreparedModel, Ranges};
 use pendulo_core::number::{Number, Range};
 use pendulo_message::text::brief;
+use pendulo_sim::simulation::{Slots, Word, scale};
 use pendulo_sim::{Error, Health, Numeric, Settings, Unit};
 use std::array::from_fn;
 use std::hash::{Hash, Hasher};
@@ -81,7 +81,12 @@ fn slots(axes: &[Axis], ranges: [&[Range]; 2], scale: fn(Range) -> f64) -> Slots
                 Axis::Rotary => [("angle", Unit::ANGLE), ("velocity", Unit::ANGULAR_SPEED)],
                 _ => [("position", Unit::LENGTH), ("velocity", Unit::SPEED)],
             }[part];
-            slots = slots.with([part, i], &numbered(name, i, axes.len()), unit, scale(range));
+            slots = slots.with(
+                [part, i],
+                &numbered(name, i, axes.len()),
+                unit,
+                scale(range),
+            );
         }
     }
     slots
@@ -174,7 +179,11 @@ where
         Ok(Self {
             method: settings.method(|tolerance| prepared.adaptive(tolerance))?,
             state: state.map_err(refusal)?,
-            slots: slots(&M::AXES, [&prepared.position_ranges(), &prepared.velocity_ranges()], scale::<N>),
+            slots: slots(
+                &M::AXES,
+                [&prepared.position_ranges(), &prepared.velocity_ranges()],
+                scale::<N>,
+            ),
             prepared,
             exact,
             courses,

@@ -1,8 +1,8 @@
 //! Steps a world of particles or of jointed bodies, and watches it.
 
-use pendulo_sim::simulation::Word;
 use crate::mechanics::{Built, Reading, SAFE_TURN};
 use pendulo_core::integrate::{Method, Status};
+use pendulo_sim::simulation::Word;
 use pendulo_sim::{Figure, Hand, Health, Settings, Simulation, Sketch, Supply};
 use std::hash::Hasher;
 
@@ -86,7 +86,8 @@ impl Simulation for Running {
     fn flip(&mut self, word: usize, bit: u32) -> bool {
         let is_flipped = self.world.flip(word, bit);
         if is_flipped {
-            self.world.observe(self.steps as f64 * self.dt, &mut self.reading);
+            self.world
+                .observe(self.steps as f64 * self.dt, &mut self.reading);
         }
         is_flipped
     }

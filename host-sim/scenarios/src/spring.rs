@@ -1,13 +1,14 @@
 //! A mass on a spring and a damper, with a sine drive.
 
-use pendulo_sim::simulation::Word;
 use crate::direction::field_of;
 use crate::linear;
 use crate::plant::{Bound, Course, Plant};
+use crate::shapes::{floor, frame, rectangle};
 use pendulo_compiler::internal::Part;
 use pendulo_core::model::Spring;
 use pendulo_core::number::{Fixed, Number, Real};
-use pendulo_sim::scenario::{Equations, Field};
+use pendulo_sim::scenario::{Equations, Field, Now};
+use pendulo_sim::simulation::Word;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
     Started, Supply, Unit,
@@ -54,13 +55,22 @@ impl Scenario for SpringScenario {
         ..Capabilities::NONE
     });
     const LOOK: Look = Look::new(|now, sketch| {
-        let place = [now.column("position"), 0.0];
-        sketch.cover([0.0; 2], 1.5 * now.key("position").abs());
-        sketch.mark([0.0; 2]);
-        sketch.line(&[[0.0; 2], place]);
-        sketch.mass(place, 0.0);
+        let (x, room) = (now.column("position"), room(now));
+        let (wall, half) = (-1.6 * room, 0.2 * room);
+        frame(sketch, [[wall, -3.0 * half], [1.4 * room, 4.0 * half]]);
+        floor(sketch, [wall - half / 2.0, 1.4 * room], -half);
+        sketch.fixture(&rectangle([wall - half / 2.0, -half], [wall, 3.0 * half]));
+        sketch.mark([0.0, -2.0 * half]);
+        sketch.coil([[wall, 0.0], [x - half, 0.0]], half);
+        sketch.body(&rectangle([x - half, -half], [x + half, half]));
+        sketch.mass([x, 0.0], half / 2.0);
     })
-    .posed(|_, _, [x, _]| vec![("position", x), ("velocity", 0.0)])
+    .posed(|now, _, [x, _]| {
+        vec![
+            ("position", x.clamp(-room(now), room(now))),
+            ("velocity", 0.0),
+        ]
+    })
     .carrying(&["position", "velocity"]);
 
     fn columns(_: &Settings) -> Vec<Column> {
@@ -92,6 +102,11 @@ impl Scenario for SpringScenario {
     fn start_fixed(settings: &Settings) -> Started {
         release::<Fixed>(settings)
     }
+}
+
+/// How far the block can go each way in the picture, in m. A drag stays within it, so the wall stays put.
+fn room(now: Now<'_>) -> f64 {
+    now.key("position").abs().max(0.2)
 }
 
 fn release<N: Number + 'static>(settings: &Settings) -> Started {

@@ -67,7 +67,7 @@ impl Scenario for SwingUpScenario {
         torque_limit: true,
         ..pendulum::RIG
     });
-    const LOOK: Look = pendulum::CARRIED_LOOK;
+    const LOOK: Look = pendulum::DRIVEN_LOOK;
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

@@ -1,17 +1,20 @@
 //! A wheel that is spun up, and then left to run down.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{Kind, slots, words_of};
 use super::INERTIA;
 use crate::mechanics::{Built, explained};
+use crate::shapes::{circle, floor, hanging};
+use crate::stored::{Kind, slots, words_of};
 use pendulo_core::body::{Flywheel, MassProperties};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Error, Units};
 use pendulo_sim::scenario::Field;
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
-    Column, Figure, Health, Key, Scenario, Settings, Simulation, Sketch, Started, Supply, Unit,
+    Column, Figure, Hand, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started,
+    Supply, Unit,
 };
+use std::f64::consts::TAU;
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -31,12 +34,26 @@ const KEYS: &[Key] = &[
     Key::not_negative("friction", Unit::new("N·m·s")).default("0.02"),
 ];
 
+/// In rad/s.
+const KICK: f64 = 3.0;
+
 pub(crate) struct FlywheelScenario;
 
 impl Scenario for FlywheelScenario {
     const NAME: &str = "flywheel";
     const ABOUT: &str = "The energy that a wheel of a given shape stores, spun up and run down";
     const KEYS: &[&[Key]] = &[KEYS];
+    const LOOK: Look = Look::new(|now, sketch| {
+        let radius = now.key("radius");
+        sketch.cover([0.0; 2], 1.3 * radius);
+        floor(sketch, [-1.3 * radius, 1.3 * radius], -1.2 * radius);
+        sketch.fixture(&[
+            [0.0; 2],
+            [-0.5 * radius, -1.2 * radius],
+            [0.5 * radius, -1.2 * radius],
+        ]);
+        sketch.pivot([0.0; 2]);
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -88,7 +105,14 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     wheel.set_spin(number("omega"))?;
     wheel.set_torque(number("torque"))?;
     Ok(Box::new(Spinning::<N> {
- slots: slots(1, &[("omega", Kind(Slots::VELOCITY, Unit::ANGULAR_SPEED, Dimension::SPEED))], units),
+        slots: slots(
+            1,
+            &[(
+                "omega",
+                Kind(Slots::VELOCITY, Unit::ANGULAR_SPEED, Dimension::SPEED),
+            )],
+            units,
+        ),
         method: settings.method(|tolerance| wheel.adaptive(tolerance))?,
         driven_steps: (number("drive_time") / number("dt")).round() as u64,
         most_energy: wheel.energy(),
@@ -97,6 +121,8 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         top_spin,
         dt: number("dt"),
         turned: 0.0,
+        radius: number("radius"),
+        is_rod: settings.choice("shape") == "rod",
         torque: number("torque"),
         work: 0.0,
     }))
@@ -113,8 +139,10 @@ struct Spinning<N> {
     top_spin: f64,
     most_energy: f64,
     dt: f64,
-    /// In rad. It is only for drawing.
+    /// In rad. It and the next two are only for drawing.
     turned: f64,
+    radius: f64,
+    is_rod: bool,
     torque: f64,
     /// The torque's so far, in J.
     work: f64,
@@ -143,6 +171,15 @@ impl<N: Real> Simulation for Spinning<N> {
         row.copy_from_slice(&[self.wheel.spin(), self.wheel.energy()]);
     }
 
+    fn handle(&mut self, hand: Hand) -> bool {
+        let Hand::Kick([x, y]) = hand else {
+            return false;
+        };
+        let change = KICK * (x + y);
+        self.top_spin += change.abs();
+        self.wheel.set_spin(self.wheel.spin() + change).is_ok()
+    }
+
     words_of!(wheel);
 
     fn hash(&self, mut hasher: &mut dyn Hasher) {
@@ -159,8 +196,19 @@ impl<N: Real> Simulation for Spinning<N> {
     }
 
     fn draw(&self, sketch: &mut Sketch) {
-        sketch.mass([0.0; 2], 1.0);
-        crate::looks::pendulum(sketch, [0.0; 2], 0.9, self.turned);
+        let at = |share, turns| hanging([0.0; 2], share * self.radius, self.turned + TAU * turns);
+        if self.is_rod {
+            sketch.line(&[at(-1.0, 0.0), at(1.0, 0.0)]);
+        } else {
+            let [outer, inner] = [1.0, 0.8].map(|share| circle([0.0; 2], share * self.radius));
+            sketch.body(&Vec::from_iter(
+                outer.into_iter().chain(inner.into_iter().rev()),
+            ));
+            for spoke in [0.0, 1.0, 2.0] {
+                sketch.line(&[at(-0.8, spoke / 6.0), at(0.8, spoke / 6.0)]);
+            }
+        }
+        sketch.mass(at(0.9, 0.0), 0.08 * self.radius);
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {

@@ -1,17 +1,18 @@
 //! A rigid body with no torque on it.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{self, slots, words_of};
 use super::INERTIA;
 use crate::mechanics::{Built, explained};
+use crate::shapes::rectangle;
+use crate::stored::{self, slots, words_of};
 use pendulo_core::Vector;
 use pendulo_core::body::{Inertia, Quaternion, RigidBody};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_sim::scenario::Now;
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
-    Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Supply,
-    Unit,
+    Column, Figure, Hand, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started,
+    Supply, Unit,
 };
 use std::hash::{Hash, Hasher};
 
@@ -28,6 +29,9 @@ const KEYS: &[Key] = &[
     Key::number(SPIN[1], Unit::ANGULAR_SPEED).default("2"),
     Key::number(SPIN[2], Unit::ANGULAR_SPEED).default("0.01"),
 ];
+
+/// A kick is this share of the spin, or of 1 rad/s if that is more.
+const KICK_SHARE: f64 = 0.2;
 
 pub(crate) struct Tumble;
 
@@ -58,9 +62,12 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let units = settings.units(inertia.fitting_units(top_spin.max(slowest), 0.0));
     let mut body = RigidBody::<N>::new(inertia, settings.number("dt"), units)?;
     body.set_spin(spin)?;
-    let stored = [&SPIN.map(|name| (name, stored::SPIN))[..], &ATTITUDE.map(|name| (name, stored::SHARE))];
+    let stored = [
+        &SPIN.map(|name| (name, stored::SPIN))[..],
+        &ATTITUDE.map(|name| (name, stored::SHARE)),
+    ];
     Ok(Box::new(Tumbling {
- slots: slots(1, &stored.concat(), units),
+        slots: slots(1, &stored.concat(), units),
         method: settings.method(|tolerance| body.adaptive(tolerance))?,
         energy: body.energy(),
         momentum: Vector(body.angular_momentum()),
@@ -69,33 +76,40 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     }))
 }
 
-/// As the box that has these moments, from the side, with a dot on its +y face.
+/// As the box that has these moments, from above and to one side, with a dot on its +y face.
 fn draw(now: Now<'_>, sketch: &mut Sketch) {
+    /// A plate would have no edge to see.
+    const THINNEST: f64 = 0.01;
     let moments = MOMENTS.map(|key| now.key(key));
     let total: f64 = moments.iter().sum();
-    let half_sides = moments.map(|moment| (1.0 - 2.0 * moment / total).max(0.0).sqrt());
+    let half_sides = moments.map(|moment| (1.0 - 2.0 * moment / total).max(THINNEST).sqrt());
     let attitude = Quaternion::new(ATTITUDE.map(|name| now.column(name)));
+    // Across, up, and towards the eye.
     let seen = |signs: [f64; 3]| {
-        let [x, y, _] = attitude
+        let [x, y, z] = attitude
             .to_world(Vector([0, 1, 2].map(|axis| signs[axis] * half_sides[axis])))
             .0;
-        [x, y]
+        let [x, z] = Vector([x, z]).rotated(0.5).0;
+        let [y, z] = Vector([y, z]).rotated(0.4).0;
+        ([x, y], z)
     };
-    let corner = |bits: usize| seen([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-    for (from, bit) in (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))) {
-        if from & bit == 0 {
-            sketch.line(&[corner(from), corner(from | bit)]);
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+        let on_face = |[a, b]: [f64; 2]| seen([0, 1, 2].map(|i| [side, a, b][(i + 3 - axis) % 3]));
+        if on_face([0.0; 2]).1 > 0.0 {
+            let corners = rectangle([-1.0; 2], [1.0; 2]).map(|it| on_face(it).0);
+            sketch.body(&corners);
+            sketch.wire(&[&corners[..], &corners[..1]].concat());
         }
     }
-    sketch.cover([0.0; 2], 1.0);
-    sketch.mass(seen([0.0, 1.0, 0.0]), 0.0);
+    sketch.cover([0.0; 2], 1.1);
+    sketch.mass(seen([0.0, 1.0, 0.0]).0, 0.0);
 }
 
 struct Tumbling<N> {
     slots: Slots,
     body: RigidBody<N>,
     method: Method,
-    /// At the start.
+    /// At the start or the last kick.
     energy: f64,
     momentum: Vector<f64, 3>,
     /// The largest change so far in each of those, as a share of it.
@@ -123,6 +137,17 @@ impl<N: Real> Simulation for Tumbling<N> {
         row[..3].copy_from_slice(&self.body.spin());
         row[3..7].copy_from_slice(&self.body.attitude().components().map(N::to_f64));
         row[7] = self.body.energy();
+    }
+
+    fn handle(&mut self, hand: Hand) -> bool {
+        let Hand::Kick([x, y]) = hand else {
+            return false;
+        };
+        let spin = Vector(self.body.spin());
+        let change = Vector([y, 0.0, x]) * (KICK_SHARE * spin.length().max(1.0));
+        let is_taken = self.body.set_spin((spin + change).0).is_ok();
+        (self.energy, self.momentum) = (self.body.energy(), Vector(self.body.angular_momentum()));
+        is_taken
     }
 
     words_of!(body);

@@ -1,12 +1,12 @@
 //! A profile that is carried round a ring.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{PLACE, slots, words_of};
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
 use crate::mechanics::{Built, explained};
+use crate::stored::{PLACE, slots, words_of};
 use pendulo_core::field::{Advection, Grid, Scheme};
 use pendulo_core::integrate::Status;
 use pendulo_core::number::Real;
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
     Column, Figure, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
 };
@@ -66,7 +66,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     });
     let phase = TAU * settings.number("waves") / grid.points() as f64;
     Ok(Box::new(Ring::<N> {
- slots: slots(grid.points(), &[("height_", PLACE)], units),
+        slots: slots(grid.points(), &[("height_", PLACE)], units),
         first_rms: rms(&field),
         field,
         grid,

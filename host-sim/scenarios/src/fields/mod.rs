@@ -4,6 +4,7 @@ pub(super) mod advection;
 pub(super) mod wave;
 
 use crate::mechanics::Refusal;
+use crate::shapes::frame;
 use pendulo_core::Units;
 use pendulo_core::field::Grid;
 use pendulo_core::number::Real;
@@ -70,9 +71,9 @@ fn columns(own: &[(&str, Unit)], capacity: usize, settings: &Settings) -> Vec<Co
 
 /// The frame of a graph of heights.
 const LOOK: Look = Look::new(|now, sketch| {
-    let size = now.key("amplitude").abs();
-    sketch.scale_axes_apart();
-    sketch.scenery(&[[0.0, -size], [0.0, size]]);
+    let (size, length) = (1.2 * now.key("amplitude").abs(), now.key("length"));
+    sketch.graph("place (m)", "height (m)");
+    frame(sketch, [[0.0, -size], [length, size]]);
 });
 
 /// Fills a row of [`columns`].

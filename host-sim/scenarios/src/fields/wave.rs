@@ -1,17 +1,17 @@
 //! A string that is let go from a shape.
 
-use pendulo_core::internal::Stored;
-use pendulo_sim::simulation::Slots;
-use crate::stored::{PLACE, slots, words_of};
 use super::{SHAPE_KEYS, columns, courant_warning, fill, grid, profile, shape};
 use crate::demos;
 use crate::mechanics::{Built, explained};
+use crate::stored::{PLACE, slots, words_of};
 use pendulo_app::demos::{Capacity, Demo, DemoConfig, WaveConfig, Window};
 use pendulo_core::Dimension;
 use pendulo_core::field::{Ends, Grid, Wave};
 use pendulo_core::integrate::Method;
+use pendulo_core::internal::Stored;
 use pendulo_core::number::Real;
 use pendulo_sim::board::{OnBoard, Screen};
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{
     Column, Error, Figure, Hand, Health, Key, Look, Run, Scenario, Settings, Simulation, Started,
     Supply, Unit,
@@ -41,7 +41,11 @@ impl Scenario for WaveScenario {
     const KEYS: &[&[Key]] = &[KEYS, SHAPE_KEYS];
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Demo(demo));
     const DEFAULTS: &[(&str, &str)] = &[("dt", "0.002"), ("duration", "1")];
-    const LOOK: Look = super::LOOK;
+    const LOOK: Look = super::LOOK.finished(|now, sketch| {
+        if now.settings.choice("ends") == "fixed" {
+            sketch.pivots.extend([[0.0; 2], [now.key("length"), 0.0]]);
+        }
+    });
 
     fn columns(settings: &Settings) -> Vec<Column> {
         let own = [
@@ -83,7 +87,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         _ => courant_warning(courant, settings),
     };
     Ok(Box::new(Vibrating::<N> {
- slots: slots(grid.points(), &[("height_", PLACE)], units),
+        slots: slots(grid.points(), &[("height_", PLACE)], units),
         method: settings.method(|tolerance| wave.adaptive(tolerance))?,
         tension: settings.number("tension"),
         first_energy: wave.energy(settings.number("tension")),

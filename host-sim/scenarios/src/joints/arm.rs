@@ -2,6 +2,7 @@
 
 use super::links::{Links, Setup};
 use crate::mechanics::{GRAVITY, Reading, longest_step, step_warning};
+use crate::shapes::{bar, bracket};
 use pendulo_core::Vector;
 use pendulo_core::linkage::Servo;
 use pendulo_core::number::{Fixed, Number, Range, Real};
@@ -41,8 +42,16 @@ impl Scenario for Arm {
     const DEFAULTS: &[(&str, &str)] = &[("duration", "2")];
     const IF_UNSTABLE: &str = "a lower kp or kd";
     const LOOK: Look = Look::new(|now, sketch| {
-        sketch.cover([0.0; 2], now.key("length1") + now.key("length2"));
+        let reach = now.key("length1") + now.key("length2");
+        sketch.cover([0.0; 2], 1.1 * reach);
+        bracket(sketch, reach);
         sketch.mark([now.key("x"), now.key("y")]);
+    })
+    .finished(|now, sketch| {
+        let width = (now.key("length1") + now.key("length2")) / 14.0;
+        for [from, to] in std::mem::take(&mut sketch.lines) {
+            sketch.body(&bar(from, to, width));
+        }
     });
 
     fn columns(_: &Settings) -> Vec<Column> {

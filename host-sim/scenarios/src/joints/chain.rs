@@ -1,10 +1,10 @@
 //! Rods on pins, which fall and whip.
 
 use super::rods::{Extent, MOST_BODIES, World, hang_rods, start, tip};
-use crate::looks::bearing;
 use crate::mechanics::{
     Built, GRAVITY, LEAST_ENERGY, Reading, explained, longest_step, step_warning,
 };
+use crate::shapes::{bearing, bracket, floor};
 use pendulo_core::linkage::{Body, Ground, Servo};
 use pendulo_core::number::Real;
 use pendulo_message::text::{brief, significant};
@@ -56,9 +56,10 @@ impl Scenario for Chain {
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| {
         let reach = now.key("links") * now.key("length");
-        sketch.cover([0.0; 2], reach);
+        sketch.cover([0.0; 2], 1.05 * reach);
+        bracket(sketch, reach);
         if let Some(height) = now.settings.optional("ground") {
-            sketch.scenery(&[[-reach, height], [reach, height]]);
+            floor(sketch, [-reach, reach], height);
         }
     })
     .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);

@@ -1,8 +1,8 @@
 //! One pendulum hung from another.
 
 use super::links::{Links, Setup};
-use crate::looks::{bearing, hanging};
 use crate::mechanics::{GRAVITY, LEAST_ENERGY, Reading};
+use crate::shapes::{bearing, bracket, hanging};
 use pendulo_core::number::{Fixed, Number, Real};
 use pendulo_sim::{Capabilities, Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
 use std::f64::consts::FRAC_PI_2;
@@ -31,16 +31,19 @@ impl Scenario for DoublePendulum {
     /// The forces depend on the velocities, so Verlet's energy drifts.
     const DEFAULTS: &[(&str, &str)] = &[("method", "rk4")];
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
-    const LOOK: Look =
-        Look::new(|now, sketch| sketch.cover([0.0; 2], now.key("length1") + now.key("length2")))
-            .posed(|now, mass, place| {
-                let (first, second) = (now.column("angle1"), now.column("angle2"));
-                let elbow = hanging([0.0; 2], now.key("length1"), first);
-                match mass {
-                    0 => vec![("angle1", bearing([0.0; 2], place)), ("angle2", second)],
-                    _ => vec![("angle1", first), ("angle2", bearing(elbow, place))],
-                }
-            });
+    const LOOK: Look = Look::new(|now, sketch| {
+        let reach = now.key("length1") + now.key("length2");
+        sketch.cover([0.0; 2], 1.1 * reach);
+        bracket(sketch, reach);
+    })
+    .posed(|now, mass, place| {
+        let (first, second) = (now.column("angle1"), now.column("angle2"));
+        let elbow = hanging([0.0; 2], now.key("length1"), first);
+        match mass {
+            0 => vec![("angle1", bearing([0.0; 2], place)), ("angle2", second)],
+            _ => vec![("angle1", first), ("angle2", bearing(elbow, place))],
+        }
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

@@ -244,7 +244,8 @@ impl<M: Model<2, 0, SLOTS> + Copy, N: Number, const SLOTS: usize> Simulation
         let is_flipped = self.plant.flip(word, bit);
         if is_flipped {
             let (angles, spins) = (self.plant.position(), self.plant.velocity());
-            (self.first_energy, self.most_lost) = (self.setup.links.model().energy(angles, spins), 0.0);
+            (self.first_energy, self.most_lost) =
+                (self.setup.links.model().energy(angles, spins), 0.0);
             self.observe();
         }
         is_flipped

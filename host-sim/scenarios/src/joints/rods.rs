@@ -1,21 +1,28 @@
 //! Steps a linkage of rods, and draws and kicks it.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{ANGLE, Kind, PLACE, SPEED, SPIN, slots, words_of};
 use super::{KICK_RATE, joint_figures};
 use crate::mechanics::{Built, Reading, Refusal, saturated};
 use crate::running;
+use crate::stored::{ANGLE, Kind, PLACE, SPEED, SPIN, slots, words_of};
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::linkage::{Body, Linkage};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units, Vector};
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
 pub(super) const MOST_BODIES: usize = 12;
 
 /// Of each body's centre.
-const STORED: [(&str, Kind); 6] = [("x", PLACE), ("y", PLACE), ("angle", ANGLE), ("velocity_x", SPEED), ("velocity_y", SPEED), ("spin", SPIN)];
+const STORED: [(&str, Kind); 6] = [
+    ("x", PLACE),
+    ("y", PLACE),
+    ("angle", ANGLE),
+    ("velocity_x", SPEED),
+    ("velocity_y", SPEED),
+    ("spin", SPIN),
+];
 
 /// Every body may have a limit and a contact point.
 pub(super) type World<N> = Linkage<N, { 3 * MOST_BODIES }, { 2 * MOST_BODIES }>;
@@ -95,7 +102,7 @@ pub(super) fn start<N: Real + 'static>(
     let units = extent.units(settings);
     let kick = units.from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
- slots: slots(world.iter().count(), &STORED, units),
+        slots: slots(world.iter().count(), &STORED, units),
         world,
         observe: Box::new(observe),
         length: extent.length,
@@ -161,7 +168,7 @@ impl<N: Real> running::World for Observed<N> {
         for body in self.world.iter() {
             let end = tip(&body, self.length);
             sketch.line(&[std::mem::replace(&mut from, end), end]);
-            sketch.mass(end, 0.0);
+            sketch.mass(end, self.length / 5.0);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{FEW, Scene, flight, motion};
 use crate::mechanics::{Built, GRAVITY, explained};
+use crate::shapes::{bar, circle, frame, rectangle};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Aim, Force, Gravity, Particle, Particles, Trajectory};
 use pendulo_core::{Dimension, Units, Vector};
@@ -39,8 +40,18 @@ impl Scenario for AimScenario {
     const KEYS: &[&[Key]] = &[KEYS, flight::AIR_KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("drag", "quadratic"), ("dt", "0.01"), ("duration", "4")];
     const LOOK: Look = Look::new(|now, sketch| {
-        sketch.scenery(&[[0.0; 2], [now.key("target_distance"), 0.0]]);
-        sketch.mark([now.key("target_distance"), now.key("target_height")]);
+        let target @ [x, y] = [now.key("target_distance"), now.key("target_height")];
+        let size = x.hypot(y) / 30.0;
+        // Nothing stops the throw, so the ground ends in a cliff, with room for its fall through the air.
+        let time = now.key("duration");
+        let depth = y.min(0.0) - 0.39 * now.key("gravity") * time * time / 2.0 - size;
+        frame(sketch, [[0.0, depth], [1.75 * x, y.max(0.0) + 7.0 * size]]);
+        sketch.fixture(&rectangle([-3.0 * size, depth], [x + size, y.min(0.0)]));
+        sketch.fixture(&rectangle([-3.0 * size, y.min(0.0)], [size, 0.0]));
+        sketch.fixture(&circle([0.0; 2], size));
+        sketch.fixture(&bar([x, y.min(0.0)], [x, y - size], size / 4.0));
+        sketch.scenery(&circle(target, size));
+        sketch.mark(target);
     });
 
     fn columns(_: &Settings) -> Vec<Column> {

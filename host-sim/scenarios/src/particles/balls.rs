@@ -3,6 +3,7 @@
 use super::{MANY, Scene};
 use crate::demos;
 use crate::mechanics::{Built, GRAVITY, explained};
+use crate::shapes::rectangle;
 use pendulo_app::demos::{BallsConfig, Capacity, Demo, DemoConfig, Window};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Totals};
@@ -52,7 +53,11 @@ impl Scenario for BallsScenario {
     });
     const LOOK: Look = Look::new(|now, sketch| {
         let (x, y) = (now.key("width"), now.key("height"));
-        sketch.scenery(&[[0.0; 2], [x, 0.0], [x, y], [0.0, y], [0.0; 2]]);
+        let wall = x.max(y) / 30.0;
+        sketch.fixture(&rectangle([-wall, -wall], [x + wall, 0.0]));
+        sketch.fixture(&rectangle([-wall, y], [x + wall, y + wall]));
+        sketch.fixture(&rectangle([-wall, 0.0], [0.0, y]));
+        sketch.fixture(&rectangle([x, 0.0], [x + wall, y]));
     });
 
     fn columns(_: &Settings) -> Vec<Column> {
@@ -90,7 +95,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
             ];
             reading.set(&[y, x, totals.kinetic_energy, energy], &figures);
             reading.kinetic = Some(totals.kinetic_energy);
-        reading.supply = Supply::none(first_energy);
+            reading.supply = Supply::none(first_energy);
         },
     )
 }

@@ -1,8 +1,8 @@
 //! A point that bounces on a hard or a soft floor.
 
 use super::{FEW, Scene, motion, speed_after_fall};
-use crate::looks::DROP;
 use crate::mechanics::{Built, GRAVITY, explained, stiffness_warning};
+use crate::shapes::floor;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Gravity, Particle, Particles, SoftWall, Wall};
 use pendulo_core::{Dimension, Units, Vector};
@@ -31,7 +31,11 @@ impl Scenario for Bounce {
     const NAME: &str = "bounce";
     const ABOUT: &str = "A point that bounces on a floor at zero, hard or soft, until it rests";
     const KEYS: &[&[Key]] = &[KEYS];
-    const LOOK: Look = DROP;
+    const LOOK: Look = Look::new(|now, sketch| {
+        let half = now.key("height") / 2.0;
+        sketch.cover([0.0, half], 1.2 * half);
+        floor(sketch, [-1.2 * half, 1.2 * half], 0.0);
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

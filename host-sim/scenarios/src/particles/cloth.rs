@@ -3,6 +3,7 @@
 use super::{MANY, Scene, motion};
 use crate::demos;
 use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, explained, stiffness_warning};
+use crate::shapes::rectangle;
 use pendulo_app::demos::{Capacity, ClothConfig, Demo, DemoConfig, Pull, Window};
 use pendulo_core::Units;
 use pendulo_core::number::Real;
@@ -51,8 +52,14 @@ impl Scenario for ClothScenario {
     const ON_BOARD: Option<OnBoard> = Some(OnBoard::Demo(demo));
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| {
-        let [wide, tall] = ["columns", "rows"].map(|key| (now.key(key) - 1.0) * now.key("pitch"));
-        sketch.cover([wide / 2.0, -tall / 2.0], 0.8 * wide.max(tall));
+        let pitch = now.key("pitch");
+        let [wide, tall] = ["columns", "rows"].map(|key| (now.key(key) - 1.0) * pitch);
+        sketch.cover([wide / 2.0, -tall / 2.0], wide / 2.0 + 0.65 * tall);
+        sketch.fixture(&rectangle([-pitch, 0.0], [wide + pitch, pitch / 3.0]));
+    })
+    .finished(|now, sketch| {
+        let radius = now.key("pitch") / 8.0;
+        sketch.masses.iter_mut().for_each(|it| it.1 = radius);
     });
 
     fn columns(_: &Settings) -> Vec<Column> {
@@ -106,7 +113,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 &[("most_stretch", most_stretch, Unit::NONE)],
             );
             reading.kinetic = Some(totals.kinetic_energy);
-        reading.supply = (!is_held).then_some(Supply {
+            reading.supply = (!is_held).then_some(Supply {
                 work: power * time,
                 scale: totals.kinetic_energy.max(least),
             });

@@ -2,10 +2,12 @@
 
 use super::{FEW, Scene, motion};
 use crate::mechanics::{Built, explained};
+use crate::shapes::{circle, frame, hanging};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Particle, Totals};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Column, Key, Scenario, Settings, Started, Supply, Unit};
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Supply, Unit};
+use std::f64::consts::FRAC_PI_2;
 
 const KEYS: &[Key] = &[
     Key::number("speed", Unit::SPEED)
@@ -33,6 +35,20 @@ impl Scenario for Collision {
     const ABOUT: &str = "A ball that strikes another of any mass, along any line of impact";
     const KEYS: &[&[Key]] = &[KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "0.2")];
+    const LOOK: Look = Look::new(|now, sketch| {
+        let (start, size) = (
+            -now.key("distance"),
+            now.key("radius1") + now.key("radius2"),
+        );
+        // Equal balls part at a right angle, so neither goes aside by over half as far as the first would on.
+        let on = (now.key("speed") * now.key("duration") + start).max(0.0);
+        let side = on / 2.0 + size;
+        frame(sketch, [[start - size, -side], [on + size, side]]);
+        sketch.scenery(&[[start, 0.0], [on, 0.0]]);
+        let line = now.key("impact_angle") + FRAC_PI_2;
+        sketch.scenery(&[[0.0; 2], hanging([0.0; 2], side, line)]);
+        sketch.scenery(&circle([0.0; 2], now.key("radius1")));
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

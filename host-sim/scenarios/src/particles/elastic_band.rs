@@ -2,6 +2,7 @@
 
 use super::{FEW, Scene, motion, speed_after_fall};
 use crate::mechanics::{Built, GRAVITY, LEAST_ENERGY, explained, stiffness_warning};
+use crate::shapes::bracket;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles, Springs, Totals};
 use pendulo_core::{Units, Vector};
@@ -33,8 +34,20 @@ impl Scenario for ElasticBand {
     const ABOUT: &str = "A mass on an elastic band or a spring that is pinned at the origin";
     const KEYS: &[&[Key]] = &[KEYS];
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
-    const LOOK: Look =
-        Look::new(|now, sketch| sketch.cover([0.0; 2], 1.5 * now.key("rest_length")));
+    const LOOK: Look = Look::new(|now, sketch| {
+        let length = now.key("rest_length");
+        sketch.cover([0.0, -0.8 * length], 1.5 * length);
+        bracket(sketch, length);
+    })
+    .finished(|now, sketch| {
+        // The second particle is only the pin.
+        sketch.masses.truncate(1);
+        if !now.settings.switch("slack")
+            && let Some(ends) = sketch.wires.pop()
+        {
+            sketch.coil(ends, now.key("rest_length") / 8.0);
+        }
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

@@ -2,8 +2,8 @@
 
 use super::flight::{self, Landing};
 use super::{FEW, Scene, motion};
-use crate::looks::DROP;
 use crate::mechanics::{Built, GRAVITY, explained};
+use crate::shapes::{frame, rectangle};
 use pendulo_core::integrate::Method;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Gravity, Particle, Particles};
@@ -18,7 +18,25 @@ impl Scenario for FreeFall {
     const NAME: &str = "free-fall";
     const ABOUT: &str = "A fall with no drag, or with linear or quadratic drag, and no ground";
     const KEYS: &[&[Key]] = &[KEYS, flight::AIR_KEYS];
-    const LOOK: Look = DROP;
+    const LOOK: Look = Look::new(|now, sketch| {
+        // A tower, over a shaft as deep as the fall.
+        let (height, time) = (now.key("height"), now.key("duration"));
+        let mut fall = now.key("gravity") * time * time / 2.0;
+        if now.settings.choice("drag") != "none" {
+            fall = fall.min(now.key("terminal_speed") * time);
+        }
+        let (top, bottom) = (height.max(0.0), (height - fall).min(0.0));
+        let size = (top - bottom) / 20.0;
+        frame(sketch, [[0.0, bottom - size], [0.0, top + size]]);
+        for side in [-size, size] {
+            sketch.fixture(&rectangle([side, bottom - size], [8.0 * side, 0.0]));
+        }
+        sketch.fixture(&rectangle([-2.2 * size, 0.0], [-size, top]));
+        sketch.label(
+            [3.0 * size, now.column("height").max(size)],
+            &format!("{:.0} m", now.column("height")),
+        );
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

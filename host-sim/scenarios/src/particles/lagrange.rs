@@ -3,10 +3,12 @@
 use super::orbit::pair;
 use super::{Scene, motion};
 use crate::mechanics::{Built, explained};
+use crate::shapes::circle;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, lagrange_points};
 use pendulo_core::{Units, Vector};
-use pendulo_sim::{Column, Key, Look, Scenario, Settings, Started, Unit};
+use pendulo_sim::scenario::Now;
+use pendulo_sim::{Column, Key, Look, Scenario, Settings, Sketch, Started, Unit};
 
 const KEYS: &[Key] = &[
     Key::choice("point", &POINTS).default("l4"),
@@ -28,7 +30,7 @@ impl Scenario for Lagrange {
         "A speck near a Lagrange point, in the frame that turns with the two bodies";
     const KEYS: &[&[Key]] = &[KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "20")];
-    const LOOK: Look = Look::new(|now, sketch| sketch.cover([0.0; 2], 1.2 * now.key("separation")));
+    const LOOK: Look = Look::PLAIN.finished(draw);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -40,6 +42,36 @@ impl Scenario for Lagrange {
 
     fn start<N: Real + 'static>(settings: &Settings) -> Started {
         explained(settings, build::<N>)
+    }
+}
+
+/// From a frame that stays, so the five points go round with the bodies. These are not to scale.
+fn draw(now: Now<'_>, sketch: &mut Sketch) {
+    let [first, second, separation] = ["mass1", "mass2", "separation"].map(|key| now.key(key));
+    sketch.cover([0.0; 2], 1.3 * separation);
+    sketch.scenery(&circle([0.0; 2], separation * first / (first + second)));
+    for (mass, share) in sketch.masses.iter_mut().zip([0.12, 0.05, 0.03]) {
+        mass.1 = share * separation;
+    }
+    let is_ours = (second / first - 0.0123).abs() < 1e-3;
+    let names = if is_ours {
+        ["Earth", "Moon"]
+    } else {
+        ["mass1", "mass2"]
+    };
+    let axis = (Vector(sketch.masses[1].0) - Vector(sketch.masses[0].0)).direction();
+    // The bodies' captions go ahead of them and the points' behind, or they would meet.
+    let ahead = axis.perpendicular() * separation;
+    for (body, name) in names.into_iter().enumerate() {
+        sketch.label((Vector(sketch.masses[body].0) + ahead * 0.24).0, name);
+    }
+    let points = lagrange_points(first, second, separation)
+        .into_iter()
+        .flatten();
+    for ([along, across], name) in points.zip(POINTS) {
+        let point = axis * along + axis.perpendicular() * across;
+        sketch.mark(point.0);
+        sketch.label((point - ahead * 0.14).0, &name.to_uppercase());
     }
 }
 

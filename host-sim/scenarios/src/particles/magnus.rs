@@ -2,8 +2,8 @@
 
 use super::flight::Landing;
 use super::{Scene, motion};
-use crate::looks::THROW;
 use crate::mechanics::{Built, GRAVITY, explained};
+use crate::shapes::{circle, frame, rectangle};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Drag, Gravity, Magnus, Particle, Particles};
 use pendulo_core::{Units, Vector};
@@ -36,7 +36,21 @@ impl Scenario for MagnusScenario {
     const ABOUT: &str = "A spinning ball that curves in three dimensions, with no ground";
     const KEYS: &[&[Key]] = &[KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "1.5")];
-    const LOOK: Look = THROW;
+    const LOOK: Look = Look::new(|now, sketch| {
+        // A free kick at a full-sized goal, 7.32 m wide.
+        const GOAL: f64 = 28.0;
+        frame(sketch, [[-2.0, -10.0], [GOAL + 4.0, 10.0]]);
+        sketch.fixture(&rectangle([GOAL, -3.66], [GOAL + 2.0, 3.66]));
+        sketch.scenery(&[[GOAL, -10.0], [GOAL, 10.0]]);
+        sketch.scenery(&rectangle([GOAL, -9.16], [GOAL - 5.5, 9.16]));
+        sketch.scenery(&circle([0.0; 2], 1.0));
+        sketch.scenery(&[[1.0, 0.0], [GOAL, 0.0]]);
+        sketch.label([GOAL + 1.0, -5.0], "goal");
+        sketch.label(
+            [10.0, -8.0],
+            &format!("from above; {:.1} m high", now.column("height")),
+        );
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

@@ -15,15 +15,15 @@ pub(super) mod orbit;
 pub(super) mod projectile;
 pub(super) mod viscoelastic;
 
-use crate::stored::{PLACE, SPEED, slots};
-use pendulo_core::internal::Stored;
-use pendulo_sim::simulation::{Slots, Word};
 use crate::mechanics::{Built, Reading, saturated};
 use crate::running;
+use crate::stored::{PLACE, SPEED, slots};
 use pendulo_core::integrate::{Method, Status};
+use pendulo_core::internal::Stored;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Balls, Force, Particles};
 use pendulo_core::{Dimension, Units, Vector};
+use pendulo_sim::simulation::{Slots, Word};
 use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
@@ -189,7 +189,7 @@ impl<W: Bodies<N, D, AXES>, N: Real, const D: usize, const AXES: usize> running:
                 all.units().decode(world.size(index), Dimension::LENGTH),
             );
         }
-        (self.scene.links.iter()).for_each(|ends| sketch.line(&ends.map(|end| places[end])));
+        (self.scene.links.iter()).for_each(|ends| sketch.wire(&ends.map(|end| places[end])));
     }
 
     fn handle(&mut self, hand: Hand) -> bool {
@@ -201,14 +201,19 @@ impl<W: Bodies<N, D, AXES>, N: Real, const D: usize, const AXES: usize> running:
     }
 
     fn flip(&mut self, word: usize, bit: u32) -> bool {
-        self.slots.flip(self.scene.world.all_mut().numbers_mut(), word, bit)
+        self.slots
+            .flip(self.scene.world.all_mut().numbers_mut(), word, bit)
     }
 }
 
 fn slots_of(count: usize, dimensions: usize, units: Units) -> Slots {
     let places = ["x", "y", "z"].map(|name| (name, PLACE));
     let speeds = ["velocity_x", "velocity_y", "velocity_z"].map(|name| (name, SPEED));
-    slots(count, &[&places[..dimensions], &speeds[..dimensions]].concat(), units)
+    slots(
+        count,
+        &[&places[..dimensions], &speeds[..dimensions]].concat(),
+        units,
+    )
 }
 
 /// The speed of something that had `speed` and has then fallen by `drop`, in SI units.

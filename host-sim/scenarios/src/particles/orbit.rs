@@ -2,6 +2,7 @@
 
 use super::{FEW, Scene, motion};
 use crate::mechanics::{Built, Refusal, explained};
+use crate::shapes::circle;
 use pendulo_core::number::Real;
 use pendulo_core::particle::{GRAVITATIONAL_CONSTANT, Gravitation, Particle, Particles, Totals};
 use pendulo_core::{Units, Vector};
@@ -27,7 +28,25 @@ impl Scenario for Orbit {
     const ABOUT: &str =
         "Two bodies under gravitation, from a boulder and a pebble to the Sun and the Earth";
     const KEYS: &[&[Key]] = &[KEYS];
-    const LOOK: Look = Look::new(|now, sketch| sketch.cover([0.0; 2], 1.2 * now.key("radius")));
+    const LOOK: Look = Look::new(|now, sketch| {
+        sketch.cover([0.0; 2], 1.25 * now.key("radius"));
+        sketch.scenery(&circle([0.0; 2], now.key("radius")));
+    })
+    .finished(|now, sketch| {
+        /// In kg. Anything lighter does not shine.
+        const LIGHTEST_STAR: f64 = 1.5e29;
+        let radius = now.key("radius");
+        // To scale, a star would be too small to see.
+        sketch.masses[0].1 = now.key("central_radius").max(radius / 12.0);
+        let names = if now.key("central_mass") > LIGHTEST_STAR {
+            ["Sun", "Planet"]
+        } else {
+            ["Planet", "Moon"]
+        };
+        for (([x, y], size), name) in sketch.masses.clone().into_iter().zip(names) {
+            sketch.label([x, y + size + radius / 7.0], name);
+        }
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -81,7 +100,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     scene.start(settings, move |_, world, reading| {
         let apart = Vector(motion(world, 1).0) - Vector(motion(world, 0).0);
         let kinetic = Totals::of(world.iter()).kinetic_energy;
-let energy = kinetic + gravitation.energy(world);
+        let energy = kinetic + gravitation.energy(world);
         worst_radius = worst_radius.max((apart.length() - radius).abs());
         let figures = [
             ("period", period, Unit::TIME),

@@ -2,7 +2,7 @@
 
 use super::flight::{self, Landing};
 use super::{FEW, Scene, motion};
-use crate::looks::THROW;
+use crate::looks::throw;
 use crate::mechanics::{Built, GRAVITY, explained};
 use pendulo_core::number::Real;
 use pendulo_core::particle::{Buoyancy, Gravity, Particle, Particles};
@@ -29,7 +29,14 @@ impl Scenario for Projectile {
     const ABOUT: &str = "A throw with drag, wind, thinning air and buoyancy, and no ground";
     const KEYS: &[&[Key]] = &[KEYS, flight::AIR_KEYS];
     const DEFAULTS: &[(&str, &str)] = &[("duration", "4")];
-    const LOOK: Look = THROW;
+    const LOOK: Look = Look::new(|now, sketch| {
+        let start = ["height", "speed", "angle"].map(|key| now.key(key));
+        throw(
+            sketch,
+            start,
+            [now.key("gravity"), now.key("duration"), 1.0],
+        );
+    });
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

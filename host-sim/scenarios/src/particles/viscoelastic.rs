@@ -1,13 +1,17 @@
 //! The two classic tests of a viscoelastic element, with no mass on it.
 
-use pendulo_sim::simulation::Slots;
-use crate::stored::{Kind, slots, words_of};
 use crate::mechanics::{Built, explained, stiffness_warning};
+use crate::shapes::{frame, rectangle};
+use crate::stored::{Kind, slots, words_of};
 use pendulo_core::integrate::{Adaptive, FirstOrder, Method, State};
 use pendulo_core::number::Real;
 use pendulo_core::particle::Viscoelastic;
 use pendulo_core::{Dimension, Units};
-use pendulo_sim::{Column, Health, Key, Scenario, Settings, Simulation, Started, Unit};
+use pendulo_sim::scenario::Now;
+use pendulo_sim::simulation::Slots;
+use pendulo_sim::{
+    Column, Health, Key, Look, Scenario, Settings, Simulation, Sketch, Started, Unit,
+};
 use std::hash::{Hash, Hasher};
 
 const KEYS: &[Key] = &[
@@ -39,6 +43,7 @@ impl Scenario for ViscoelasticScenario {
     const ABOUT: &str =
         "Creep or relaxation of a Maxwell, Kelvin–Voigt or standard-linear-solid element";
     const KEYS: &[&[Key]] = &[KEYS];
+    const LOOK: Look = Look::new(draw);
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -52,6 +57,56 @@ impl Scenario for ViscoelasticScenario {
     }
 }
 
+/// The most that it stretches, in m.
+fn reach(settings: &Settings) -> f64 {
+    let number = |key| settings.number(key);
+    let (load, stiffness) = (number("load").abs(), number("stiffness"));
+    match (settings.choice("test"), settings.choice("element")) {
+        ("creep", "maxwell") => {
+            load * (1.0 / stiffness
+                + number("release_time").min(number("duration")) / number("damping"))
+        }
+        ("creep", _) => load / stiffness,
+        _ => number("stretch").abs(),
+    }
+}
+
+/// Its springs and its dashpot, between a wall and a plate whose place is the stretch.
+fn draw(now: Now<'_>, sketch: &mut Sketch) {
+    let (x, force, size) = (
+        now.column("stretch"),
+        now.column("force"),
+        reach(now.settings),
+    );
+    let (wall, half) = (-4.0 * size, size / 4.0);
+    frame(sketch, [[wall, -1.5 * size], [1.6 * size, 1.5 * size]]);
+    sketch.fixture(&rectangle([wall - half, -1.3 * size], [wall, 1.3 * size]));
+    sketch.body(&rectangle([x, -size], [x + half, size]));
+    sketch.mass([x + half / 2.0, 0.0], 0.0);
+    sketch.label([x, 1.3 * size], &format!("{force:.2} N"));
+    // The height of the dashpot, and the stretch of any spring in line with it.
+    let stiffness = now.key("stiffness");
+    let (y, sprung) = match now.settings.choice("element") {
+        "maxwell" => (0.0, Some(force / stiffness)),
+        "kelvin-voigt" => (-2.0 * half, None),
+        _ => (
+            -2.0 * half,
+            Some((force - stiffness * x) / now.key("arm_stiffness")),
+        ),
+    };
+    if y != 0.0 {
+        sketch.coil([[wall, -y], [x, -y]], 1.5 * half);
+    }
+    let joint = sprung.map_or(x, |stretch| x - 1.5 * size - stretch);
+    if sprung.is_some() {
+        sketch.coil([[joint, y], [x, y]], 1.5 * half);
+    }
+    let piston = joint - if sprung.is_some() { 1.5 } else { 3.0 } * size;
+    sketch.scenery(&rectangle([wall + 2.2 * size, y - half], [wall, y + half]));
+    sketch.line(&[[joint, y], [piston, y]]);
+    sketch.line(&[[piston, y - 0.8 * half], [piston, y + 0.8 * half]]);
+}
+
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let number = |key| settings.number(key);
     let (stiffness, damping) = (number("stiffness"), number("damping"));
@@ -61,14 +116,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     } else {
         stiffness
     };
-    let (rate, load) = (stiffness.max(arm_stiffness) / damping, number("load").abs());
-    let reach = match (creeps, settings.choice("element")) {
-        (true, "maxwell") => {
-            load * (1.0 / stiffness + number("release_time").min(number("duration")) / damping)
-        }
-        (true, _) => load / stiffness,
-        (false, _) => number("stretch").abs(),
-    };
+    let (rate, reach) = (stiffness.max(arm_stiffness) / damping, reach(settings));
     // With no mass to fit, the unit of mass is free to bring the stiffnesses to about 1.
     let fitted = Units::fitting(reach, reach * rate, 0.0).with_rate(rate);
     let time = fitted.to_si(1.0, Dimension::TIME);
@@ -84,7 +132,14 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
         false => units.coefficient("stretch", number("stretch"), Dimension::LENGTH),
     }?;
     let test = Test {
- slots: slots(1, &[("flow", Kind(Slots::VELOCITY, Unit::LENGTH, Dimension::LENGTH))], units),
+        slots: slots(
+            1,
+            &[(
+                "flow",
+                Kind(Slots::VELOCITY, Unit::LENGTH, Dimension::LENGTH),
+            )],
+            units,
+        ),
         element,
         creeps,
         held,

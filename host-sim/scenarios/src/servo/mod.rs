@@ -3,7 +3,6 @@
 mod bounds;
 mod controller;
 
-use pendulo_sim::simulation::Word;
 use crate::pendulum::{self, AnyFriction};
 use crate::plant::{Bound, Plant, check_kept};
 use bounds::Bounds;
@@ -13,6 +12,7 @@ use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::{self, Law, Response, wrapped};
 use pendulo_sim::scenario::{Control, Controlled, Equations, Tuner};
+use pendulo_sim::simulation::Word;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
     Started, Unit,
@@ -57,7 +57,7 @@ impl Scenario for Servo {
         wrap_error: true,
         ..pendulum::RIG
     });
-    const LOOK: Look = pendulum::CARRIED_LOOK;
+    const LOOK: Look = pendulum::DRIVEN_LOOK;
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![

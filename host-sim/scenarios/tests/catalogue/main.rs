@@ -5,3 +5,4 @@ mod definitions;
 mod links;
 mod pinned;
 mod sweep;
+mod words;

@@ -256,7 +256,7 @@ fn a_drawing_follows_the_state() {
         sketch.lines[..2],
         [[[0.0, 0.0], [x, 0.0]], [[x, 0.0], [x, x]]]
     );
-    assert_eq!(sketch.lines.last().unwrap()[1], [x, 5.0]);
+    assert_eq!(sketch.wires.last().unwrap()[1], [x, 5.0]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub use ties::{Part, Tie};
 use crate::scenario::Entry;
 use crate::scenario::file::{self, check_version, read_events, scalar};
 use crate::settings::Assignment;
-use crate::{Error, Settings};
+use crate::{Error, Look, Settings};
 use pendulo_equations::{Description, Role, Source, System};
 use pendulo_message::text::quoted;
 use std::path::Path;
@@ -46,10 +46,14 @@ use writer::VERSION;
 const UNNAMED: &str = "equations";
 
 impl Entry {
-    /// An equation file that is built into the program. It panics when used, if the text is no such file.
+    /// An equation file that is built into the program, with a `look` that adds to its `[draw]`. It panics
+    /// when used, if the text is no such file.
     #[doc(hidden)]
-    pub const fn equations(name: &'static str, text: &'static str) -> Self {
-        Self::read_by(name, text, |text, name| Settings::parse(text, name, &[]))
+    pub const fn equations(name: &'static str, text: &'static str, look: &'static Look) -> Self {
+        Self::read_by(name, text, look, |text, name, look| {
+            let table = DeTable::parse(text).map_err(|it| reader::not_toml(&it, text, name))?;
+            from_table(table.into_inner(), text, name, &[], look)
+        })
     }
 }
 
@@ -70,7 +74,7 @@ impl Settings {
         let plain = pasted::as_toml(text);
         match DeTable::parse(&plain) {
             Ok(table) if reader::has_equations(table.get_ref()) => {
-                from_table(table.into_inner(), &plain, origin, assignments)
+                from_table(table.into_inner(), &plain, origin, assignments, Look::PLAIN)
             }
             Err(error) if !text.lines().any(|line| line.starts_with("scenario")) => {
                 Err(reader::not_toml(&error, &plain, origin))
@@ -117,6 +121,7 @@ fn from_table(
     text: &str,
     origin: &str,
     assignments: &[Assignment<'_>],
+    look: Look,
 ) -> Result<Settings, Error> {
     let source = Source::new(origin, text);
     let located =
@@ -136,7 +141,8 @@ fn from_table(
     let name = stem.unwrap_or(UNNAMED);
     let ties = board.map(|board| ties::read(&board, &system)).transpose()?;
     let (ties, stated) = ties.unwrap_or_default();
-    let definition = definition::of(name, text.into(), Arc::clone(&system), &values, ties);
+    let mut definition = definition::of(name, text.into(), Arc::clone(&system), &values, ties);
+    definition.look = look.carrying(definition.look.state);
     let mut settings = Settings::new(Arc::new(definition))?;
     for (key, text, span) in stated {
         (settings.set(key, &text)).map_err(|error| located(error, span))?;

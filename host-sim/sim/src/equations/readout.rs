@@ -97,10 +97,20 @@ impl Readout {
         figures
     }
 
-    pub(super) fn energies(&self, system: &System, values: &[f64]) -> Option<[f64; 2]> {
-        let kinetic = system.kinetic.and(self.results.get(self.definitions.len()))?;
-        let energy = system.find("energy").filter(|it| self.definitions.contains(it))?;
-        Some([*kinetic, values[energy] - kinetic])
+    /// The potential energy is what the same positions would have at rest.
+    pub(super) fn energies(&self, instance: &Instance, values: &[f64]) -> Option<[f64; 2]> {
+        let (system, mut at_rest) = (&instance.system, values.to_vec());
+        let energy = system
+            .find("energy")
+            .filter(|it| self.definitions.contains(it))?;
+        system
+            .with_role(&[Role::Velocity])
+            .for_each(|it| at_rest[it] = 0.0);
+        let potential = instance
+            .tape([system.names[energy].value])
+            .evaluate(&at_rest)
+            .next()?;
+        Some([values[energy] - potential, potential])
     }
 
     pub(super) fn supply(&self) -> Option<Supply> {

@@ -1,12 +1,12 @@
 //! A system in motion: its events, sensors, controller and plant, in that order.
 
-use crate::simulation::Word;
 use super::path::Path;
 use super::programs::Program;
 use super::readout::Readout;
 use super::sensors::Sensors;
 use super::{drawing, prepare, programs};
 use crate::settings::Event;
+use crate::simulation::Word;
 use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply, rig};
 use pendulo_core::internal::Interval;
 use pendulo_core::number::Number;
@@ -320,7 +320,9 @@ impl Simulation for Running {
     /// Those of what the number type covers.
     fn words(&self) -> Vec<Word> {
         let covered = self.controller.as_ref().or(self.plant.as_ref());
-        covered.map_or_else(Vec::new, |it| it.words(&self.instance.system.names, &self.values))
+        covered.map_or_else(Vec::new, |it| {
+            it.words(&self.instance.system.names, &self.values)
+        })
     }
 
     fn flip(&mut self, word: usize, bit: u32) -> bool {
@@ -334,7 +336,7 @@ impl Simulation for Running {
     }
 
     fn energies(&self) -> Option<[f64; 2]> {
-        self.readout.energies(&self.instance.system, &self.values)
+        self.readout.energies(&self.instance, &self.values)
     }
 
     fn supply(&self) -> Option<Supply> {

@@ -179,7 +179,10 @@ impl Law {
             memory: Memory::new(),
             clipped: 0,
         };
-        Self { nearest: Some(Word::nearest::<N>), ..Self::of(program, Box::new(engine)) }
+        Self {
+            nearest: Some(Word::nearest::<N>),
+            ..Self::of(program, Box::new(engine))
+        }
     }
 
     /// An equation file's controller, whose `given` inputs come from no sensor.
@@ -209,7 +212,8 @@ impl Law {
             tally: Tally::default(),
             news: Health::default(),
             commands: Commands::default(),
-            source: None, nearest: None,
+            source: None,
+            nearest: None,
         }
     }
 

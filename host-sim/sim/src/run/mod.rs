@@ -72,7 +72,8 @@ impl Run {
             energy: energy.map(|index| (index, EnergyWatch::default())),
             shadow: None,
             divergence: None,
-            is_endless: false, is_flipped: false,
+            is_endless: false,
+            is_flipped: false,
         };
         run.simulation.failure().map_or(Ok(()), Err)?;
         run.observe().map_err(|cause| {
@@ -306,8 +307,10 @@ impl Run {
 
     pub fn sketch(&self) -> Sketch {
         let mut sketch = Sketch::default();
-        (self.settings.scenario().look.draw)(self.now(), &mut sketch);
+        let look = self.settings.scenario().look;
+        (look.draw)(self.now(), &mut sketch);
         self.simulation.draw(&mut sketch);
+        (look.finish)(self.now(), &mut sketch);
         sketch.wire(&Vec::from_iter(self.profile().into_iter().map(Into::into)));
         let moving = sketch.lines.len() + sketch.wires.len() + sketch.bodies.len();
         if moving == 0 && sketch.masses.is_empty() {
@@ -316,6 +319,9 @@ impl Run {
                 [] => {}
                 [only] => {
                     sketch.graph("time (s)", &label(0));
+                    sketch
+                        .covered
+                        .extend([0.0, self.settings.number("duration")].map(|time| [time, only]));
                     sketch.mass([self.time(), only], 0.0);
                 }
                 [first, second, ..] => {

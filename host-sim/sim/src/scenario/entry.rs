@@ -1,6 +1,6 @@
 //! The list in which a scenario is found by its name.
 
-use super::{Definition, Scenario};
+use super::{Definition, Look, Scenario};
 use crate::{Error, Settings};
 use pendulo_message::text::{quoted, suggestion};
 use std::sync::Arc;
@@ -16,11 +16,11 @@ pub struct Entry {
 enum Source {
     Compiled(fn() -> Definition),
     Made(&'static Arc<Definition>),
-    Text(&'static str, Reader),
+    Text(&'static str, &'static Look, Reader),
 }
 
-/// From a file's text and its name.
-type Reader = fn(&str, &str) -> Result<Settings, Error>;
+/// From a file's text, its name and its look.
+type Reader = fn(&str, &str, Look) -> Result<Settings, Error>;
 
 impl Entry {
     /// The entry for `S`.
@@ -31,8 +31,13 @@ impl Entry {
         }
     }
 
-    pub(crate) const fn read_by(name: &'static str, text: &'static str, reader: Reader) -> Self {
-        let source = Source::Text(text, reader);
+    pub(crate) const fn read_by(
+        name: &'static str,
+        text: &'static str,
+        look: &'static Look,
+        reader: Reader,
+    ) -> Self {
+        let source = Source::Text(text, look, reader);
         Self { name, source }
     }
 
@@ -57,7 +62,9 @@ impl Entry {
         match self.source {
             Source::Compiled(define) => Arc::new(define()),
             Source::Made(definition) => Arc::clone(definition),
-            Source::Text(text, read) => read(text, self.name).expect("it is valid").definition(),
+            Source::Text(text, look, read) => read(text, self.name, *look)
+                .expect("it is valid")
+                .definition(),
         }
     }
 
@@ -103,7 +110,7 @@ impl Settings {
             )));
         };
         match entry.source {
-            Source::Text(text, read) => read(text, name),
+            Source::Text(text, look, read) => read(text, name, *look),
             _ => Self::new(entry.definition()),
         }
     }

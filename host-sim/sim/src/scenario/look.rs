@@ -39,6 +39,7 @@ pub type Pose = Vec<(&'static str, f64)>;
 #[must_use]
 pub struct Look {
     pub(crate) draw: fn(Now<'_>, &mut Sketch),
+    pub(crate) finish: fn(Now<'_>, &mut Sketch),
     #[doc(hidden)]
     pub pose: fn(Now<'_>, usize, Place) -> Pose,
     #[doc(hidden)]
@@ -53,9 +54,16 @@ impl Look {
     pub const fn new(draw: fn(Now<'_>, &mut Sketch)) -> Self {
         Self {
             draw,
+            finish: |_, _| {},
             pose: |_, _, _| Vec::new(),
             state: &[],
         }
+    }
+
+    /// `finish` comes after the simulation has drawn, so it can size and caption the masses.
+    #[doc(hidden)]
+    pub const fn finished(self, finish: fn(Now<'_>, &mut Sketch)) -> Self {
+        Self { finish, ..self }
     }
 
     /// Lets the mouse drag a mass. `pose` gives the keys that start a run with it at rest in a place.

@@ -4,9 +4,9 @@ mod sketch;
 mod word;
 
 pub use sketch::{Hand, Place, Sketch};
+pub(crate) use word::Nearest;
 #[doc(hidden)]
 pub use word::{Slots, Word, scale};
-pub(crate) use word::Nearest;
 
 use crate::Error;
 use crate::settings::{Settings, Unit};

@@ -82,6 +82,21 @@ impl Sketch {
         self.wires.extend(places.array_windows::<2>());
     }
 
+    /// A spring of this `width` between two places.
+    pub fn coil(&mut self, [[x, y], end]: [Place; 2], width: f64) {
+        const BENDS: u8 = 16;
+        let [dx, dy] = [end[0] - x, end[1] - y];
+        let half = width / 2.0 / dx.hypot(dy).max(width).max(f64::MIN_POSITIVE);
+        let at =
+            |along: f64, across: f64| [x + along * dx - across * dy, y + along * dy + across * dx];
+        let bends = (0..BENDS).map(|bend| {
+            let along = 0.1 + 0.8 * (f64::from(bend) + 0.5) / f64::from(BENDS);
+            at(along, if bend % 2 == 0 { half } else { -half })
+        });
+        let places = [[x, y], at(0.1, 0.0)].into_iter().chain(bends);
+        self.wire(&Vec::from_iter(places.chain([at(0.9, 0.0), end])));
+    }
+
     /// A pin that something turns on.
     pub fn pivot(&mut self, place: Place) {
         self.pivots.push(place);

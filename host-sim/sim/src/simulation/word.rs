@@ -7,7 +7,7 @@ use pendulo_core::number::{Number, Range};
 /// One stored number of a state, as a chip holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
-    /// That of its column, if it has one.
+    /// In snake_case.
     pub name: String,
     /// That of `step` and `value`.
     pub unit: Unit,

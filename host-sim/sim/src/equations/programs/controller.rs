@@ -1,7 +1,7 @@
 //! A controller's program, and its memory.
 
-use crate::simulation::Word;
 use super::parts::{Inputs, Program, count};
+use crate::simulation::Word;
 use crate::{Error, Health, Settings, Unit};
 use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::control::Memory;

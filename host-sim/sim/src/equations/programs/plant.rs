@@ -1,8 +1,8 @@
 //! A plant's program, and its state.
 
-use crate::simulation::{Slots, Word, scale};
 use super::parts::{Inputs, Program, count};
 use crate::settings::intern;
+use crate::simulation::{Slots, Word, scale};
 use crate::{Error, Health, Settings};
 use pendulo_compiler::internal::{Heap, MOST_REGISTERS};
 use pendulo_core::integrate::{Method, State, Status};
@@ -77,7 +77,11 @@ impl<N: Number + 'static, const ROOM: usize, const REGISTERS: usize> Plant<N, RO
             method: settings.method(|tolerance| program.adaptive(tolerance))?,
             texts: coordinates.iter().map(texts).collect(),
             coordinates: coordinates.clone(),
-            slots: slots(instance, [&program.position_ranges(), &program.velocity_ranges()], scale::<N>),
+            slots: slots(
+                instance,
+                [&program.position_ranges(), &program.velocity_ranges()],
+                scale::<N>,
+            ),
             program,
             state,
             inputs,
