@@ -1,11 +1,11 @@
 //! Rods on pins, which fall and whip.
 
 use super::rods::{Extent, MOST_BODIES, World, hang_rods, start, tip};
-use crate::looks::bearing;
 use crate::mechanics::{
     Built, GRAVITY, LEAST_ENERGY, Reading, explained, longest_step, step_warning,
 };
-use pendulo_core::linkage::{Ground, Servo};
+use crate::shapes::{bearing, bracket, floor};
+use pendulo_core::linkage::{Body, Ground, Servo};
 use pendulo_core::number::Real;
 use pendulo_message::text::{brief, significant};
 use pendulo_sim::{
@@ -56,9 +56,10 @@ impl Scenario for Chain {
     const CAPABILITIES: Option<Capabilities> = Some(Capabilities::CHAOTIC);
     const LOOK: Look = Look::new(|now, sketch| {
         let reach = now.key("links") * now.key("length");
-        sketch.cover([0.0; 2], reach);
+        sketch.cover([0.0; 2], 1.05 * reach);
+        bracket(sketch, reach);
         if let Some(height) = now.settings.optional("ground") {
-            sketch.scenery(&[[-reach, height], [reach, height]]);
+            floor(sketch, [-reach, reach], height);
         }
     })
     .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place))]);
@@ -127,6 +128,7 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
                 ("most_energy_gained", most_gained, Unit::ENERGY),
             ],
         );
+        reading.kinetic = Some(world.iter().map(kinetic_energy).sum());
         reading.supply = Supply::none(scale);
         if is_capped {
             taken += world.energy_taken();
@@ -136,6 +138,11 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     };
     let warning = step_warning("this damping", longest_step(0.0, decay), settings);
     start(world, &extent, &[warning], settings, observe)
+}
+
+fn kinetic_energy(body: Body) -> f64 {
+    let [along, up] = body.velocity;
+    0.5 * (body.mass * (along * along + up * up) + body.inertia * body.spin * body.spin)
 }
 
 /// The cap has `taken` this much from a motion that has `energy`, in J.

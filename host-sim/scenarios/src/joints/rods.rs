@@ -3,14 +3,26 @@
 use super::{KICK_RATE, joint_figures};
 use crate::mechanics::{Built, Reading, Refusal, saturated};
 use crate::running;
+use crate::stored::{ANGLE, Kind, PLACE, SPEED, SPIN, slots, words_of};
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::linkage::{Body, Linkage};
 use pendulo_core::number::Real;
 use pendulo_core::{Dimension, Units, Vector};
+use pendulo_sim::simulation::Slots;
 use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
 pub(super) const MOST_BODIES: usize = 12;
+
+/// Of each body's centre.
+const STORED: [(&str, Kind); 6] = [
+    ("x", PLACE),
+    ("y", PLACE),
+    ("angle", ANGLE),
+    ("velocity_x", SPEED),
+    ("velocity_y", SPEED),
+    ("spin", SPIN),
+];
 
 /// Every body may have a limit and a contact point.
 pub(super) type World<N> = Linkage<N, { 3 * MOST_BODIES }, { 2 * MOST_BODIES }>;
@@ -64,6 +76,7 @@ pub(super) fn tip(rod: &Body, length: f64) -> [f64; 2] {
 }
 
 struct Observed<N> {
+    slots: Slots,
     world: World<N>,
     observe: Observer<N>,
     /// Of each rod, in m.
@@ -89,6 +102,7 @@ pub(super) fn start<N: Real + 'static>(
     let units = extent.units(settings);
     let kick = units.from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
+        slots: slots(world.iter().count(), &STORED, units),
         world,
         observe: Box::new(observe),
         length: extent.length,
@@ -143,6 +157,8 @@ impl<N: Real> running::World for Observed<N> {
         speeds.fold(0.0, f64::max)
     }
 
+    words_of!(world);
+
     fn hash(&self, mut hasher: &mut dyn Hasher) {
         self.world.hash(&mut hasher);
     }
@@ -152,7 +168,7 @@ impl<N: Real> running::World for Observed<N> {
         for body in self.world.iter() {
             let end = tip(&body, self.length);
             sketch.line(&[std::mem::replace(&mut from, end), end]);
-            sketch.mass(end, 0.0);
+            sketch.mass(end, self.length / 5.0);
         }
     }
 

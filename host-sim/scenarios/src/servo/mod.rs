@@ -12,6 +12,7 @@ use pendulo_core::number::{Fixed, Number, Range, Real};
 use pendulo_sim::board::OnBoard;
 use pendulo_sim::rig::{self, Law, Response, wrapped};
 use pendulo_sim::scenario::{Control, Controlled, Equations, Tuner};
+use pendulo_sim::simulation::Word;
 use pendulo_sim::{
     Capabilities, Column, Error, Figure, Health, Key, Look, Scenario, Settings, Simulation,
     Started, Unit,
@@ -56,7 +57,7 @@ impl Scenario for Servo {
         wrap_error: true,
         ..pendulum::RIG
     });
-    const LOOK: Look = pendulum::CARRIED_LOOK;
+    const LOOK: Look = pendulum::DRIVEN_LOOK;
 
     fn columns(_: &Settings) -> Vec<Column> {
         vec![
@@ -197,6 +198,14 @@ impl<N: Number> Simulation for ClosedLoop<N> {
     fn hash(&self, hasher: &mut dyn Hasher) {
         self.plant.hash(hasher);
         hasher.write(&self.law.tally().digest.to_le_bytes());
+    }
+
+    fn words(&self) -> Vec<Word> {
+        self.plant.words()
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        self.plant.flip(word, bit)
     }
 
     fn figures(&self, _: f64) -> Vec<Figure> {

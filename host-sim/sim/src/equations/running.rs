@@ -6,6 +6,7 @@ use super::readout::Readout;
 use super::sensors::Sensors;
 use super::{drawing, prepare, programs};
 use crate::settings::Event;
+use crate::simulation::Word;
 use crate::{Error, Figure, Hand, Health, Settings, Simulation, Sketch, Supply, rig};
 use pendulo_core::internal::Interval;
 use pendulo_core::number::Number;
@@ -314,6 +315,28 @@ impl Simulation for Running {
         };
         self.path = Path::default();
         plant.kick(KICK * (x + y) * if top > 0.0 { top } else { 1.0 })
+    }
+
+    /// Those of what the number type covers.
+    fn words(&self) -> Vec<Word> {
+        let covered = self.controller.as_ref().or(self.plant.as_ref());
+        covered.map_or_else(Vec::new, |it| {
+            it.words(&self.instance.system.names, &self.values)
+        })
+    }
+
+    fn flip(&mut self, word: usize, bit: u32) -> bool {
+        let covered = self.controller.as_mut().or(self.plant.as_mut());
+        let is_flipped = covered.is_some_and(|it| it.flip(word, bit, &mut self.values));
+        if is_flipped {
+            self.path = Path::default();
+            self.readout.define(&mut self.values);
+        }
+        is_flipped
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        self.readout.energies(&self.instance, &self.values)
     }
 
     fn supply(&self) -> Option<Supply> {

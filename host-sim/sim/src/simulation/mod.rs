@@ -4,8 +4,9 @@ mod sketch;
 mod word;
 
 pub use sketch::{Hand, Place, Sketch};
+pub(crate) use word::Nearest;
 #[doc(hidden)]
-pub use word::Word;
+pub use word::{Slots, Word, scale};
 
 use crate::Error;
 use crate::settings::{Settings, Unit};
