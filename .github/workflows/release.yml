@@ -57,9 +57,10 @@ jobs:
             cargo xtask archive "$folder"/pendulo* "files/$(basename "$folder").tar.gz"
           done
       # The other rigs need their own sensor's zero, so a ready image of one would not be safe.
-      - name: Write images that need no program
+      - name: Write the lab, and images that need no program
         run: |
           tar xf files/pendulo-linux.tar.gz
+          cp pendulo-linux/lab.html files
           for image in pendulo-linux/images/*.{uf2,hex}; do
             ending=${image##*.}
             board=$(basename "$image" ".$ending")

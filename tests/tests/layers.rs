@@ -243,7 +243,6 @@ fn a_cycle_is_seen_through_a_re_export_and_between_folders() {
     assert_eq!(count("use super::Other;", 1), 2);
 }
 
-/// Building for the browser does not show this, since there these only fail when they are called.
 #[test]
 fn the_simulation_and_the_catalogue_touch_no_file_thread_clock_port_or_terminal() {
     let forbidden = "env fs net os process thread time stdin stdout stderr";

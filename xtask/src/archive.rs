@@ -1,6 +1,7 @@
 //! `cargo xtask archive`: what a release offers for one system.
 
 use crate::image::Image;
+use crate::lab;
 use crate::target::Board;
 use crate::tools::{command, run};
 use anyhow::{Context, Result};
@@ -21,7 +22,7 @@ pub struct Options {
     out: PathBuf,
 }
 
-/// Builds every board's image, and packs those with the program, the rigs and the manual.
+/// Builds every board's image, and packs those with the program, the lab, the rigs and the manual.
 pub(crate) fn pack(Options { program, out }: &Options) -> Result<()> {
     let file = out.file_name().and_then(|name| name.to_str());
     let name = file.and_then(|file| file.trim_end_matches(".gz").strip_suffix(".tar"));
@@ -43,6 +44,7 @@ pub(crate) fn pack(Options { program, out }: &Options) -> Result<()> {
     // A workflow's artifacts lose their permissions.
     run(command("chmod", ".").arg("755").arg(copy))?;
     run((command("cp", ".").arg("-RL").args(FOLDERS).args(FILES)).arg(&folder))?;
+    lab::build(&folder.join("lab.html"))?;
     for board in Board::ALL {
         let (image, path) = (Image::firmware(board)?, images.join(board.name()));
         fs::copy(image.file, path.with_extension(board.extension()))?;

@@ -1,13 +1,13 @@
 //! `cargo xtask test` and `cargo xtask lint`.
 
-use crate::board::node;
+use crate::node::{self, EMULATOR, LAB};
 use crate::qemu::{CORES, MEASURE};
 use crate::setup::{
     self, ACTIONLINT, C_TESTS, CHROMIUM, CPPCHECK, NODE, NPM, PYTHON, SHELLCHECK, SMALL_CORES,
 };
 use crate::target::{Board, Build};
 use crate::tools::{self, cargo, command, run};
-use crate::{background, bench, budget, c, image, python, verify};
+use crate::{background, bench, budget, c, image, lab, python, verify};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::process::Command;
@@ -22,13 +22,9 @@ pub const OPT_IN: [&str; 4] = [
 
 const STM32: &str = "examples/stm32";
 const OVEN: &str = "examples/oven/firmware";
-const WORKFLOWS: [&str; 2] = [".github/workflows/ci.yml", ".github/workflows/release.yml"];
 
 /// The desktops on which nothing is run, and the program is only type-checked.
 const OTHER_DESKTOPS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
-
-/// The browser's, for which the simulation and the catalogue must build.
-const WASM: &str = "wasm32-unknown-unknown";
 
 /// Runs every test but [`OPT_IN`], with those that `cargo test` ignores for needing more than Rust.
 pub fn test() -> Result<()> {
@@ -39,21 +35,20 @@ pub fn test() -> Result<()> {
     }
     verify::ensure_installed(&programs)?;
     // Not left to the tests, several of which could ask rustup at once.
-    setup::targets(&[WASM, Board::Pico2.rust_target()])?;
-    node::ensure_packages()?;
+    setup::targets(&[lab::TARGET, Board::Pico2.rust_target()])?;
+    node::ensure_packages(EMULATOR)?;
     background::run(test_and_budget, [verify::verify, bench::check])
 }
 
 fn test_and_budget() -> Result<()> {
-    run(node::npm().args(["test", "--silent"]))?;
+    run(&mut node::script(EMULATOR, "test"))?;
+    // First, or a test of the archive would build it while others keep time.
+    lab::build(&tools::root().join(lab::PAGE))?;
     eprintln!("Left out, for their length: {}", OPT_IN.join(", "));
     let mut tests = cargo(".", "test --workspace --tests -- --include-ignored");
     run(tests.args(OPT_IN.iter().flat_map(|name| ["--skip", name])))?;
     run(&mut cargo(".", "test --workspace --doc"))?;
-    run(&mut cargo(
-        ".",
-        &format!("build --package pendulo-scenarios --target {WASM}"),
-    ))?;
+    run(&mut node::script(LAB, "test"))?;
     budget::run()
 }
 
@@ -67,12 +62,14 @@ pub fn lint() -> Result<()> {
     setup::targets(
         &[
             &OTHER_DESKTOPS[..],
-            &[verify::RISCV],
+            &[verify::RISCV, lab::TARGET],
             &Board::ALL.map(Board::rust_target)[1..],
         ]
         .concat(),
     )?;
-    node::ensure_packages()?;
+    [EMULATOR, LAB]
+        .into_iter()
+        .try_for_each(node::ensure_packages)?;
 
     for folder in [".", image::BOARDS, MEASURE, STM32, OVEN] {
         run(&mut cargo(folder, "fmt --all --check"))?;
@@ -82,11 +79,13 @@ pub fn lint() -> Result<()> {
 }
 
 fn lint_scripts() -> Result<()> {
-    run(node::npm().args(["run", "--silent", "lint"]))?;
+    run(&mut node::script(EMULATOR, "lint"))?;
+    run(&mut node::script(LAB, "lint"))?;
     python::lint()?;
     c::lint()?;
     run(command("shellcheck", ".").arg(".ci/run"))?;
-    run(command(actionlint()?, ".").args(WORKFLOWS))
+    let workflows = ["ci", "pages", "release"].map(|it| format!(".github/workflows/{it}.yml"));
+    run(command(actionlint()?, ".").args(workflows))
 }
 
 /// Where it is. Debian has no package of it, so on Linux it may come from conda-forge.
@@ -114,7 +113,11 @@ fn lint_desktop() -> Result<()> {
     let targets = OTHER_DESKTOPS.join(" --target ");
     let programs =
         format!("--package pendulo --package xtask --package xtask-scenario --target {targets}");
-    run(&mut clippy(".", &programs))
+    run(&mut clippy(".", &programs))?;
+    run(&mut clippy(
+        ".",
+        &format!("--package pendulo-lab --target {}", lab::TARGET),
+    ))
 }
 
 fn lint_firmware() -> Result<()> {

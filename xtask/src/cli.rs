@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{archive, bench, budget, checks, demo, lessons, tools, verify};
+use crate::{archive, bench, budget, checks, demo, lab, lessons, tools, verify};
 use anyhow::Result;
 use clap::Parser;
 use std::env;
@@ -24,6 +24,8 @@ enum AnyTask {
 pub enum Task {
     /// Build the Pico firmware and run it on the virtual board
     Demo(demo::Options),
+    /// Build the browser lab, which is one HTML file, and open it
+    Lab(lab::Options),
     /// Run every test, firmware included, after installing what that needs
     Test,
     /// Count instructions, flash and error in QEMU, beside the peers
@@ -36,7 +38,7 @@ pub enum Task {
     Lessons,
     /// Check the formatting, and run every linter with warnings denied
     Lint,
-    /// Pack the desktop program with every board's image, as a release has it
+    /// Pack the desktop program with the lab and every board's image, as a release has it
     Archive(archive::Options),
 }
 
@@ -45,6 +47,7 @@ impl Task {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Demo(options) => demo::run(&options),
+            Self::Lab(options) => lab::run(&options),
             Self::Test => checks::test(),
             Self::Bench(options) => bench::run(&options),
             Self::Budget => budget::run(),

@@ -37,7 +37,8 @@ pub fn pages() -> Result<Vec<std::path::PathBuf>> {
     let mut pages = Vec::new();
     for entry in std::fs::read_dir(root().join(FOLDER))? {
         let path = entry?.path();
-        if path.extension().is_some_and(|ending| ending == "md") && !path.ends_with("README.md") {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with(|it: char| it.is_ascii_digit()) && name.ends_with(".md") {
             pages.push(path);
         }
     }

@@ -13,9 +13,11 @@ mod cli;
 mod demo;
 mod elf;
 pub mod image;
+mod lab;
 pub mod lessons;
 #[cfg(unix)]
 pub mod microbit;
+pub mod node;
 mod python;
 mod qemu;
 mod reproducible;

@@ -37,18 +37,27 @@ points = "(l * sin(theta), -l * cos(theta))"
 };
 
 /** Opens a scenario that is built in, with some keys `set`. */
-export async function openNamed(name: string, set: [string, string][] = [], change: Partial<State> = {}): Promise<void> {
+export async function openNamed(
+  name: string,
+  set: [string, string][] = [],
+  change: Partial<State> = {},
+): Promise<void> {
   replace({ ...change, file: await clerk.ask('named', { name, set }) });
 }
 
 export function showGallery(): void {
   const stages: Stage[] = [];
-  const tile = (title: string, open: () => unknown, ...children: HTMLElement[]): HTMLElement => {
+  const tile = (
+    title: string,
+    open: () => unknown,
+    picture: HTMLElement | false,
+    ...children: HTMLElement[]
+  ): HTMLElement => {
     const onclick = (): void => {
       element.close();
       open();
     };
-    return h('button', { className: 'tile', onclick }, h('b', {}, title), ...children);
+    return h('button', { className: 'tile', onclick }, picture, h('b', {}, title), ...children);
   };
   const tab = state.tab === 'lessons' ? 'play' : state.tab;
   const builtIn = GROUPS.flatMap(({ title, scenarios }, style) => {
@@ -63,16 +72,32 @@ export function showGallery(): void {
         stage.reset(trail);
         stage.show({ scene, shown: ['trail'] });
       }, complain);
-      const made = tile(entry.title, () => openNamed(entry.name, [], { tab }).catch(complain), div('frame', stage.canvas), about);
+      const made = tile(
+        entry.title,
+        () => openNamed(entry.name, [], { tab }).catch(complain),
+        div('frame', stage.canvas),
+        about,
+      );
       made.dataset.scenario = entry.name;
       return made;
     });
     return [h('h3', {}, title), div('tiles', ...tiles)];
   });
   const kept = earlierWork().map((file) =>
-    tile(file.name, () => replace({ file, tab, isEdited: true }), h('span', {}, 'As you left it'), h('code', {}, gist(file))),
+    tile(
+      file.name,
+      () => replace({ file, tab, isEdited: true }),
+      false,
+      h('span', {}, 'As you left it'),
+      h('code', {}, gist(file)),
+    ),
   );
-  const own = tile('Your own equations', () => replace({ file: OWN, tab: 'equations' }), h('span', {}, 'Start from a short file, and change it'));
+  const own = tile(
+    'Your own equations',
+    () => replace({ file: OWN, tab: 'equations' }),
+    false,
+    h('span', {}, 'Start from a short file, and change it'),
+  );
   const element = dialog(
     'Choose a system',
     'gallery',

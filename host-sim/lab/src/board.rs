@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
     /// Takes what the pins did in the millisecond up to `now`, in ns, and gives the sensors' signals.
-    Tick { outputs: Vec<Output>, now: u64 },
+    Tick {
+        outputs: Vec<Output>,
+        now: u64,
+    },
     /// Adds to the first velocity.
     Kick(f64),
     Draw,
@@ -46,7 +49,7 @@ impl Plant {
             Action::Draw => {
                 let mut sketch = Sketch::default();
                 bench.draw(&mut sketch);
-                json!({ "scene": scene(&sketch), "row": bench.row(), "isHeld": bench.is_held() })
+                json!({ "scene": scene(&sketch) })
             }
         })
     }

@@ -24,7 +24,10 @@ impl File {
         let mut settings = Settings::named(name, BUILT_IN)?;
         let mut text = settings.to_toml();
         // A board may choose a key's value, but only if the file does not state it.
-        if let Some((head, keys)) = text.split_once("\nnumeric = ").filter(|_| settings.system().is_none()) {
+        if let Some((head, keys)) = text
+            .split_once("\nnumeric = ")
+            .filter(|_| settings.system().is_none())
+        {
             let keys = format!("numeric = {keys}");
             let comment = |line: &str| match line.starts_with(char::is_alphabetic) {
                 true => format!("# {line}\n"),
@@ -32,7 +35,10 @@ impl File {
             };
             text = format!("{head}\n\n{}", String::from_iter(keys.lines().map(comment)));
         }
-        let mut file = Self { name: name.into(), text };
+        let mut file = Self {
+            name: name.into(),
+            text,
+        };
         (set.iter()).try_for_each(|(key, text)| settings.set(key, text))?;
         file.update(&settings).map(|()| file)
     }
@@ -52,7 +58,9 @@ impl File {
         let (scenario, document) = (settings.scenario(), Document::parse(&*self.text).ok());
         let root = document.as_ref().map_or(&Item::None, Document::as_item);
         let columns = (scenario.columns)(settings);
-        let columns = columns.iter().map(|it| json!({ "name": it.name(), "unit": it.unit().symbol() }));
+        let columns = columns
+            .iter()
+            .map(|it| json!({ "name": it.name(), "unit": it.unit().symbol() }));
         let form = settings.form();
         json!({
             "file": self,
@@ -73,10 +81,19 @@ impl File {
 fn key(entry: &FormEntry, root: &Item) -> Value {
     let size = |unit: Unit, symbol| unit.parse(&format!("1 {symbol}")).unwrap_or(1.0);
     let units = entry.unit.map(|unit| {
-        Vec::from_iter(unit.symbols().map(|it| json!({ "symbol": it, "size": size(unit, it) })))
+        Vec::from_iter(
+            unit.symbols()
+                .map(|it| json!({ "symbol": it, "size": size(unit, it) })),
+        )
     });
-    let tables = [Some(root), root.get("parameters"), root.get("plant").and_then(|it| it.get("start"))];
-    let written = tables.into_iter().find_map(|it| it?.get(entry.name)?.as_str());
+    let tables = [
+        Some(root),
+        root.get("parameters"),
+        root.get("plant").and_then(|it| it.get("start")),
+    ];
+    let written = tables
+        .into_iter()
+        .find_map(|it| it?.get(entry.name)?.as_str());
     // Nobody thinks in radians until they must.
     let usual = (entry.unit == Some(Unit::ANGLE)).then_some("1deg");
     let shown = entry.unit.and_then(|unit| {
@@ -101,7 +118,13 @@ fn key(entry: &FormEntry, root: &Item) -> Value {
 /// The line that an error names, and any text on it that is marked, with what comes before that.
 pub(crate) fn place(error: &Error) -> Option<Value> {
     let message = error.to_string();
-    let line: usize = message.split_once(", line ")?.1.split_once(':')?.0.parse().ok()?;
+    let line: usize = message
+        .split_once(", line ")?
+        .1
+        .split_once(':')?
+        .0
+        .parse()
+        .ok()?;
     let mut parts = [""; 2].map(String::from);
     if let Error::Mistake(_, [shown, mark]) = error {
         let marks = mark.split_once("| ")?.1.chars();

@@ -12,7 +12,8 @@ pub(crate) fn of(settings: &Settings, root: &Item) -> Vec<Value> {
     };
     let text = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
     let energies = [("kinetic", "T"), ("potential", "V")].into_iter();
-    let energies = energies.flat_map(|(key, symbol)| Some(format!("{symbol} = {}\n", text("plant", key)?)));
+    let energies =
+        energies.flat_map(|(key, symbol)| Some(format!("{symbol} = {}\n", text("plant", key)?)));
     let energies = String::from_iter(energies);
     let derived = (!energies.is_empty()).then(|| system.equations().join("\n"));
     let groups = [

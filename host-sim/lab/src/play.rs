@@ -22,7 +22,10 @@ pub(crate) enum Action {
     Restart,
     /// Past its duration.
     CarryOn,
-    Hold { mass: usize, place: Place },
+    Hold {
+        mass: usize,
+        place: Place,
+    },
     Release(usize),
     Kick(Place),
 }
@@ -97,7 +100,8 @@ impl Play {
             if left < 3 {
                 let masses = self.session.runs[0].sketch().masses;
                 self.places.drain(..self.places.len().saturating_sub(2));
-                self.places.push_back(masses.iter().map(|it| it.0).collect());
+                self.places
+                    .push_back(masses.iter().map(|it| it.0).collect());
             } else {
                 self.places.clear();
             }
@@ -107,7 +111,8 @@ impl Play {
     fn frame(&mut self, dt: f64) -> Value {
         let run = &self.session.runs[0];
         let figures = run.figures().into_iter();
-        let figures = figures.map(|it| json!({ "name": it.name, "value": it.value, "unit": it.unit.symbol() }));
+        let figures = figures
+            .map(|it| json!({ "name": it.name, "value": it.value, "unit": it.unit.symbol() }));
         json!({
             "time": self.session.time(),
             "scene": scene(&run.sketch()),

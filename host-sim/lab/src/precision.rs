@@ -1,7 +1,7 @@
 //! One scenario in several number types and methods at once, each beside a reference.
 
 use crate::scene::{Clock, scene};
-use pendulo_analysis::compare::{Refined, priced};
+use pendulo_analysis::compare::{Refined, instructions_on_m0};
 use pendulo_sim::session::usual_speed;
 use pendulo_sim::simulation::Word;
 use pendulo_sim::{Error, Run, Settings};
@@ -24,7 +24,11 @@ pub(crate) enum Action {
     Advance(f64),
     /// By the shortest of the runs' steps.
     Step,
-    Flip { run: usize, word: usize, bit: u32 },
+    Flip {
+        run: usize,
+        word: usize,
+        bit: u32,
+    },
 }
 
 pub(crate) struct Precision {
@@ -59,7 +63,11 @@ struct Entrant {
 
 impl Precision {
     /// With no `column`, the error is that of the first.
-    pub(crate) fn new(file: &Settings, variants: &[Variant], column: Option<&str>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        file: &Settings,
+        variants: &[Variant],
+        column: Option<&str>,
+    ) -> Result<Self, Error> {
         let columns = (file.scenario().columns)(file);
         let mut precision = Self {
             entrants: Vec::new(),
@@ -87,7 +95,9 @@ impl Precision {
         }
         let (run, dt) = (Run::start(&own)?, own.number("dt"));
         if run.columns() != (file.scenario().columns)(file) || run.row().is_empty() {
-            return Err(Error::Input("its columns are not those of the other runs".into()));
+            return Err(Error::Input(
+                "its columns are not those of the other runs".into(),
+            ));
         }
         let known = self.references.iter().position(|it| it.dt == dt);
         if known.is_none() {
@@ -108,8 +118,8 @@ impl Precision {
 
     pub(crate) fn describe(&self) -> Value {
         let costs = self.entrants.iter().map(|entrant| {
-            let (cost, estimate) = priced(entrant.as_ref().ok()?.run.settings());
-            Some(json!({ "instructions": cost?[0], "isEstimate": estimate.is_some() }))
+            let (count, is_counted) = instructions_on_m0(entrant.as_ref().ok()?.run.settings())?;
+            Some(json!({ "instructions": count, "isEstimate": !is_counted }))
         });
         json!({
             "costs": Vec::from_iter(costs),
@@ -125,12 +135,15 @@ impl Precision {
             Action::Step => self.advance(self.shortest_step),
             Action::Flip { run, word, bit } => {
                 let entrant = self.entrants.get_mut(run).and_then(|it| it.as_mut().ok());
-                let flipped = entrant.and_then(|it| it.run.flip(word, bit).then(|| it.is_flipped = true));
-                flipped.ok_or(Error::Input("this value can be read, but not changed".into()))?;
+                let flipped =
+                    entrant.and_then(|it| it.run.flip(word, bit).then(|| it.is_flipped = true));
+                flipped.ok_or(Error::Input(
+                    "this value can be read, but not changed".into(),
+                ))?;
             }
         }
         let runs = Vec::from_iter(self.entrants.iter_mut().map(|entrant| match entrant {
-            Ok(entrant) => entrant.frame(&self.references[entrant.reference], self.column),
+            Ok(entrant) => entrant.frame(&self.references[entrant.reference]),
             Err(refusal) => json!({ "refusal": refusal.to_string() }),
         }));
         let times = self.entrants.iter().flatten().map(|it| it.run.time());
@@ -138,7 +151,9 @@ impl Precision {
     }
 
     fn has_ended(&self) -> bool {
-        self.references.iter().all(|it| it.run.steps() == it.run.total_steps() || it.run.divergence().is_some())
+        self.references
+            .iter()
+            .all(|it| it.run.steps() == it.run.total_steps() || it.run.divergence().is_some())
     }
 
     fn advance(&mut self, seconds: f64) {
@@ -152,7 +167,11 @@ impl Precision {
                 let substeps = reference.refined.substeps;
                 let is_due = (reference.run.steps() / substeps + 1) as f64 * reference.dt <= now;
                 if is_due && (0..substeps).all(|_| reference.run.step() == Ok(true)) {
-                    let own = self.entrants.iter_mut().flatten().filter(|it| it.reference == index);
+                    let own = self
+                        .entrants
+                        .iter_mut()
+                        .flatten()
+                        .filter(|it| it.reference == index);
                     own.for_each(|it| it.step(reference, self.column));
                 }
             }
@@ -169,23 +188,33 @@ impl Entrant {
         if self.run.step() != Ok(true) {
             return;
         }
-        let (value, truth) = (self.run.row()[column], reference.run.row()[reference.refined.column]);
+        let (value, truth) = (
+            self.run.row()[column],
+            reference.run.row()[reference.refined.column],
+        );
         self.peak = self.peak.max((value - truth).abs());
         self.worst = self.worst.max(self.peak);
         let stride = (self.run.total_steps() as f64 / SAMPLES).ceil() as u64;
         if self.run.steps().is_multiple_of(stride) {
-            self.samples.push([self.run.time(), value, std::mem::take(&mut self.peak), truth]);
+            self.samples.push([
+                self.run.time(),
+                value,
+                std::mem::take(&mut self.peak),
+                truth,
+            ]);
         }
     }
 
-    fn frame(&mut self, reference: &Reference, column: usize) -> Value {
+    fn frame(&mut self, reference: &Reference) -> Value {
         let run = &self.run;
         let is_whole = run.steps() == run.total_steps() && !self.is_flipped;
-        let no_reference = reference.run.divergence().map(|it| format!("there is no reference, since {it}"));
+        let no_reference = reference
+            .run
+            .divergence()
+            .map(|it| format!("there is no reference, since {it}"));
         json!({
             "scene": scene(&run.sketch()),
             "truth": scene(&reference.run.sketch()),
-            "value": run.row()[column],
             "samples": std::mem::take(&mut self.samples),
             "worst": self.worst,
             "saturations": run.saturations(),

@@ -12,20 +12,36 @@ use serde_json::{Value, json};
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    Named { name: String, set: Vec<(String, String)> },
+    Named {
+        name: String,
+        set: Vec<(String, String)>,
+    },
     /// A scenario's line of description and a picture, for the gallery.
     Preview(String),
     Describe(File),
     Open(File),
-    Change { key: String, text: String },
+    Change {
+        key: String,
+        text: String,
+    },
     Play(play::Action),
-    Compare { file: File, variants: Vec<Variant>, column: Option<String> },
+    Compare {
+        file: File,
+        variants: Vec<Variant>,
+        column: Option<String>,
+    },
     Precision(precision::Action),
     /// Wires a file's plant to the virtual board.
     Wire(File),
     Board(crate::board::Action),
     /// A thin plate, with the weight of each pixel from its bottom row up. The rest is in SI units.
-    Plate { columns: usize, weights: Vec<f64>, width: f64, mass: f64, pivot: [f64; 2] },
+    Plate {
+        columns: usize,
+        weights: Vec<f64>,
+        width: f64,
+        mass: f64,
+        pivot: [f64; 2],
+    },
 }
 
 /// What is running.
@@ -38,7 +54,8 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub(crate) fn answer(&mut self, request: &str) -> Value {
-        let request = serde_json::from_str(request).map_err(|cause| Error::Input(cause.to_string()));
+        let request =
+            serde_json::from_str(request).map_err(|cause| Error::Input(cause.to_string()));
         match request.and_then(|request| self.obey(request)) {
             Ok(value) => json!({ "value": value }),
             Err(error) => json!({ "error": error.to_string(), "place": file::place(&error) }),
@@ -52,9 +69,15 @@ impl Lab {
             Request::Preview(name) => play::preview(&name),
             Request::Describe(file) => Ok(file.describe(&file.settings()?)),
             Request::Open(file) => Ok(self.play.insert(Play::new(file)?).describe()),
-            Request::Change { key, text } => self.play.as_mut().ok_or_else(idle)?.change(&key, &text),
+            Request::Change { key, text } => {
+                self.play.as_mut().ok_or_else(idle)?.change(&key, &text)
+            }
             Request::Play(action) => self.play.as_mut().ok_or_else(idle)?.act(action),
-            Request::Compare { file, variants, column } => {
+            Request::Compare {
+                file,
+                variants,
+                column,
+            } => {
                 let precision = Precision::new(&file.settings()?, &variants, column.as_deref())?;
                 Ok(self.precision.insert(precision).describe())
             }
@@ -64,14 +87,25 @@ impl Lab {
                 Ok(json!(self.plant.as_ref().map(Plant::describe)))
             }
             Request::Board(action) => self.plant.as_mut().ok_or_else(idle)?.act(action),
-            Request::Plate { columns, weights, width, mass, pivot } => {
-                plate(columns, &weights, width, mass, pivot).map_err(|it| Error::Input(it.to_string()))
-            }
+            Request::Plate {
+                columns,
+                weights,
+                width,
+                mass,
+                pivot,
+            } => plate(columns, &weights, width, mass, pivot)
+                .map_err(|it| Error::Input(it.to_string())),
         }
     }
 }
 
-fn plate(columns: usize, weights: &[f64], width: f64, mass: f64, [x, y]: [f64; 2]) -> Result<Value, pendulo_core::Error> {
+fn plate(
+    columns: usize,
+    weights: &[f64],
+    width: f64,
+    mass: f64,
+    [x, y]: [f64; 2],
+) -> Result<Value, pendulo_core::Error> {
     pendulo_core::Error::check_positive("the width", width)?;
     pendulo_core::Error::check_positive("the mass", mass)?;
     let total: f64 = weights.iter().sum();

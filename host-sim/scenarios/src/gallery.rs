@@ -1,19 +1,18 @@
 //! What stands around each equation file's own `[draw]`, and how its masses are dragged.
 
 use crate::looks::throw;
-use crate::shapes::{bar, bearing, bracket, floor, frame, hanging, motor, rectangle, wheel};
-use pendulo_sim::Look;
+use crate::shapes::{bar, bracket, floor, frame, hanging, motor, rectangle, wheel};
 use pendulo_sim::scenario::Now;
+use pendulo_sim::{Look, nearest_pose};
 
 pub(super) const FIRST_ORDER: Look =
-    Look::new(|_, sketch| frame(sketch, [[0.0, -1.5], [0.0, 1.5]]))
-        .posed(|_, _, [_, y]| vec![("y", y)]);
+    Look::new(|_, sketch| frame(sketch, [[0.0, -1.5], [0.0, 1.5]])).posed(nearest_pose);
 
 pub(super) const VAN_DER_POL: Look = Look::new(|now, sketch| {
     let speed = 2.2 + 1.2 * now.key("mu").abs();
     frame(sketch, [[-3.0, -speed], [3.0, speed]]);
 })
-.posed(|_, _, [x, speed]| vec![("x", x), ("x_dot", speed)]);
+.posed(nearest_pose);
 
 pub(super) const LORENZ: Look = Look::new(|now, sketch| {
     let rho = now.key("rho").abs().max(1.0);
@@ -23,24 +22,17 @@ pub(super) const LORENZ: Look = Look::new(|now, sketch| {
         [[-4.2 * rho.sqrt(), 0.0], [4.2 * rho.sqrt(), 1.8 * rho]],
     );
 })
-.posed(|now, _, [x, z]| vec![("x", x), ("y", now.column("y")), ("z", z)]);
+.posed(nearest_pose);
 
-pub(super) const DRIVEN_PENDULUM: Look = Look::new(|now, sketch| motor(sketch, now.key("length")))
-    .posed(|_, _, place| vec![("angle", bearing([0.0; 2], place)), ("angle_dot", 0.0)]);
+pub(super) const DRIVEN_PENDULUM: Look =
+    Look::new(|now, sketch| motor(sketch, now.key("length"))).posed(nearest_pose);
 
 pub(super) const DOUBLE_SWING: Look = Look::new(|now, sketch| {
     let reach = now.key("l1") + now.key("l2");
     sketch.cover([0.0; 2], 1.1 * reach);
     bracket(sketch, reach);
 })
-.posed(|now, mass, place| {
-    let [a, b] = ["a", "b"].map(|name| now.column(name));
-    let [a, b] = match mass {
-        0 => [bearing([0.0; 2], place), b],
-        _ => [a, bearing(hanging([0.0; 2], now.key("l1"), a), place)],
-    };
-    vec![("a", a), ("b", b), ("a_dot", 0.0), ("b_dot", 0.0)]
-});
+.posed(nearest_pose);
 
 pub(super) const BALL_FLIGHT: Look = Look::new(|now, sketch| {
     let start = [2.0, now.key("launch"), now.key("elevation")];
@@ -120,5 +112,5 @@ pub(super) const GYM_PENDULUM: Look = Look::new(|_, sketch| motor(sketch, 1.0))
 
 /// The present one for this `state`, which events may have changed.
 fn target(now: Now<'_>, state: &str) -> f64 {
-    now.column(state) + now.column("error")
+    now.column(state) + now.find("error").unwrap_or(0.0)
 }

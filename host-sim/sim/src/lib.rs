@@ -22,7 +22,7 @@ pub mod simulation;
 
 #[doc(hidden)]
 pub use equations::{
-    Bench, BoardSystem, Channel, Controller, Law, Part, Scale, Tie, bridge_inputs,
+    Bench, BoardSystem, Channel, Controller, Law, Part, Scale, Tie, bridge_inputs, nearest_pose,
 };
 pub use pendulo_message::Error;
 pub use run::{Check, Run, Verdict};

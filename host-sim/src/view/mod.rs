@@ -83,7 +83,8 @@ mod tests {
             let mut app = app(entry.name());
             let sketch = &app.session.sketches()[0];
             let masses = sketch.masses.iter().map(|(place, _)| place);
-            let places: Vec<_> = sketch.lines.iter().flatten().chain(masses).collect();
+            let lines = sketch.lines.iter().chain(&sketch.wires);
+            let places: Vec<_> = lines.flatten().chain(masses).collect();
             assert!(
                 !places.is_empty() && places.iter().copied().flatten().all(|x| x.is_finite()),
                 "{}",

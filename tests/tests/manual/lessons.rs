@@ -58,6 +58,8 @@ fn every_table_figure_and_quoted_number_is_what_the_command_gives() {
 fn the_quoted_numbers_agree_with_pencil_and_paper() {
     let fallen = 0.5 * 9.81 * 10.0 * 10.0;
     for (name, expected) in [
+        // Q6.2 rounds sin 45° to 3/4.
+        ("00-fixed-point", 0.75 - 0.5f64.sqrt()),
         // Each step of 1 s doubles y.
         ("01-euler", 4f64.exp() - 16.0),
         // Each of 1,000 steps of free fall adds m (g dt)² / 2.

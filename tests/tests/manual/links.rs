@@ -29,14 +29,17 @@ fn every_file_and_heading_that_is_linked_exists() {
         "examples/stm32",
     ];
     let readmes = readmes.map(|folder| root().join(folder).join("README.md"));
-    let mut broken = Vec::new();
-    for page in [pages(), xtask::lessons::pages().unwrap(), readmes.into()].concat() {
+    let (mut lessons, mut broken) = (xtask::lessons::pages().unwrap(), Vec::new());
+    lessons.push(root().join("docs/lessons/teacher.md"));
+    for page in [pages(), lessons, readmes.into()].concat() {
         let text = fs::read_to_string(&page).unwrap();
         let links = text
             .split("](")
             .skip(1)
             .map(|rest| rest.split(')').next().unwrap());
-        for link in links.filter(|link| !link.starts_with("https://")) {
+        // From the README, GitHub takes the last two to the repository's own pages.
+        let outside = ["https://", "../../releases/", "../../deployments/"];
+        for link in links.filter(|link| !outside.iter().any(|it| link.starts_with(it))) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let path = if file.is_empty() {
                 page.clone()

@@ -18,7 +18,11 @@ impl Rig {
     /// From a board that has not run yet.
     pub fn new(board: Board, bench: Option<VirtualRig>) -> Self {
         let wiring = Wiring::default();
-        Self { board, bench, wiring }
+        Self {
+            board,
+            bench,
+            wiring,
+        }
     }
 
     /// Runs both for a millisecond.
@@ -32,7 +36,15 @@ impl Rig {
         }
         let events = self.board.run_until(end)?;
         let outputs = events.iter().filter_map(|event| match *event {
-            Event::Pulse(Pulse { index, start, width }) => Some(Output::Pulse { index, start, width }),
+            Event::Pulse(Pulse {
+                index,
+                start,
+                width,
+            }) => Some(Output::Pulse {
+                index,
+                start,
+                width,
+            }),
             Event::Bridge { index, high, .. } => Some(Output::Bridge { index, high }),
             _ => None,
         });

@@ -1,7 +1,7 @@
 //! Estimates cycles on a Cortex-M0+, by running the M0's programs again in rp2040js.
 
 use super::{peers, scenes};
-use crate::board::node;
+use crate::node;
 use crate::qemu::CORES;
 use crate::tools;
 use anyhow::Result;
@@ -12,7 +12,7 @@ pub(super) type Cycles = BTreeMap<String, f64>;
 
 /// The programs must have been built.
 pub(super) fn measure() -> Result<Cycles> {
-    node::ensure_packages()?;
+    node::ensure_packages(node::EMULATOR)?;
     let m0 = &CORES[0];
     let run = |program| {
         let mut node = tools::command("node", node::EMULATOR);

@@ -4,7 +4,6 @@
 //! nanoseconds since power-up.
 
 mod log;
-pub mod node;
 mod protocol;
 mod timing;
 
@@ -12,6 +11,7 @@ pub use protocol::{Command, Event, Frame, MILLISECOND, Port, Pulse, SECOND, Tick
 pub use timing::Timing;
 
 use crate::image::Image;
+use crate::node;
 use crate::tools;
 use anyhow::{Context, Result, anyhow};
 use log::Log;
@@ -43,7 +43,7 @@ impl Board {
 
     /// As [`Self::boot`], with the chip's microsecond timer already at `micros`.
     pub fn boot_with_timer(image: &Image, micros: u32) -> Result<Self> {
-        node::ensure_packages()?;
+        node::ensure_packages(node::EMULATOR)?;
         let log = Log::new(&image.elf)?;
         let mut process = tools::command("node", node::EMULATOR)
             .args(["src/main.js", "--timer", &micros.to_string()])

@@ -4,8 +4,9 @@ mod animation;
 mod live;
 mod panel;
 
-use crate::board::{Board, Event, SECOND, node};
+use crate::board::{Board, Event, SECOND};
 use crate::image::Image;
+use crate::node;
 use anyhow::{Result, bail, ensure};
 use panel::Panel;
 use pendulo_io::destination::replace;
@@ -37,7 +38,7 @@ fn parse_duration(text: &str) -> Result<u64> {
 /// Builds the firmware and runs it. A late tick or a reset is an error.
 pub fn run(options: &Options) -> Result<()> {
     // Before the build, so that nobody waits for it only to hear that Node is missing.
-    node::ensure_packages()?;
+    node::ensure_packages(node::EMULATOR)?;
     let image = Image::firmware(crate::target::Board::Pico)?;
     let mut board = Board::boot(&image)?;
     if let Some(path) = &options.animation {

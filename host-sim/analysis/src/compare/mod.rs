@@ -14,8 +14,8 @@ mod trace;
 
 pub(crate) use advice::Advice;
 pub use charts::Chart;
+pub use estimate::instructions_on_m0;
 pub use reference::Refined;
-pub use row::priced;
 
 use indicatif::ProgressBar;
 use pendulo_message::text::{brief, printable, quoted, suggestion};

@@ -64,7 +64,11 @@ impl Reference {
         let first = refined(&settings, 1, focus.value)?;
         let value = first.column;
         let exact = Focus { value, ..focus };
-        let mut best = Self::of(Trace::record(&first.settings, exact, 1)?, first.recipe, exact);
+        let mut best = Self::of(
+            Trace::record(&first.settings, exact, 1)?,
+            first.recipe,
+            exact,
+        );
         if settings.scenario().scheme.is_some() {
             best.doubt = (value != focus.value).then_some(0.0);
             return Ok(best);

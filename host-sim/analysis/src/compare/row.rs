@@ -114,7 +114,10 @@ impl Yardstick<'_> {
                 if let Some((time, error)) = &trace.divergence {
                     row.outcome = Outcome::Diverged(*time, error.clone());
                 }
-                (row.cost, row.estimate) = priced(settings);
+                if row.cost.is_none() {
+                    row.estimate = Estimate::of(settings);
+                    row.cost = row.estimate.map(|it| it.compiled);
+                }
                 row.measures = self.measures(trace);
                 row.curves = Curves::of(trace);
                 row.curves.error = peaks(&Vec::from_iter(trace.gaps(&self.reference.trace)));
@@ -145,13 +148,6 @@ impl Yardstick<'_> {
             clipped: trace.clipped,
         }
     }
-}
-
-/// The instructions in a step on an M0 and an M4F. They come from the estimate, if one is given too.
-pub fn priced(settings: &Settings) -> (Option<Cost>, Option<Estimate>) {
-    let counted = cost::measured(settings);
-    let estimate = counted.map_or_else(|| Estimate::of(settings), |_| None);
-    (counted.or(estimate.map(|it| it.compiled)), estimate)
 }
 
 /// The highest point of each slice. On a log axis, the dips where an error changes sign only distract.

@@ -16,8 +16,12 @@ impl Picture {
 
     fn drawn(self, figure: &Figure) -> Drawn<Vec<u8>> {
         #[cfg(not(target_os = "wasi"))]
-        plotters::style::register_font(super::picture::FONT, FontStyle::Normal, dejavu::sans::regular())
-            .map_err(|_| "the bundled font is damaged")?;
+        plotters::style::register_font(
+            super::picture::FONT,
+            FontStyle::Normal,
+            dejavu::sans::regular(),
+        )
+        .map_err(|_| "the bundled font is damaged")?;
         match self {
             Self::Svg => svg(figure),
             #[cfg(not(target_os = "wasi"))]

@@ -43,7 +43,11 @@ pub enum Signal {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Output {
-    Pulse { index: usize, start: u64, width: u64 },
+    Pulse {
+        index: usize,
+        start: u64,
+        width: u64,
+    },
     /// How long each input was high.
     Bridge { index: usize, high: [u64; 2] },
 }
@@ -61,7 +65,12 @@ pub struct Wiring {
 
 impl Default for Wiring {
     fn default() -> Self {
-        Self { miscount: 0, lets_go: true, pulses: [None; 2], next_pulses: [None; 2] }
+        Self {
+            miscount: 0,
+            lets_go: true,
+            pulses: [None; 2],
+            next_pulses: [None; 2],
+        }
     }
 }
 
@@ -87,11 +96,20 @@ impl Wiring {
     }
 
     /// Moves the plant as the pins asked in the millisecond up to `now`.
-    pub fn advance(&mut self, bench: &mut dyn Bench, outputs: impl Iterator<Item = Output>, now: u64) -> Result<(), Error> {
+    pub fn advance(
+        &mut self,
+        bench: &mut dyn Bench,
+        outputs: impl Iterator<Item = Output>,
+        now: u64,
+    ) -> Result<(), Error> {
         let mut drives = Drives::OFF;
         for output in outputs {
             match output {
-                Output::Pulse { index, start, width } => self.next_pulses[index] = Some((start, width)),
+                Output::Pulse {
+                    index,
+                    start,
+                    width,
+                } => self.next_pulses[index] = Some((start, width)),
                 Output::Bridge { index, high } => {
                     let [first, second] = high.map(|nanos| nanos as f64 / MILLISECOND as f64);
                     let duty = match bench.bridges()[index] {

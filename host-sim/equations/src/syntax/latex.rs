@@ -41,7 +41,11 @@ impl Term {
     }
 
     fn signed_binding(&self) -> Binding {
-        if self.is_negated() { Binding::Sum } else { self.binding }
+        if self.is_negated() {
+            Binding::Sum
+        } else {
+            self.binding
+        }
     }
 
     /// With its sign, and in brackets if it is looser than `least`.
@@ -58,7 +62,9 @@ impl Term {
 pub fn latex(text: &str) -> Vec<String> {
     let source = Source::new("", text);
     let lines = lines(&source, (0..text.len()).into()).unwrap_or_default();
-    let short = lines.iter().filter(|it| source.get(it.span).len() <= LONGEST);
+    let short = lines
+        .iter()
+        .filter(|it| source.get(it.span).len() <= LONGEST);
     let side = |formula| term(&source, formula).within(Binding::Sum);
     Vec::from_iter(short.map(|it| format!("{} &= {}", side(&it.left), side(&it.right))))
 }
@@ -76,7 +82,10 @@ fn term(source: &Source, formula: &Formula) -> Term {
             },
             Item::Invert => Term {
                 inverse: Some(Item::Invert),
-                ..Term::new(operands[0].within(Binding::Sum), operands[0].signed_binding())
+                ..Term::new(
+                    operands[0].within(Binding::Sum),
+                    operands[0].signed_binding(),
+                )
             },
             Item::Sum(_) => sum(&operands),
             Item::Product(_) => product(operands),
@@ -146,7 +155,12 @@ fn sum(terms: &[Term]) -> Term {
 fn product(mut factors: Vec<Term>) -> Term {
     let is_negated = factors[0].inverse.take().is_some();
     let is_below = |it: &Term| matches!(it.inverse, Some(Item::Invert));
-    let beside = factors.split_off(factors.iter().rposition(is_below).map_or(0, |last| last + 1));
+    let beside = factors.split_off(
+        factors
+            .iter()
+            .rposition(is_below)
+            .map_or(0, |last| last + 1),
+    );
     let (below, above): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_below);
     let part = |factors: &[Term]| match factors {
         [only] => only.within(Binding::Sum),
@@ -168,8 +182,13 @@ fn side_by_side(factors: &[Term]) -> String {
     let each = factors.iter().map(|it| it.within(Binding::Product));
     let joined = each.reduce(|all, next| {
         let is_plain = |text: &str| !text.trim_start_matches('{').starts_with("\\text");
-        let is_clear = is_plain(&next) && !next.starts_with(|it: char| it.is_ascii_digit() || it == '.');
-        let sign = if is_clear && !next.starts_with("\\frac") { "\\," } else { " \\cdot " };
+        let is_clear =
+            is_plain(&next) && !next.starts_with(|it: char| it.is_ascii_digit() || it == '.');
+        let sign = if is_clear && !next.starts_with("\\frac") {
+            "\\,"
+        } else {
+            " \\cdot "
+        };
         all + sign + &next
     });
     joined.unwrap_or_default()
@@ -177,7 +196,12 @@ fn side_by_side(factors: &[Term]) -> String {
 
 fn call(function: Function, operands: &[Term]) -> Term {
     let all = Vec::from_iter(operands.iter().map(|it| it.within(Binding::Sum)));
-    let applied = |inside: String| format!("\\operatorname{{{}}}\\!\\left({inside}\\right)", function.name());
+    let applied = |inside: String| {
+        format!(
+            "\\operatorname{{{}}}\\!\\left({inside}\\right)",
+            function.name()
+        )
+    };
     let text = match (function, &all[..]) {
         (Function::Power, [_, exponent]) => {
             let base = operands[0].within(Binding::Atom);
@@ -202,16 +226,28 @@ mod tests {
     #[test]
     fn brackets_stay_where_the_meaning_needs_them() {
         for (text, expected) in [
-            ("x'' = -g / l * sin(x)", r"\ddot{x} &= -\frac{g}{l}\,\operatorname{sin}\!\left(x\right)"),
+            (
+                "x'' = -g / l * sin(x)",
+                r"\ddot{x} &= -\frac{g}{l}\,\operatorname{sin}\!\left(x\right)",
+            ),
             ("y = a - (b - c)", r"y &= a - \left(b - c\right)"),
             ("y = a - -b", r"y &= a - \left(-b\right)"),
             ("y = -(a + b) * c", r"y &= -\left(a + b\right)\,c"),
             ("y = a * -b", r"y &= a\,\left(-b\right)"),
-            ("y = a / (b + c) / d", r"y &= \frac{a}{\left(b + c\right)\,d}"),
+            (
+                "y = a / (b + c) / d",
+                r"y &= \frac{a}{\left(b + c\right)\,d}",
+            ),
             ("y = a / -b / c", r"y &= \frac{a}{\left(-b\right)\,c}"),
-            ("y = (a / b)^2 - x²", r"y &= {\left(\frac{a}{b}\right)}^{2} - {x}^{2}"),
+            (
+                "y = (a / b)^2 - x²",
+                r"y &= {\left(\frac{a}{b}\right)}^{2} - {x}^{2}",
+            ),
             ("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
-            ("y = mu * 2 * top_speed'", r"y &= \mu  \cdot 2 \cdot {\text{top\_speed}'}"),
+            (
+                "y = mu * 2 * top_speed'",
+                r"y &= \mu  \cdot 2 \cdot {\text{top\_speed}'}",
+            ),
             ("y = 1e-3 * x1", r"y &= 1\times 10^{-3}\,x_{\text{1}}"),
         ] {
             assert_eq!(super::latex(text), [expected], "{text}");

@@ -61,7 +61,7 @@ export function paintAxes(
   Object.assign(context, { textAlign: 'right', textBaseline: 'middle' });
   for (const y of ticks(...up, Math.max(box.height / 40, 2)).filter((it) => !isLog || Number.isInteger(it))) {
     context.rect(box.left, Math.round(toY(y)) + 0.5, box.width, 0);
-    context.fillText(isLog ? brief(10 ** y) : tick(y, up), box.left - 5, toY(y), box.left - 24);
+    context.fillText(isLog ? `1e${brief(y)}` : tick(y, up), box.left - 5, toY(y), box.left - 24);
   }
   context.rect(box.left + 0.5, box.top + 0.5, box.width, box.height);
   context.stroke();

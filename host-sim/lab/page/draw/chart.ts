@@ -41,12 +41,24 @@ export class Chart extends Surface {
   protected paint(context: CanvasRenderingContext2D, colours: Palette): void {
     const { lines, labels, units = [1, 1], isLog = false, hasHeads, reach } = this.#plot;
     const xOf = (value: number | null | undefined): number => (value ?? NaN) / units[0];
-    const yOf = (value: number | null | undefined): number => (isLog ? Math.log10(value ?? NaN) : (value ?? NaN) / units[1]);
-    const across = this.#plot.across ?? padded(extent(lines, (row, line) => xOf(row[line.x])), 0.06);
-    let up = padded(extent(lines, (row, line) => yOf(row[line.y])), 0.06);
+    const yOf = (value: number | null | undefined): number =>
+      isLog ? Math.log10(value ?? NaN) : (value ?? NaN) / units[1];
+    const across =
+      this.#plot.across ??
+      padded(
+        extent(lines, (row, line) => xOf(row[line.x])),
+        0.06,
+      );
+    let up = padded(
+      extent(lines, (row, line) => yOf(row[line.y])),
+      0.06,
+    );
     if (isLog) up = [Math.max(Math.floor(up[0]), up[1] - MOST_DECADES), Math.ceil(up[1])];
     if (reach) {
-      const [low, high] = padded(extent(lines.slice(0, 1), (row, line) => yOf(row[line.y])), reach);
+      const [low, high] = padded(
+        extent(lines.slice(0, 1), (row, line) => yOf(row[line.y])),
+        reach,
+      );
       up = [Math.max(up[0], low), Math.min(up[1], high)];
     }
     const named = lines.filter((it) => it.label);

@@ -18,7 +18,10 @@ function aligned(rows: string[]): HTMLElement {
   const few = rows.filter((row) => (letters += row.length) < MOST_LETTERS);
   const shown = few.length < rows.length ? [...few, '&\\cdots'] : few;
   // One that is too wide scrolls, which the keyboard must be able to do.
-  return typeset(`\\begin{aligned}${shown.join('\\\\[0.3em]')}\\end{aligned}`, h('div', { className: 'maths', tabIndex: 0 }));
+  return typeset(
+    `\\begin{aligned}${shown.join('\\\\[0.3em]')}\\end{aligned}`,
+    h('div', { className: 'maths', tabIndex: 0 }),
+  );
 }
 
 export function maths({ scenario, maths: groups }: Description): HTMLElement[] {

@@ -100,13 +100,19 @@ export function paintTrails({ context, view, weight }: Brush, trail: Place[][], 
   const SHADES = 8;
   const [masses, length] = [trail.at(-1)?.length ?? 0, Math.ceil(trail.length / SHADES)];
   context.save();
-  Object.assign(context, { strokeStyle: colour, lineWidth: Math.max((masses > 3 ? 1.5 : 3) * weight, 1.25), lineCap: 'butt' });
+  Object.assign(context, {
+    strokeStyle: colour,
+    lineWidth: Math.max((masses > 3 ? 1.5 : 3) * weight, 1.25),
+    lineCap: 'butt',
+  });
   for (let shade = 0; shade < SHADES; shade++) {
     const part = trail.slice(shade * length, (shade + 1) * length + 1);
     context.globalAlpha = (0.6 * (shade + 1)) / SHADES;
     context.beginPath();
     for (let mass = 0; mass < masses; mass++) {
-      part.forEach((places, index) => context[index ? 'lineTo' : 'moveTo'](...view.toScreen(places[mass] ?? [NaN, NaN])));
+      part.forEach((places, index) =>
+        context[index ? 'lineTo' : 'moveTo'](...view.toScreen(places[mass] ?? [NaN, NaN])),
+      );
     }
     context.stroke();
   }
@@ -114,7 +120,13 @@ export function paintTrails({ context, view, weight }: Brush, trail: Place[][], 
 }
 
 /** In pixels. A hollow head tells one kind from the other without colour. */
-export function paintArrow({ context, colours }: Brush, from: Place, [dx, dy]: Place, colour: string, isHollow: boolean): void {
+export function paintArrow(
+  { context, colours }: Brush,
+  from: Place,
+  [dx, dy]: Place,
+  colour: string,
+  isHollow: boolean,
+): void {
   const length = Math.hypot(dx, dy);
   const head = Math.min(length / 2, 14);
   if (!(length > 2)) return;

@@ -121,7 +121,8 @@ export class Stage extends Surface {
     }
     Object.assign(context, { strokeStyle: colours.grid, lineWidth: 1 });
     context.stroke();
-    const [size, unit] = metres >= 1000 ? [1000, 'km'] : metres >= 1 ? [1, 'm'] : metres >= 0.01 ? [0.01, 'cm'] : [0.001, 'mm'];
+    const [size, unit] =
+      metres >= 1000 ? [1000, 'km'] : metres >= 1 ? [1, 'm'] : metres >= 0.01 ? [0.01, 'cm'] : [0.001, 'mm'];
     Object.assign(context, { strokeStyle: colours.faint, fillStyle: colours.faint, lineWidth: 2, font: font(14) });
     context.stroke(new Path2D(`M12 ${this.height - 17}v6h${pixels}v-6`));
     context.fillText(`${brief(metres / size)} ${unit}`, 18, this.height - 18);

@@ -108,7 +108,6 @@ export interface Word {
 export interface RunFrame {
   scene: Scene;
   truth: Scene;
-  value: number | null;
   /** The time, the value, the error and the true value. */
   samples: [number, number, number | null, number][];
   worst: number;
@@ -159,9 +158,7 @@ export interface BoardFrame {
   isLit: boolean;
   /** Since the last frame. */
   serial: number[];
-  /** In the last timer interrupt. */
-  cycles: number;
-  plant: { scene: Scene; row: number[]; isHeld: boolean } | null;
+  plant: { scene: Scene } | null;
 }
 
 /** Each request, with what it takes and what it gives. The last two go to the emulator. */
@@ -201,8 +198,4 @@ export type Order =
 
 /** What a command's worker says. */
 export type Report =
-  | { stdout: string }
-  | { stderr: string }
-  | { sent: Uint8Array }
-  | { files: Files }
-  | { succeeded: boolean };
+  { stdout: string } | { stderr: string } | { sent: Uint8Array } | { files: Files } | { succeeded: boolean };

@@ -62,11 +62,21 @@ export class History {
   #offer(): void {
     const names = this.#description?.columns.map((it) => it.name) ?? [];
     const chooser = (which: keyof State['charted'], label: string): HTMLElement =>
-      select(names, names[this.#chosen(which)] ?? '', (name) => update({ charted: { ...state.charted, [which]: name } }), label);
+      select(
+        names,
+        names[this.#chosen(which)] ?? '',
+        (name) => update({ charted: { ...state.charted, [which]: name } }),
+        label,
+      );
     const focused = document.activeElement?.ariaLabel;
     fill(this.#choices[0], chooser('time', 'Charted against time'), h('span', {}, 'against time'));
-    fill(this.#choices[1], chooser('y', 'Charted upwards'), labelled('against', chooser('x', 'Charted across'), 'inline'));
-    for (const it of this.#choices.flatMap((row) => [...row.querySelectorAll('select')])) if (it.ariaLabel === focused) it.focus();
+    fill(
+      this.#choices[1],
+      chooser('y', 'Charted upwards'),
+      labelled('against', chooser('x', 'Charted across'), 'inline'),
+    );
+    for (const it of this.#choices.flatMap((row) => [...row.querySelectorAll('select')]))
+      if (it.ariaLabel === focused) it.focus();
     this.#draw();
   }
 
@@ -87,7 +97,13 @@ export class History {
     const charted = [first, ...alike].slice(0, MOST_LINES);
     const end = Math.max(rows.at(-1)?.[0] ?? 0, this.#span);
     this.againstTime.show({
-      lines: charted.map((it, style) => ({ rows, x: 0, y: it + 1, style, label: alike.length > 0 ? columns[it]?.name : '' })),
+      lines: charted.map((it, style) => ({
+        rows,
+        x: 0,
+        y: it + 1,
+        style,
+        label: alike.length > 0 ? columns[it]?.name : '',
+      })),
       labels: ['time (s)', alike.length > 0 ? axis(first).unit : axis(first).label],
       units: [1, axis(first).size],
       across: [end - this.#span, end],

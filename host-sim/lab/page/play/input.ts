@@ -17,7 +17,11 @@ export interface Controls {
   push?(direction: Place): void;
 }
 
-export function listenForDrags(stage: Stage, hold: (mass: number, place: Place) => void, release: (mass: number) => void): void {
+export function listenForDrags(
+  stage: Stage,
+  hold: (mass: number, place: Place) => void,
+  release: (mass: number) => void,
+): void {
   const { canvas } = stage;
   const at = (event: PointerEvent): Place => [event.offsetX, event.offsetY];
   const letGo = (): void => {
@@ -37,7 +41,9 @@ export function listenForDrags(stage: Stage, hold: (mass: number, place: Place) 
   };
   canvas.onpointerup = canvas.onpointercancel = letGo;
   // A finger that has taken hold of nothing scrolls the page.
-  canvas.addEventListener('touchstart', (event) => stage.held !== undefined && event.preventDefault(), { passive: false });
+  canvas.addEventListener('touchstart', (event) => stage.held !== undefined && event.preventDefault(), {
+    passive: false,
+  });
 }
 
 /** Obeys a key, unless it is meant for the control that has the focus. */
@@ -67,7 +73,8 @@ export function pollGamepads(now: number, controls: Controls): void {
   for (const { axes, buttons } of pads) {
     const [x = 0, y = 0] = axes;
     const tilt = Math.hypot(x, y);
-    const direction: Place | undefined = tilt > 0.5 ? [x / tilt, -y / tilt] : CROSS[buttons.findLastIndex((it) => it.pressed)];
+    const direction: Place | undefined =
+      tilt > 0.5 ? [x / tilt, -y / tilt] : CROSS[buttons.findLastIndex((it) => it.pressed)];
     if (!direction || now - lastPush < PUSH_EVERY_MS) continue;
     lastPush = now;
     controls.push?.(direction);

@@ -6,7 +6,12 @@ import { plain } from '../format.ts';
 import { state, update } from '../store.ts';
 
 export const NUMBER_TYPES = ['f64', 'f32', 'f32-micromath', 'fixed', 'q16.16', 'q8.24', 'q8.8'];
-export const TITLES: Record<string, string> = { numeric: 'Number type', method: 'Method', dt: 'Step, dt', duration: 'Duration' };
+export const TITLES: Record<string, string> = {
+  numeric: 'Number type',
+  method: 'Method',
+  dt: 'Step, dt',
+  duration: 'Duration',
+};
 const MOST_IN_VIEW = 6;
 const NOTCHES = 200;
 
@@ -62,21 +67,36 @@ function numberRow(first: Key, change: Change): Row {
     if (!(Math.abs(toShare(value) - 0.5) < 0.53)) [toValue, toShare] = travel(key, value);
     if (document.activeElement !== slider) slider.value = String(toShare(value) * NOTCHES);
   };
-  const symbols = (key.units ?? []).map((it) => it.symbol).filter((it) => !/^(°|us|turns|ohm|kohm|uF)/.test(it) || it === key.shown);
+  const symbols = (key.units ?? [])
+    .map((it) => it.symbol)
+    .filter((it) => !/^(°|us|turns|ohm|kohm|uF)/.test(it) || it === key.shown);
   const choose = (symbol: string): void => {
     update({ units: { ...state.units, [key.name]: symbol } });
     show(key);
   };
-  const unit = symbols.length > 1 ? select(symbols, shownUnit(key).symbol, choose, `Unit of ${title}`) : h('span', {}, symbols[0]);
+  const unit =
+    symbols.length > 1 ? select(symbols, shownUnit(key).symbol, choose, `Unit of ${title}`) : h('span', {}, symbols[0]);
   unit.className = 'unit';
   const about = key.name in TITLES ? '' : key.about;
-  return { element: div('key', h('span', { title: about }, title, about && h('small', {}, about)), field, unit, slider), show };
+  return {
+    element: div(
+      'key',
+      h('span', { title: about }, title, about && h('small', {}, about.replace(/^(.{10,}?)[,;:].*/, '$1'))),
+      field,
+      unit,
+      slider,
+    ),
+    show,
+  };
 }
 
 function choiceRow(key: Key, change: Change): Row {
   const options = key.choices.length > 0 ? key.choices : [...new Set([...NUMBER_TYPES, key.text])];
   const chooser = select(options, key.text, (text) => change(key.name, text));
-  return { element: labelled(TITLES[key.name] ?? key.name, chooser, 'key choice'), show: ({ text }) => (chooser.value = text) };
+  return {
+    element: labelled(TITLES[key.name] ?? key.name, chooser, 'key choice'),
+    show: ({ text }) => (chooser.value = text),
+  };
 }
 
 export class Keys {
@@ -92,7 +112,9 @@ export class Keys {
     this.#rows = new Map(keys.map((key) => [key.name, (key.units ? numberRow : choiceRow)(key, this.change)]));
     const rows = (some: Key[]): (HTMLElement | undefined)[] => some.map((it) => this.#rows.get(it.name)?.element);
     const own = keys.filter((it) => !(it.name in TITLES));
-    const first = own.filter((it) => it.text !== 'none' && !it.name.includes('.') && it.name !== 'tolerance').slice(0, MOST_IN_VIEW);
+    const first = own
+      .filter((it) => it.text !== 'none' && !it.name.includes('.') && it.name !== 'tolerance')
+      .slice(0, MOST_IN_VIEW);
     const rest = own.filter((it) => !first.includes(it));
     fill(this.own, ...rows(first), h('details', {}, h('summary', {}, 'More settings'), div('keys', ...rows(rest))));
     fill(this.solver, ...rows(keys.filter((it) => it.name in TITLES && !(scheme && it.name === 'method'))));

@@ -185,7 +185,8 @@ export class Player implements Controls {
       if (action === 'restart' && (this.frame?.failure || !this.frame?.hash)) this.#forget();
       if (frame.time < (this.frame?.time ?? 0)) this.stage.clearTrail();
       // Samples of a frame that was never drawn still belong in the charts.
-      if (!this.#isDrawn) frame.samples.unshift(...(this.frame?.samples.filter(([time = 0]) => time <= frame.time) ?? []));
+      if (!this.#isDrawn)
+        frame.samples.unshift(...(this.frame?.samples.filter(([time = 0]) => time <= frame.time) ?? []));
       [this.frame, this.#isDrawn] = [frame, false];
       this.hash = frame.hash ?? this.hash;
       if (frame.failure) this.transport.isPaused = true;

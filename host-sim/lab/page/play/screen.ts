@@ -27,6 +27,7 @@ export class PlayScreen implements Screen {
   #main = div('main');
   #charts = div('charts');
   #overlays = div('overlays');
+  #invitation = h('p', { className: 'cue' }, 'Drag it, and let go');
   #ending = div('keys');
   #values = h('dl', { className: 'values' });
   #readout = h('details', { className: 'card' }, h('summary', {}, 'Values now'), this.#values);
@@ -50,6 +51,8 @@ export class PlayScreen implements Screen {
       card('How it is solved', keys.solver, this.#ending, this.#hash),
       this.#readout,
     );
+    this.#invitation.hidden = state.file !== undefined;
+    addEventListener('pointerdown', () => (this.#invitation.hidden = true), { once: true });
     this.element = div('screen play', this.#main, side);
     watch(['shown', 'atEnd'], () => this.#offer());
     this.#offer();
@@ -57,7 +60,7 @@ export class PlayScreen implements Screen {
 
   enter(): void {
     const { element, history, energy, stage } = this.controls;
-    stage.canvas.after(this.#overlays);
+    stage.canvas.after(this.#overlays, this.#invitation);
     fill(this.#main, element, fill(this.#charts, ...history.cards, energy.element));
   }
 
@@ -69,7 +72,10 @@ export class PlayScreen implements Screen {
     say(this.#hash, hash ? `The whole run has the hash ${hash}, as it has on the desktop.` : '');
     if (!this.#readout.open) return;
     const columns = description.columns.map((it, index) => ({ ...it, value: frame.row[index] ?? null }));
-    const rows = [...columns, ...frame.figures].map((it) => [h('dt', {}, it.name), h('dd', {}, `${brief(it.value, 5)} ${it.unit}`)]);
+    const rows = [...columns, ...frame.figures].map((it) => [
+      h('dt', {}, it.name),
+      h('dd', {}, `${brief(it.value, 5)} ${it.unit}`),
+    ]);
     fill(this.#values, ...rows.flat());
   }
 

@@ -17,7 +17,7 @@ type Signal = Exclude<Command, { run: unknown }>;
 export class VirtualBoard {
   readonly rig: Requests['boot'][1];
   #board: Board;
-  #frame: BoardFrame = { time: 0, rows: [], pulse: null, isLit: false, serial: [], cycles: 0, plant: null };
+  #frame: BoardFrame = { time: 0, rows: [], pulse: null, isLit: false, serial: [], plant: null };
   #outputs: Event[] = [];
   /** In ms. */
   #now = 0;
@@ -59,7 +59,6 @@ export class VirtualBoard {
     if ('pulse' in event && event.pulse.index === 0) frame.pulse = event.pulse.width / 1000;
     else if ('frame' in event) frame.rows = event.frame.rows;
     else if ('led' in event) frame.isLit = event.led.lit;
-    else if ('tick' in event) frame.cycles = event.tick.cycles;
     else if ('serial' in event && event.serial.port === 'usb') frame.serial.push(...event.serial.bytes);
   }
 }

@@ -74,7 +74,8 @@ export class Process {
     }
     let succeeded = false;
     try {
-      const exports = new WebAssembly.Instance(module, { wasi_snapshot_preview1: imports }).exports as unknown as Exports;
+      const exports = new WebAssembly.Instance(module, { wasi_snapshot_preview1: imports })
+        .exports as unknown as Exports;
       system.initialize({ exports });
       succeeded = Boolean(await (hasPort ? integration.promising(exports.command) : exports.command)());
     } catch (cause) {

@@ -1,9 +1,9 @@
 //! A file's plant and sensors, for a virtual board that has the controller.
 
-use super::{drawing, prepare};
 use super::programs::Program;
 use super::running::plant_in_f64;
 use super::sensors::Sensors;
+use super::{drawing, prepare};
 use crate::settings::Event;
 use crate::{Error, Health, Settings, Sketch};
 use pendulo_equations::{Instance, Role};

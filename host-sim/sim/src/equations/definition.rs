@@ -1,7 +1,7 @@
 //! A system's keys, columns and capabilities.
 
 use super::ties::Tie;
-use super::{listing, mismatch, on_board, prepare, start, writer};
+use super::{dragging, listing, mismatch, on_board, prepare, start, writer};
 use crate::board::{DRY_RUN, WAIT_FOR_BUTTON};
 use crate::scenario::{Control, Definition, Field, Text};
 use crate::settings::{intern, intern_all};
@@ -170,9 +170,10 @@ pub(super) fn of(
     capabilities.seed = !system.sensors.is_empty();
     capabilities.chaotic =
         !has_controller && states.len() + usize::from(is_timed) > 2 && !system.is_linear();
+    definition.look = Look::PLAIN.posed(dragging::pose);
     // A new run would lose the time, and what a controller remembers.
     if !is_timed && !has_controller {
-        definition.look = Look::PLAIN.carrying(intern_all(states));
+        definition.look = definition.look.carrying(intern_all(states));
     }
     definition.text = Some(Arc::new(File { text, system, ties }));
     definition

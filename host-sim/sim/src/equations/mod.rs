@@ -3,6 +3,7 @@
 mod bench;
 mod controlled;
 mod definition;
+mod dragging;
 mod drawing;
 mod export;
 mod law;
@@ -25,6 +26,7 @@ mod ties;
 mod writer;
 
 pub use bench::Bench;
+pub use dragging::pose as nearest_pose;
 pub(crate) use export::{controlled_plant, covered_part};
 pub use law::Law;
 pub use on_board::{BoardSystem, Channel, Scale, bridge_inputs};
@@ -52,7 +54,7 @@ impl Entry {
     pub const fn equations(name: &'static str, text: &'static str, look: &'static Look) -> Self {
         Self::read_by(name, text, look, |text, name, look| {
             let table = DeTable::parse(text).map_err(|it| reader::not_toml(&it, text, name))?;
-            from_table(table.into_inner(), text, name, &[], look)
+            from_table(table.into_inner(), text, name, &[], &|_| Some(look))
         })
     }
 }
@@ -74,7 +76,8 @@ impl Settings {
         let plain = pasted::as_toml(text);
         match DeTable::parse(&plain) {
             Ok(table) if reader::has_equations(table.get_ref()) => {
-                from_table(table.into_inner(), &plain, origin, assignments, Look::PLAIN)
+                let look = &|system: &System| look_of_copy(system, origin, scenarios);
+                from_table(table.into_inner(), &plain, origin, assignments, look)
             }
             Err(error) if !text.lines().any(|line| line.starts_with("scenario")) => {
                 Err(reader::not_toml(&error, &plain, origin))
@@ -116,12 +119,29 @@ impl Settings {
     }
 }
 
+/// A copy of a file that is built in keeps its look, for as long as it has the same names.
+fn look_of_copy(system: &System, origin: &str, scenarios: &[Entry]) -> Option<Look> {
+    let name = Path::new(origin).file_stem()?;
+    let original = scenarios
+        .iter()
+        .find(|it| it.gives_way() && name == it.name())?;
+    let original = Settings::new(original.definition()).ok()?;
+    let names = |it: &System| {
+        Vec::from_iter(
+            it.names
+                .iter()
+                .map(|it| (it.text.clone(), it.role, it.is_used)),
+        )
+    };
+    (names(original.system()?) == names(system)).then_some(original.scenario().look)
+}
+
 fn from_table(
     mut table: DeTable<'_>,
     text: &str,
     origin: &str,
     assignments: &[Assignment<'_>],
-    look: Look,
+    look: &dyn Fn(&System) -> Option<Look>,
 ) -> Result<Settings, Error> {
     let source = Source::new(origin, text);
     let located =
@@ -142,7 +162,9 @@ fn from_table(
     let ties = board.map(|board| ties::read(&board, &system)).transpose()?;
     let (ties, stated) = ties.unwrap_or_default();
     let mut definition = definition::of(name, text.into(), Arc::clone(&system), &values, ties);
-    definition.look = look.carrying(definition.look.state);
+    if let Some(look) = look(&system) {
+        definition.look = look.carrying(definition.look.state);
+    }
     let mut settings = Settings::new(Arc::new(definition))?;
     for (key, text, span) in stated {
         (settings.set(key, &text)).map_err(|error| located(error, span))?;

@@ -179,7 +179,14 @@ impl Settings {
     /// Draws a `row` of the scenario's columns, as far as its look tells.
     pub fn draw(&self, row: &[f64], sketch: &mut Sketch) {
         let (settings, columns) = (self, &(self.scenario().columns)(self));
-        (self.scenario().look.draw)(Now { settings, columns, row }, sketch);
+        (self.scenario().look.draw)(
+            Now {
+                settings,
+                columns,
+                row,
+            },
+            sketch,
+        );
     }
 
     /// The real actuator, if there is one.

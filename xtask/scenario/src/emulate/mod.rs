@@ -19,7 +19,7 @@ use pendulo_sim::Error;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
-use xtask::board::node;
+use xtask::node;
 use xtask::target::Board;
 
 /// Which board and scenario, and where it listens.
@@ -38,7 +38,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut socket = Socket::listen(options.listen)?;
     let (mut machine, elf, help): (Box<dyn Machine>, _, _) = match options.target.board {
         Board::Pico | Board::Pico2 => {
-            node::ensure_packages()?;
+            node::ensure_packages(node::EMULATOR)?;
             let image = target::image(&options.target, settings.as_ref())?;
             let pico = Pico::boot(&image, settings.as_ref())?;
             (Box::new(pico), image.linked, input::HELP)

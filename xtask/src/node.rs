@@ -1,4 +1,4 @@
-//! Sets up what the emulator needs: Node, and the packages in its lock file.
+//! Sets up what the emulator and the lab need: Node, and the packages in their lock files.
 
 use crate::{setup, tools};
 use anyhow::{Context, Result, ensure};
@@ -6,22 +6,27 @@ use std::fs;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) const EMULATOR: &str = "firmware/emulator";
+/// The virtual Pico's package.
+pub const EMULATOR: &str = "firmware/emulator";
+pub(crate) const LAB: &str = "host-sim/lab";
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const OLDEST_NODE: u32 = 20;
-/// npm, ready to run in the emulator's folder.
-pub(crate) fn npm() -> Command {
-    tools::command(NPM, EMULATOR)
+
+/// npm, ready to run one of a `package`'s scripts.
+pub(crate) fn script(package: &str, name: &str) -> Command {
+    let mut npm = tools::command(NPM, package);
+    npm.args(["run", "--silent", name, "--"]);
+    npm
 }
 
-/// Installs the packages, unless those of this very lock file are there.
-pub fn ensure_packages() -> Result<()> {
+/// Installs what a `package` depends on, unless that of this very lock file is there.
+pub fn ensure_packages(package: &str) -> Result<()> {
     // Tests boot their boards from several threads.
     static INSTALLING: Mutex<()> = Mutex::new(());
     let _turn = INSTALLING.lock().unwrap_or_else(PoisonError::into_inner);
 
-    let folder = tools::root().join(EMULATOR);
+    let folder = tools::root().join(package);
     let wanted = fs::read(folder.join("package-lock.json")).context("no package-lock.json")?;
     let receipt = folder.join("node_modules/.installed-lock.json");
     let is_installed = fs::read(&receipt).is_ok_and(|installed| installed == wanted);
@@ -32,7 +37,7 @@ pub fn ensure_packages() -> Result<()> {
         &[setup::NODE, setup::NPM]
     };
     (setup::programs(programs).and_then(|()| check_version()))
-        .context("the virtual board runs on Node.js")?;
+        .context("the virtual board and the lab need Node.js")?;
     if is_installed {
         return Ok(());
     }
@@ -43,7 +48,11 @@ pub fn ensure_packages() -> Result<()> {
         "--no-audit",
         "--no-fund",
     ];
-    tools::run(npm().args(install).stdout(std::io::stderr()))?;
+    tools::run(
+        tools::command(NPM, package)
+            .args(install)
+            .stdout(std::io::stderr()),
+    )?;
     fs::write(&receipt, wanted).with_context(|| format!("cannot write {}", receipt.display()))
 }
 

@@ -1,0 +1,163 @@
+// `pendulo monitor`, on a real board or the virtual one: its chart, its gains and its messages.
+
+import { button, div, fill, h, hint, labelled, select, textField } from '../dom.ts';
+import { download } from '../download.ts';
+import { Chart } from '../draw/chart.ts';
+import { Command } from '../engine/command.ts';
+import { sentence } from '../format.ts';
+import { type Opener, canMonitor, hasWebSerial, openSerial } from './ports.ts';
+
+/** Across the chart, in s of the board's time. */
+const SPAN = 8;
+const MOST_ROWS = 2000;
+const MOST_MESSAGES = 40;
+const SAVED = 'board.toml';
+/** How long `monitor` has to take its leave of the board. */
+const PARTING_MS = 1000;
+const NO_SERIAL =
+  'This browser has no Web Serial, so it cannot talk to a real board. Chrome and Edge can, on a computer or a Chromebook.';
+const TOO_OLD =
+  'This browser cannot chart a board, since its WebAssembly cannot wait for a port. Chrome and Edge can, from version 137.';
+
+export class Monitor {
+  readonly element: HTMLElement;
+  readonly chart = new Chart("The board's telemetry against time");
+  #connect: HTMLElement;
+  #live: HTMLElement;
+  #channel = select([], '', () => (this.#isDrawn = false));
+  #gains = div('gains');
+  #messages = h('div', { className: 'messages', role: 'log', ariaLabel: "The board's messages", tabIndex: 0 });
+  #command?: Command;
+  #rows: number[][] = [];
+  #unfinished = '';
+  #isDrawn = true;
+
+  constructor(openVirtual: Opener) {
+    this.#connect = div(
+      'row',
+      canMonitor && button('Connect to the virtual board', () => this.#follow(openVirtual)),
+      canMonitor &&
+        hasWebSerial &&
+        button('Connect to a real board', () => this.#follow(openSerial), undefined, 'primary'),
+      !hasWebSerial ? hint(NO_SERIAL) : !canMonitor && hint(TOO_OLD),
+    );
+    const typed = textField('', () => undefined, 'such as kd=0.2');
+    typed.onkeydown = (event) => event.key === 'Enter' && this.#type(typed.value, () => (typed.value = ''));
+    this.#live = div(
+      'live',
+      div(
+        'row',
+        labelled('Chart', this.#channel, 'inline'),
+        button('Stop', () => this.#type('stop'), undefined, 'danger'),
+        button('Start', () => this.#type('clear')),
+        button('Save its gains', () => this.#type(`save ${SAVED}`), 'save'),
+        button('Disconnect', () => this.disconnect()),
+      ),
+      div('frame', this.chart.canvas),
+      div('row', this.#gains, labelled('Another change', typed)),
+    );
+    this.#live.hidden = true;
+    this.element = h(
+      'section',
+      { className: 'card monitor' },
+      h('h2', {}, 'Chart and tune a board'),
+      this.#connect,
+      this.#live,
+      this.#messages,
+    );
+  }
+
+  /** The board runs on as it is. */
+  disconnect(): void {
+    const command = this.#command;
+    this.#type('quit');
+    setTimeout(() => command?.cancel(), PARTING_MS);
+  }
+
+  draw(): void {
+    if (this.#isDrawn) return;
+    const [rows, end] = [this.#rows, Math.max(this.#rows.at(-1)?.[0] ?? 0, SPAN)];
+    const lines = [{ rows, x: 0, y: this.#channel.selectedIndex + 1, style: 0 }];
+    this.chart.show({ lines, labels: ['time (s)', `${this.#channel.value}, in SI units`], across: [end - SPAN, end] });
+    this.#isDrawn = true;
+  }
+
+  #type(line: string, then?: () => void): void {
+    this.#command?.send({ typed: line });
+    then?.();
+  }
+
+  async #follow(open: Opener): Promise<void> {
+    let [command, saved]: [Command?, Uint8Array<ArrayBuffer>?] = [];
+    const lost = (): void => {
+      if (command && command === this.#command) this.#tell('error: the board is gone. Is it still plugged in?');
+      command?.cancel();
+    };
+    fill(this.#messages);
+    const port = await open((received) => command?.send({ received }), lost).catch((cause: unknown) =>
+      this.#tell(`error: ${sentence(cause)}`),
+    );
+    if (!port) return;
+    [this.#rows, this.#unfinished] = [[], ''];
+    fill(this.#channel);
+    fill(this.#gains);
+    this.#command = command = new Command(
+      ['monitor', '--port', 'port', '--csv', '-'],
+      {},
+      {
+        sent: (bytes) => port.send(bytes),
+        stdout: (text) => this.#read(text),
+        files: (files) => (saved = files[SAVED]),
+        remark: (line) => (line.startsWith('ok: saved') && saved ? download(SAVED, saved) : this.#hear(line)),
+      },
+    );
+    // Its answer names the gains.
+    this.#type('help');
+    [this.#connect.hidden, this.#live.hidden] = [true, false];
+    await command.outcome;
+    [this.#command, this.#connect.hidden, this.#live.hidden] = [undefined, false, true];
+    port.close();
+  }
+
+  /** CSV, with a heading first. */
+  #read(text: string): void {
+    const lines = (this.#unfinished + text).split('\n');
+    this.#unfinished = lines.pop() ?? '';
+    for (const cells of lines.map((it) => it.split(','))) {
+      const row = cells.map(Number);
+      const [time = 0, last = -Infinity] = [row[0], this.#rows.at(-1)?.[0]];
+      if (cells[0] === 't') this.#offer(cells.slice(1));
+      else if (time < last || time - last >= SPAN / MOST_ROWS) this.#rows.push(row);
+    }
+    this.#rows.splice(0, this.#rows.length - MOST_ROWS);
+    this.#isDrawn = false;
+  }
+
+  #offer(channels: string[]): void {
+    const measured = channels.findIndex((it) => !['target', 't'].includes(it));
+    fill(this.#channel, ...channels.map((it) => new Option(it))).selectedIndex = Math.max(measured, 0);
+  }
+
+  #hear(line: string): void {
+    const [, keys] = /^For example: (.*)/.exec(line) ?? [];
+    if (!keys) return line.startsWith('Type ') ? undefined : this.#tell(line);
+    const fields = keys.split(' ').map((pair) => {
+      const [key = '', value = ''] = pair.split('=');
+      // Only a gain's value is known. A target's is a mere example.
+      return labelled(
+        key,
+        textField(value === '0' ? '' : value, (text) => this.#type(`${key}=${text}`)),
+      );
+    });
+    fill(this.#gains, ...fields);
+  }
+
+  #tell(line: string): void {
+    const className = /^(error|refused)/.test(line) ? 'trouble' : line.startsWith('warning') ? 'warning' : '';
+    fill(
+      this.#messages,
+      h('p', { className }, line.replace(/^error: (`port`: )?/, '')),
+      ...[...this.#messages.children].slice(0, MOST_MESSAGES),
+    );
+  }
+}

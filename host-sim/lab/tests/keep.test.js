@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
+import { link, named, open, pendulo, read, until, write } from './lab.js';
+import { browser, inLab } from './suite.js';
+
+inLab('a link holds the whole state, and work outlasts a reload and another file', {}, async (lab) => {
+  await lab.choose('maglev');
+  await lab.labelled('Unit of mass').selectOption('kg');
+  await lab.enter('mass', '0.023');
+  await lab.labelled('Force').check();
+  await lab.labelled('Speed').selectOption('0.25');
+  await lab.labelled('Charted against time').selectOption('current');
+  await lab.tab('Precision');
+  await lab.labelled('Fraction bits').fill('19');
+  await lab.click('Share');
+  const other = await open(browser, { hash: new URL(await lab.labelled('The link').inputValue()).hash });
+  await lab.page.reload();
+  for (const each of [lab, other]) {
+    await each.shows('Q12.19');
+    await each.tab('Play');
+    const values = ['mass', 'Unit of mass', 'Speed', 'Charted against time'].map((it) =>
+      each.labelled(it).inputValue(),
+    );
+    assert.deepEqual(await Promise.all(values), ['0.023', 'kg', '0.25', 'current']);
+    assert.ok(await each.labelled('Force').isChecked());
+  }
+  await other.page.context().close();
+  assert.deepEqual(other.complaints, []);
+
+  await lab.follow({ file: named('spring') });
+  await lab.labelled('stiffness').waitFor();
+  await lab.page.locator('.chooser').click();
+  await lab.page.getByText('As you left it').click();
+  await until(async () => (await lab.labelled('mass').inputValue()) === '23');
+});
+
+inLab("files open and save as the desktop's own, with CSV and pictures", {}, async (lab) => {
+  const text = '# Mine\r\nscenario = "spring"\r\nduration = 2\r\nmass = "300g"  # weighed\r\n';
+  const [chooser] = await Promise.all([lab.page.waitForEvent('filechooser'), lab.click('Open')]);
+  await chooser.setFiles({
+    name: 'my spring.toml',
+    mimeType: 'text/plain',
+    buffer: Buffer.from(`\ufeff${text}`, 'utf16le'),
+  });
+  await until(async () => (await lab.labelled('mass').inputValue()) === '300');
+  await lab.enter('mass', '450');
+  await lab.click('Save');
+  const saved = await lab.download('Scenario file');
+  assert.deepEqual([saved.name, saved.bytes.toString()], ['my spring.toml', text.replace('300', '450')]);
+  write(saved.name, saved.bytes);
+  pendulo('run', saved.name, '--csv', 'run.csv');
+  assert.ok((await lab.download('CSV')).bytes.equals(read('run.csv')));
+  assert.match((await lab.download('Plot')).bytes.toString(), /^<svg.*<polyline/s);
+  const { bytes } = await lab.download('Picture');
+  assert.ok(bytes.toString('latin1', 1, 4) === 'PNG' && bytes.readUInt32BE(16) > 800 && bytes.length > 10_000);
+});
+
+inLab(
+  'a damaged link gets a message, and leaves the work alone',
+  { hash: link({ file: named('spring', 'mass = 7') }) },
+  async (lab) => {
+    const good = link({ file: named('orbit') });
+    const damaged = [
+      good.slice(0, -9),
+      good.slice(0, 30) + (good[30] === 'A' ? 'B' : 'A') + good.slice(31),
+      '#not a link',
+      link({ speed: 1e9 }),
+      link({ variants: Array(500).fill({}) }),
+      link({ file: { name: '../a', text: '' } }),
+      `#${gzipSync(Buffer.alloc(1e8, ' ')).toString('base64url')}`,
+    ];
+    await lab.labelled('mass').waitFor();
+    for (const [hash, message] of [
+      ...damaged.map((it) => [it, 'This link is damaged']),
+      [link({ version: 2 }), 'newer version'],
+    ]) {
+      await lab.page.evaluate((it) => (location.hash = it), hash);
+      await lab.shows(message);
+      await lab.click('Dismiss');
+    }
+    assert.equal(await lab.labelled('mass').inputValue(), '7');
+    await lab.page.evaluate(() => localStorage.setItem('pendulo.state', '{"version":1,"tab":7'));
+    await lab.page.reload();
+    await lab.labelled('length').waitFor();
+  },
+);
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const HOSTILE = {
+  file: { name: MARKUP, text: `# ${MARKUP}\n[plant]\nequations = "x'' = -x"\nstart = { x = 1 }` },
+  variants: [{ numeric: MARKUP, [MARKUP]: MARKUP }, { numeric: 'f32' }],
+  fields: { '00-fixed-point': `pendulo compare "${MARKUP}"`, bode: `"${MARKUP}"` },
+  tool: 'bode',
+};
+
+inLab("a link's text stays text", { hash: link(HOSTILE) }, async (lab) => {
+  for (const tab of ['Play', 'Precision', 'Equations', 'Lessons']) {
+    await lab.tab(tab);
+    if (tab === 'Equations') await lab.click('Plot the response');
+    await lab.page
+      .locator(tab === 'Play' ? 'main .hint' : 'main :is(.warning, .trouble)', { hasText: MARKUP })
+      .first()
+      .waitFor();
+    assert.equal(await lab.page.locator('img, [onerror]').count(), 0);
+  }
+  assert.equal(await lab.text('.chooser span'), MARKUP);
+});
+
+function noStorage() {
+  Object.defineProperty(window, 'localStorage', { get: () => assert.fail() });
+}
+
+inLab('a browser that keeps nothing still runs, and says so', { before: noStorage }, async (lab) => {
+  await lab.shows('will not keep your work');
+  await until(async () => (await lab.time()) > 0.1);
+});
