@@ -76,6 +76,7 @@ export function button(label: string, onclick: () => unknown, picture?: Icon, cl
 }
 
 export function labelled(text: string, control: HTMLElement, className = 'field'): HTMLLabelElement {
+  control.ariaLabel ??= text;
   return h('label', { className }, h('span', {}, text), control);
 }
 
@@ -103,12 +104,19 @@ export function textField(value: string, change: (text: string) => unknown, plac
   return input;
 }
 
+/** A field that acts on Enter alone, and not when it loses the focus. */
+export function commandField(enter: (field: HTMLInputElement) => unknown, placeholder = ''): HTMLInputElement {
+  const field = textField('', () => undefined, placeholder);
+  field.onkeydown = (event) => void (event.key === 'Enter' && enter(field));
+  return field;
+}
+
 /** Shows a dialog, which goes when it is closed. */
 export function dialog(title: string, className: string, ...children: Child[]): HTMLDialogElement {
   const close = button('Close', () => element.close(), 'close', 'bare');
   const element = h('dialog', { className, ariaLabel: title }, div('heading', h('h2', {}, title), close), ...children);
   element.onclose = () => element.remove();
-  element.onclick = (event) => event.target === element && event.offsetX < 0 && element.close();
+  element.setAttribute('closedby', 'any');
   document.body.append(element);
   element.showModal();
   return element;

@@ -67,11 +67,14 @@ export function showGallery(): void {
       stages.push(stage);
       const preview = previews.get(entry.name) ?? painter.ask('preview', entry.name);
       previews.set(entry.name, preview);
-      preview.then(({ scene, trail, about: text }) => {
-        about.textContent = text;
-        stage.reset(trail);
-        stage.show({ scene, shown: ['trail'] });
-      }, complain);
+      preview.then(
+        ({ scene, trail, about: text }) => {
+          about.textContent = text;
+          stage.reset(trail);
+          stage.show({ scene, shown: ['trail'] });
+        },
+        () => previews.delete(entry.name),
+      );
       const made = tile(
         entry.title,
         () => openNamed(entry.name, [], { tab }).catch(complain),

@@ -8,6 +8,8 @@ import { sentence } from './format.ts';
 
 export class Job {
   readonly element = div('job');
+  /** Whether the last was cancelled. */
+  wasCancelled = false;
   #command?: Command;
   #figures: string[] = [];
 
@@ -29,6 +31,7 @@ export class Job {
     const outcome = await command.outcome;
     clearInterval(timer);
     if (command !== this.#command) return undefined;
+    this.wasCancelled = !outcome;
     fill(this.element, ...(outcome ? remarks(outcome.remarks) : [h('p', { role: 'status' }, 'Cancelled.')]));
     return outcome?.succeeded ? outcome : undefined;
   }

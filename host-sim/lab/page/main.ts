@@ -7,7 +7,7 @@ import { button, dialog, div, fill, h, hint, say, svg, tabs } from './dom.ts';
 import { Surface } from './draw/surface.ts';
 import { licences } from './engine/assets.ts';
 import { EquationsScreen } from './equations/screen.ts';
-import { openNamed, showGallery } from './gallery.ts';
+import { clerk, showGallery } from './gallery.ts';
 import { showSave, showShare } from './keep.ts';
 import { LessonsScreen } from './lessons/screen.ts';
 import { fromLink } from './link.ts';
@@ -59,8 +59,9 @@ async function followLink(): Promise<void> {
   const text = location.hash.slice(1);
   if (text === '') return;
   history.replaceState(null, '', location.href.split('#')[0]);
-  const { file = state.file, ...rest } = await fromLink(text);
-  if (file) replace({ ...rest, file });
+  const { file, isEdited, ...rest } = await fromLink(text);
+  if (file) replace({ ...rest, file, isEdited });
+  else update(rest);
 }
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
@@ -69,11 +70,12 @@ dark.dispatchEvent(new Event('change'));
 
 const player = new Player();
 const equations = new EquationsScreen(player);
+const board = new BoardScreen();
 const screens: Record<Tab, Screen> = {
   play: new PlayScreen(player),
   precision: new PrecisionScreen(),
   equations,
-  board: new BoardScreen(),
+  board,
   lessons: new LessonsScreen(),
 };
 
@@ -107,12 +109,12 @@ const header = h(
   div(
     'actions',
     button('Open', () => chooseFile('', takeFile), 'open', 'shrinks'),
-    button('Save', showSave, 'save', 'shrinks'),
-    button('Share', showShare, 'share', 'shrinks'),
+    button('Save', () => player.settled.then(showSave), 'save', 'shrinks'),
+    button('Share', () => player.settled.then(showShare), 'share', 'shrinks'),
     button('Light or dark', switchTheme, 'theme', 'bare'),
   ),
 );
-document.querySelector('#loading')?.replaceWith(header, main, notices);
+document.querySelector('#loading')?.replaceWith(header, board.reminder, main, notices);
 
 let screen: Screen | undefined;
 
@@ -151,5 +153,9 @@ void followLink()
     showTab();
     showName();
     animate(performance.now());
-    if (!state.file) await openNamed('pendulum', [['length', '60cm']], { atEnd: 'carry_on' }).catch(complain);
-  });
+    if (state.file) return;
+    const file = await clerk.ask('named', { name: 'pendulum', set: [['length', '60cm']] });
+    // The user may have opened something meanwhile.
+    if (!state.file) update({ file });
+  })
+  .catch(complain);

@@ -4,10 +4,11 @@ import * as v from 'valibot';
 
 export const MOST_RUNS = 16;
 export const MOST_TEXT = 1 << 20;
+export const MOST_IN_FIELD = 2000;
 /** As shares of the usual speed. */
 export const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 4];
 
-const word = v.pipe(v.string(), v.maxLength(400));
+const word = v.pipe(v.string(), v.maxLength(MOST_IN_FIELD));
 const byName = <T extends v.GenericSchema>(value: T) => v.pipe(v.record(word, value), v.maxEntries(200));
 
 export const File = v.object({
@@ -40,7 +41,7 @@ export const State = v.object({
   inspected: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 3),
   tool: v.optional(v.picklist(['result', 'bode', 'tune', 'fit', 'picture']), 'result'),
   /** What has been typed or chosen in the tools' and the lessons' fields. */
-  fields: v.optional(byName(v.pipe(v.string(), v.maxLength(2000))), {}),
+  fields: v.optional(byName(word), {}),
   lesson: v.optional(word, ''),
 });
 export type State = v.InferOutput<typeof State>;

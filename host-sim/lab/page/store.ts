@@ -3,34 +3,44 @@
 import * as v from 'valibot';
 import type { ScenarioFile } from './engine/protocol.ts';
 import { complain } from './notice.ts';
-import { File, State } from './schema.ts';
+import { File, MOST_IN_FIELD, State } from './schema.ts';
 
 const MOST_KEPT = 12;
 
-/** What is stored under a key, if the browser allows storage and it has that shape. */
-export function recall<T extends v.GenericSchema>(key: string, schema: T): v.InferOutput<T> | undefined {
+/** A browser may refuse all storage. */
+type Place = 'localStorage' | 'sessionStorage';
+
+function stored(key: string, place: Place = 'localStorage'): string | null {
   try {
-    return v.parse(schema, JSON.parse(localStorage.getItem(`pendulo.${key}`) ?? ''));
+    return window[place].getItem(`pendulo.${key}`);
   } catch {
-    return undefined;
+    return null;
   }
+}
+
+/** What is stored under a key, if it has that shape. */
+export function recall<T extends v.GenericSchema>(key: string, schema: T, place?: Place): v.InferOutput<T> | undefined {
+  const found = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), stored(key, place));
+  return found.success ? found.output : undefined;
 }
 
 let hasWarned = false;
 
-export function remember(key: string, value: unknown): void {
+export function remember(key: string, value: unknown, place: Place = 'localStorage'): void {
   try {
-    localStorage.setItem(`pendulo.${key}`, JSON.stringify(value));
+    window[place].setItem(`pendulo.${key}`, JSON.stringify(value));
   } catch {
     if (!hasWarned) complain('this browser will not keep your work through a reload. Use Save or Share');
     hasWarned = true;
   }
 }
 
-export const fresh = (): State => structuredClone(v.parse(State, { version: 1 }));
+const fresh = (): State => structuredClone(v.parse(State, { version: 1 }));
 
-/** Change it only through `update` and `replace`. */
-export const state: State = recall('state', State) ?? fresh();
+/** Each of the browser's tabs has its own, and a new one starts from the latest. Change it only through `update`. */
+export const state: State = recall('state', State, 'sessionStorage') ?? recall('state', State) ?? fresh();
+/** The latest as this tab left it. */
+let written: string | null = null;
 
 const listeners: [(keyof State)[], () => void][] = [];
 
@@ -40,13 +50,16 @@ export function watch(parts: (keyof State)[], listener: () => void): void {
 }
 
 export function update(change: Partial<State>): void {
+  if (stored('state') !== written) putAside(recall('state', State), state.file);
   Object.assign(state, change);
+  remember('state', state, 'sessionStorage');
   remember('state', state);
+  written = stored('state');
   for (const [parts, listener] of listeners) if (parts.some((it) => it in change)) listener();
 }
 
 export function setField(name: string, text: string): void {
-  update({ fields: { ...state.fields, [name]: text } });
+  update({ fields: { ...state.fields, [name]: text.slice(0, MOST_IN_FIELD) } });
 }
 
 /** The edited files that others have taken the place of, the newest first. */
@@ -54,12 +67,18 @@ export function earlierWork(): ScenarioFile[] {
   return recall('earlier', v.array(File)) ?? [];
 }
 
-/** As `update`, for a change that brings another file. An edited one is kept among the earlier work. */
+/** Keeps the file of an `old` state among those, if it is edited and is not the `next`. */
+function putAside(old: State | undefined, next: ScenarioFile | undefined): void {
+  const file = old?.isEdited && old.file;
+  if (!file || file.text === next?.text) return;
+  remember('earlier', [file, ...earlierWork().filter((it) => it.text !== file.text)].slice(0, MOST_KEPT));
+}
+
+/** As `update`, for a change that brings another file. What belonged to the old one goes. */
 export function replace(change: Partial<State> & { file: ScenarioFile }): void {
-  const { file, isEdited } = state;
-  if (file && isEdited && file.text !== change.file.text) {
-    remember('earlier', [file, ...earlierWork().filter((it) => it.text !== file.text)].slice(0, MOST_KEPT));
-  }
-  const { units, charted, measured } = fresh();
-  update({ units, charted, measured, isEdited: false, atEnd: 'restart', ...change });
+  putAside(state, change.file);
+  const { units, charted, measured, variants, inspected } = fresh();
+  const isGeneral = state.variants.flatMap(Object.keys).every((key) => key === 'numeric' || key === 'method');
+  const runs = isGeneral ? {} : { variants, inspected };
+  update({ units, charted, measured, ...runs, isEdited: false, atEnd: 'restart', ...change });
 }

@@ -5,7 +5,7 @@ use crate::scene::{Clock, scene};
 use pendulo::scenario::BUILT_IN;
 use pendulo_sim::session::{Session, usual_speed};
 use pendulo_sim::simulation::Place;
-use pendulo_sim::{Error, Run, Settings};
+use pendulo_sim::{Error, Numeric, Run, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
@@ -37,7 +37,7 @@ pub(crate) struct Play {
     /// The time and the columns, since the last frame.
     samples: Vec<Vec<f64>>,
     next_sample: f64,
-    /// Where the masses were after each of the last three steps.
+    /// Where the masses were at the end of each of the last three strides.
     places: VecDeque<Vec<Place>>,
 }
 
@@ -84,8 +84,16 @@ impl Play {
         Ok(self.frame(dt))
     }
 
+    /// The steps between the places that give the arrows. Over one, a Q format's rounding would pass for a force.
+    fn stride(&self) -> u64 {
+        match self.session.settings.numeric() {
+            Numeric::Q(_) => 16,
+            _ => 1,
+        }
+    }
+
     fn advance(&mut self, seconds: f64, dt: f64) {
-        let interval = usual_speed(&self.session.settings) / SAMPLES;
+        let (interval, stride) = (usual_speed(&self.session.settings) / SAMPLES, self.stride());
         for left in self.clock.steps(seconds, dt) {
             let time = self.session.time();
             // Time goes back when the run starts again.
@@ -97,16 +105,14 @@ impl Play {
             if self.session.is_posed || self.session.has_ended() || self.session.step().is_err() {
                 break;
             }
-            if left < 3 {
-                let masses = self.session.runs[0].sketch().masses;
+            if left >= 3 * stride {
+                self.places.clear();
+            } else if self.session.runs[0].steps().is_multiple_of(stride) {
+let masses = self.session.runs[0].sketch().masses;
                 self.places.drain(..self.places.len().saturating_sub(2));
                 self.places
                     .push_back(masses.iter().map(|it| it.0).collect());
-            } else {
-                self.places.clear();
-            }
-        }
-    }
+            } } }
 
     fn frame(&mut self, dt: f64) -> Value {
         let run = &self.session.runs[0];
@@ -118,7 +124,7 @@ impl Play {
             "scene": scene(&run.sketch()),
             "row": run.row(),
             "samples": std::mem::take(&mut self.samples),
-            "motions": self.motions(dt),
+            "motions": self.motions(dt * self.stride() as f64),
             "energies": run.energies(),
             "figures": Vec::from_iter(figures),
             "failure": run.divergence().map(Error::to_string),

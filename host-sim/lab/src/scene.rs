@@ -30,17 +30,12 @@ pub(crate) struct Clock {
 
 impl Clock {
     const MOST_WORK: Duration = Duration::from_millis(30);
-    /// Reading the time costs more than most steps do.
-    const STEPS_PER_READING: u64 = 8;
 
     /// For each step of `dt` in the next `seconds`, how many more follow it.
     pub(crate) fn steps(&mut self, seconds: f64, dt: f64) -> impl Iterator<Item = u64> + use<> {
         // The margin lets a frame of exactly `dt` take a step.
         let (count, start) = (((self.owed + seconds) / dt + 1e-6).floor(), Instant::now());
         self.owed += seconds - count * dt;
-        let has_time = move |left: &u64| {
-            !(left + 1).is_multiple_of(Self::STEPS_PER_READING) || start.elapsed() < Self::MOST_WORK
-        };
-        (0..count as u64).rev().take_while(has_time)
+        (0..count as u64).rev().take_while(move |_| start.elapsed() < Self::MOST_WORK)
     }
 }

@@ -85,32 +85,42 @@ function standIn() {
   const port = {
     async open({ baudRate }) {
       [isOpen, window.baudRate] = [true, baudRate];
+      const cancel = () => (isOpen = false);
       const pull = async (stream) => {
         for (let bytes = []; isOpen;) {
-          if (window.isUnplugged) throw new DOMException('The device has been lost.', 'NetworkError');
+          if (window.trouble) {
+            port.readable = window.trouble === 'NetworkError' ? null : new ReadableStream({ pull, cancel });
+            throw new DOMException('', [window.trouble, (window.trouble = '')][0]);
+          }
           if ((bytes = await window.exchange(unsent.splice(0))).length > 0 && isOpen)
             return stream.enqueue(Uint8Array.from(bytes));
         }
       };
-      port.readable = new ReadableStream({ pull, cancel: () => (isOpen = false) });
+      port.readable = new ReadableStream({ pull, cancel });
       port.writable = new WritableStream({ write: (bytes) => void unsent.push(...bytes) });
     },
     async close() {
-      if (port.readable.locked || port.writable.locked) throw new TypeError('a stream is locked');
+      if (port.readable?.locked || port.writable.locked) throw new TypeError('a stream is locked');
       window.closings = (window.closings ?? 0) + 1;
     },
   };
   Object.defineProperty(navigator, 'serial', { value: { requestPort: async () => port } });
 }
 
-const outside = { pulse: 0 };
+const outside = { pulse: 0, quiet: 0 };
 
 function plugIn(page) {
   let [now, heard] = [0, []];
-  const board = new Board(flashFromUf2(flashed('servo', 'pico', '--set', 'target=20deg')), 0x20000000, 0, (event) => {
-    heard.push(...(event.serial?.bytes ?? []));
-    outside.pulse = event.pulse?.width ?? outside.pulse;
-  });
+  const board = new Board(
+    flashFromUf2(flashed('servo', 'pico', '--set', 'target=20deg', '--set', 'torque_limit=2')),
+    0x20000000,
+    0,
+    (event) => {
+      heard.push(...(event.serial?.bytes ?? []));
+      outside.pulse = event.pulse?.width ?? outside.pulse;
+      outside.quiet = event.pulse ? 0 : outside.quiet + Number('tick' in event);
+    },
+  );
   board.obey({ usb: { reading: true } });
   return page.exposeFunction('exchange', (bytes) => {
     board.obey({ serial: { port: 'usb', bytes } });
@@ -130,17 +140,25 @@ inLab(
     const before = await until(() => outside.pulse > 1.5e6 && outside.pulse);
     await lab.enter('target', '-50deg');
     await until(() => outside.pulse < 3e6 - before - 1e5);
+    await lab.page.evaluate(() => (window.trouble = 'BufferOverrunError'));
+    // This is never entered, so it must never be sent.
+    await lab.labelled('kp').fill('9');
     await lab.enter('kd', '0.77');
-    await lab.shows(/ok: .*kd=0.77/);
+    await lab.shows(/ok: kd=0.77/);
+    await until(async () => (await lab.labelled('kp').inputValue()) === '2');
     await lab.enter('Another change', 'dt=5ms');
     await lab.shows('refused: dt is built into the image');
     assert.match((await lab.download('Save its gains')).bytes.toString(), /^kd = 0.77 /m);
 
+    await lab.tab('Lessons');
+    await lab.click('Stop the board');
+    await until(() => outside.quiet > 200);
+    await lab.tab('Board');
     await lab.click('Disconnect');
     await until(() => lab.page.evaluate(() => window.closings === 1));
     await lab.click('Connect to a real board');
     await until(async () => (await lab.labelled('kd').inputValue()) === '0.77');
-    await lab.page.evaluate(() => (window.isUnplugged = true));
+    await lab.page.evaluate(() => (window.trouble = 'NetworkError'));
     await lab.shows('the board is gone');
     await until(() => lab.page.evaluate(() => window.closings === 2));
   },

@@ -33,11 +33,11 @@ inLab(
     await until(async () => (await lab.text('.equations annotation')).includes('k\\,c\\,x'));
     await type(lab, plant(`x' = ${'sin('.repeat(5000)}x${')'.repeat(5000)}`));
     await lab.shows('over the limit of 200 levels');
-    // To find its ranges, `fixed` first takes all of its 9 billion steps in f64.
-    await type(lab, plant("x'' = -k * x - c * x'^3", 'numeric = "fixed"\nduration = 9e6'));
-    await lab.tab('Lessons');
-    await lab.shows('A till can do without fractions');
-    await lab.tab('Equations');
+    // To find its ranges, `fixed` first takes all of its 10 billion substeps in f64.
+    await type(
+      lab,
+      `${plant("x' = u - k * x", 'dt = 1\nsubstep = 1e-4\nduration = 1e6')}[controller]\nequations = "u = c - x"`,
+    );
     await lab.shows('This is taking too long');
     await type(lab, plant("x'' = -k * x - c * x'"));
     await lab.shows('No mistakes.');
@@ -50,9 +50,10 @@ inLab(
   "the frequency response and the gains are the desktop's",
   { hash: editing(named('motor-servo')) },
   async (lab) => {
+    write('motor-servo.toml', named('motor-servo').text);
     await lab.tab('Frequency response');
     await lab.click('Plot the response');
-    assert.equal(await lab.text('.job pre'), pendulo('bode', 'motor-servo'));
+    assert.equal(await lab.text('.job pre'), pendulo('bode', 'motor-servo.toml'));
     await until(() => lab.page.locator('.job img').evaluate((it) => it.naturalWidth > 500));
 
     await lab.tab('Tune');
@@ -60,7 +61,7 @@ inLab(
     await lab.click('Tune');
     assert.equal(
       await lab.text('.job pre'),
-      pendulo('tune', 'motor-servo', '--settling-time', '0.9', '--save', 'tuned.toml'),
+      pendulo('tune', 'motor-servo.toml', '--settling-time', '0.9', '--save', 'tuned.toml'),
     );
     await lab.click('Use these gains');
     await lab.tab('Play');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
-import { link, named, open, pendulo, read, until, write } from './lab.js';
+import { PAGE, link, named, open, pendulo, read, until, write } from './lab.js';
 import { browser, inLab } from './suite.js';
 
 inLab('a link holds the whole state, and work outlasts a reload and another file', {}, async (lab) => {
@@ -97,6 +97,7 @@ inLab("a link's text stays text", { hash: link(HOSTILE) }, async (lab) => {
   for (const tab of ['Play', 'Precision', 'Equations', 'Lessons']) {
     await lab.tab(tab);
     if (tab === 'Equations') await lab.click('Plot the response');
+    if (tab === 'Lessons') await lab.click('Run');
     await lab.page
       .locator(tab === 'Play' ? 'main .hint' : 'main :is(.warning, .trouble)', { hasText: MARKUP })
       .first()
@@ -113,4 +114,18 @@ function noStorage() {
 inLab('a browser that keeps nothing still runs, and says so', { before: noStorage }, async (lab) => {
   await lab.shows('will not keep your work');
   await until(async () => (await lab.time()) > 0.1);
+});
+
+inLab("two of the browser's tabs do not lose each other's work", {}, async (lab) => {
+  await lab.enter('mass', '3');
+  await lab.click('Share');
+  const second = await lab.page.context().newPage();
+  await second.goto(PAGE + link({ file: named('spring', 'mass = 9'), isEdited: true }));
+  await second.getByLabel('stiffness', { exact: true }).waitFor();
+  await second.close();
+  await lab.page.reload();
+  assert.equal(await lab.labelled('mass').inputValue(), '3');
+  await lab.tab('Lessons');
+  await lab.page.locator('.chooser').click();
+  await lab.shows('mass = 9');
 });

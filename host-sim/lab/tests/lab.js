@@ -14,7 +14,7 @@ export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const PAGE = pathToFileURL(process.env.LAB ?? join(ROOT, 'target/lab.html')).href;
 const PENDULO = process.env.PENDULO ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/pendulo');
 /** Only a failure waits this long. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 const folder = mkdtempSync(join(tmpdir(), 'pendulo-lab-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));

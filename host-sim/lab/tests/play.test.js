@@ -15,15 +15,18 @@ inLab('it opens on a swinging pendulum, which pauses, steps and restarts', {}, a
   await until(async () => (await lab.time()) > 0.3);
   const first = await lab.painted(STAGE, 'rod');
   await until(async () => Math.abs((await lab.painted(STAGE, 'rod')).x - first.x) > 20);
-  await pause(lab);
-  await lab.labelled('Speed').selectOption('0.01');
-  const paused = await lab.time();
-  for (let steps = 0; steps < 3; steps++) await lab.click('Step');
-  await until(async () => near(await lab.time(), paused + 0.003, 1e-6));
-  await lab.click('Restart');
-  await until(async () => (await lab.time()) < paused);
+  await lab.click('Pause');
+  await lab.button('Play').waitFor();
   assert.match(await lab.text('.equations annotation'), /\\sin/);
-  for (const chart of [0, 1]) assert.ok((await lab.painted(`.chart canvas >> nth=${chart}`, 'grid')).count > 100);
+  for (const chart of [0, 1]) assert.ok((await lab.painted(`.chart canvas >> nth=${chart}`, 'series-0')).count > 50);
+
+  // At this speed, it takes no step by itself for minutes.
+  await lab.follow({ file: named('growth', 'dt = 4\nduration = 60\nrate = 0'), speed: 0.01 });
+  await lab.labelled('rate').waitFor();
+  for (let steps = 0; steps < 3; steps++) await lab.click('Step');
+  await until(async () => (await lab.time()) === 12);
+  await lab.click('Restart');
+  await until(async () => (await lab.time()) === 0);
 });
 
 inLab(
@@ -40,7 +43,7 @@ inLab(
     for (const name of offered) {
       await lab.choose(name);
       await lab.shows(`the hash ${hashOf(name)}`);
-      assert.ok((await lab.painted(STAGE, 'series-0')).count > 5, name);
+      await until(async () => assert.ok((await lab.painted(STAGE, 'series-0')).count > 5, name));
       assert.ok((await lab.page.locator('.equations .katex').count()) > 0, name);
       assert.equal(await lab.page.locator('.katex-error, .trouble:visible').count(), 0, name);
     }

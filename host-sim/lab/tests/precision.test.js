@@ -49,7 +49,7 @@ inLab(
 
 const COUNTER = {
   name: 'counter',
-  text: `dt = 0.25\nduration = 1000\n[plant]\nequations = "y' = 1"\nstart = { y = 2.75 }`,
+  text: `dt = 4\nduration = 60\n[plant]\nequations = "y' = 1/16"\nstart = { y = 2.75 }`,
 };
 
 inLab(
@@ -76,13 +76,9 @@ inLab(
       );
       assert.equal(numberIn((await lab.text('.reading')).split('=')[1]), value);
     };
-    await until(bits);
-    await lab.click('Pause');
-    await lab.click('Step');
-    await lab.click('Step');
-    const start = await until(
-      async () => 2.75 + (await lab.time()) === parseInt(await bits(), 2) / 16 && parseInt(await bits(), 2) / 16,
-    );
+    // At this speed, it takes no step by itself for minutes.
+    const start = 2.75;
+    await shown(start);
     await lab.click('Step');
     await shown(start + 0.25);
     await lab.click('Bit 12, integer');

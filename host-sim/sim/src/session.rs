@@ -130,7 +130,13 @@ impl Session {
         if pose.is_empty() {
             return Err(Error::Input("this cannot be dragged".into()));
         }
-        self.start_from(pose).map(|()| self.is_posed = true)
+        self.start_from(pose)?;
+        self.is_posed = true;
+        // It has lost its own time and whatever else a pose leaves out, so this is a new start.
+        if self.settings.scenario().look.state.is_empty() && self.settings.system().is_some() {
+            self.earlier = 0.0;
+        }
+        Ok(())
     }
 
     pub fn release(&mut self, mass: usize) {

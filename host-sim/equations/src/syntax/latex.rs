@@ -6,8 +6,8 @@ use crate::source::Source;
 
 const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma \
     tau phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega";
-/// In bytes. A longer equation could not be read, and is slow to typeset.
-const LONGEST: usize = 4000;
+/// On one side of an equation. More could not be read, and are slow to typeset.
+const MOST_ITEMS: usize = 600;
 
 /// How tightly a term holds together, from the loosest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -62,11 +62,11 @@ impl Term {
 pub fn latex(text: &str) -> Vec<String> {
     let source = Source::new("", text);
     let lines = lines(&source, (0..text.len()).into()).unwrap_or_default();
-    let short = lines
-        .iter()
-        .filter(|it| source.get(it.span).len() <= LONGEST);
-    let side = |formula| term(&source, formula).within(Binding::Sum);
-    Vec::from_iter(short.map(|it| format!("{} &= {}", side(&it.left), side(&it.right))))
+    let side = |formula: &Formula| match formula.len() <= MOST_ITEMS {
+        true => term(&source, formula).within(Binding::Sum),
+        false => "\\cdots".into(),
+    };
+    Vec::from_iter(lines.iter().map(|it| format!("{} &= {}", side(&it.left), side(&it.right))))
 }
 
 fn term(source: &Source, formula: &Formula) -> Term {
@@ -181,10 +181,10 @@ fn product(mut factors: Vec<Term>) -> Term {
 fn side_by_side(factors: &[Term]) -> String {
     let each = factors.iter().map(|it| it.within(Binding::Product));
     let joined = each.reduce(|all, next| {
-        let is_plain = |text: &str| !text.trim_start_matches('{').starts_with("\\text");
-        let is_clear =
-            is_plain(&next) && !next.starts_with(|it: char| it.is_ascii_digit() || it == '.');
-        let sign = if is_clear && !next.starts_with("\\frac") {
+        let start = next.trim_start_matches('{');
+ let is_clear = !["\\text", "\\frac", "."].iter().any(|it| start.starts_with(it))
+            && !start.starts_with(|it: char| it.is_ascii_digit());
+        let sign = if is_clear {
             "\\,"
         } else {
             " \\cdot "
@@ -243,7 +243,8 @@ mod tests {
                 "y = (a / b)^2 - x²",
                 r"y &= {\left(\frac{a}{b}\right)}^{2} - {x}^{2}",
             ),
-            ("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
+            ("y = 3 * 2^x", r"y &= 3 \cdot {2}^{x}"),
+("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
             (
                 "y = mu * 2 * top_speed'",
                 r"y &= \mu  \cdot 2 \cdot {\text{top\_speed}'}",

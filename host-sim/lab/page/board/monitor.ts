@@ -1,6 +1,6 @@
 // `pendulo monitor`, on a real board or the virtual one: its chart, its gains and its messages.
 
-import { button, div, fill, h, hint, labelled, select, textField } from '../dom.ts';
+import { button, commandField, div, fill, h, hint, labelled, select } from '../dom.ts';
 import { download } from '../download.ts';
 import { Chart } from '../draw/chart.ts';
 import { Command } from '../engine/command.ts';
@@ -22,10 +22,20 @@ const TOO_OLD =
 export class Monitor {
   readonly element: HTMLElement;
   readonly chart = new Chart("The board's telemetry against time");
+  #latest = h('span');
+  /** For every tab, since a real rig must never be out of reach. */
+  readonly reminder = h(
+    'aside',
+    { className: 'reminder', hidden: true },
+    button('Stop the board', () => this.#type('stop'), undefined, 'danger'),
+    h('b', {}, 'A real board is connected.'),
+    this.#latest,
+  );
   #connect: HTMLElement;
   #live: HTMLElement;
   #channel = select([], '', () => (this.#isDrawn = false));
   #gains = div('gains');
+  #fields = new Map<string, HTMLInputElement>();
   #messages = h('div', { className: 'messages', role: 'log', ariaLabel: "The board's messages", tabIndex: 0 });
   #command?: Command;
   #rows: number[][] = [];
@@ -41,8 +51,10 @@ export class Monitor {
         button('Connect to a real board', () => this.#follow(openSerial), undefined, 'primary'),
       !hasWebSerial ? hint(NO_SERIAL) : !canMonitor && hint(TOO_OLD),
     );
-    const typed = textField('', () => undefined, 'such as kd=0.2');
-    typed.onkeydown = (event) => event.key === 'Enter' && this.#type(typed.value, () => (typed.value = ''));
+    const typed = commandField((field) => {
+      this.#change(field.value);
+      field.value = '';
+    }, 'such as kd=0.2');
     this.#live = div(
       'live',
       div(
@@ -82,9 +94,14 @@ export class Monitor {
     this.#isDrawn = true;
   }
 
-  #type(line: string, then?: () => void): void {
+  #type(line: string): void {
     this.#command?.send({ typed: line });
-    then?.();
+  }
+
+  /** The answer to `help` gives the gains as they then are. */
+  #change(line: string): void {
+    this.#type(line);
+    this.#type('help');
   }
 
   async #follow(open: Opener): Promise<void> {
@@ -101,6 +118,7 @@ export class Monitor {
     [this.#rows, this.#unfinished] = [[], ''];
     fill(this.#channel);
     fill(this.#gains);
+    this.#fields.clear();
     this.#command = command = new Command(
       ['monitor', '--port', 'port', '--csv', '-'],
       {},
@@ -111,11 +129,12 @@ export class Monitor {
         remark: (line) => (line.startsWith('ok: saved') && saved ? download(SAVED, saved) : this.#hear(line)),
       },
     );
-    // Its answer names the gains.
-    this.#type('help');
+    this.#change('');
+    this.reminder.hidden = open !== openSerial;
     [this.#connect.hidden, this.#live.hidden] = [true, false];
     await command.outcome;
     [this.#command, this.#connect.hidden, this.#live.hidden] = [undefined, false, true];
+    this.reminder.hidden = true;
     port.close();
   }
 
@@ -141,18 +160,17 @@ export class Monitor {
   #hear(line: string): void {
     const [, keys] = /^For example: (.*)/.exec(line) ?? [];
     if (!keys) return line.startsWith('Type ') ? undefined : this.#tell(line);
-    const fields = keys.split(' ').map((pair) => {
-      const [key = '', value = ''] = pair.split('=');
-      // Only a gain's value is known. A target's is a mere example.
-      return labelled(
-        key,
-        textField(value === '0' ? '' : value, (text) => this.#type(`${key}=${text}`)),
-      );
-    });
-    fill(this.#gains, ...fields);
+    for (const [key = '', value = ''] of keys.split(' ').map((pair) => pair.split('='))) {
+      const field = this.#fields.get(key) ?? commandField((it) => this.#change(`${key}=${it.value}`), 'then Enter');
+      if (!this.#fields.has(key)) this.#gains.append(labelled(key, field));
+      this.#fields.set(key, field);
+      // Of a target, `help` gives a mere example.
+      field.value = value === '0' && key.includes('target') ? '' : value;
+    }
   }
 
   #tell(line: string): void {
+    this.#latest.textContent = line;
     const className = /^(error|refused)/.test(line) ? 'trouble' : line.startsWith('warning') ? 'warning' : '';
     fill(
       this.#messages,

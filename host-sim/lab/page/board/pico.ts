@@ -16,7 +16,8 @@ function picture(viewBox: string, label: string, ...shapes: SVGElement[]): SVGEl
 
 export class Parts {
   readonly element: HTMLElement;
-  isPressed = false;
+  #isPressed = false;
+  #wasPressed = false;
   #dots = Array.from({ length: 64 }, (_, it) =>
     svg('circle', { cx: 15 + 20 * (it % 8), cy: 15 + 20 * (it >> 3), r: 8 }),
   );
@@ -55,7 +56,8 @@ export class Parts {
     const button = h('button', { className: 'push', ariaLabel: "The board's button" });
     const press = (isPressed: boolean) => (event: Event) => {
       if (event instanceof KeyboardEvent && ![' ', 'Enter'].includes(event.key)) return;
-      button.classList.toggle('pressed', (this.isPressed = isPressed));
+      button.classList.toggle('pressed', (this.#isPressed = isPressed));
+      this.#wasPressed ||= isPressed;
     };
     button.onpointerdown = button.onkeydown = press(true);
     button.onpointerup = button.onpointerleave = button.onpointercancel = button.onkeyup = button.onblur = press(false);
@@ -67,6 +69,13 @@ export class Parts {
       part('Servo', servo),
       part('Button', button),
     );
+  }
+
+  /** Whether the button has been down since this was last asked. */
+  takePress(): boolean {
+    const wasPressed = this.#wasPressed;
+    this.#wasPressed = this.#isPressed;
+    return wasPressed;
   }
 
   show({ rows, pulse, isLit }: BoardFrame): void {

@@ -25,14 +25,24 @@ export const openSerial: Opener = async (receive, lost) => {
   });
   if (!port) return undefined;
   await port.open({ baudRate: BAUD, bufferSize: 1 << 16 });
-  const [reader, writer] = [port.readable?.getReader(), port.writable?.getWriter()];
+  const writer = port.writable?.getWriter();
+  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  // After noise or an overrun the port has a new stream, and once it is unplugged it has none.
   const listen = async (): Promise<void> => {
-    for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) receive(chunk.value);
+    while ((reader = port.readable?.getReader())) {
+      try {
+        for (let chunk = await reader.read(); chunk.value; chunk = await reader.read()) receive(chunk.value);
+        return;
+      } catch {
+        continue;
+      } finally {
+        reader.releaseLock();
+      }
+    }
   };
   const listening = listen().then(lost, lost);
   const close = async (): Promise<void> => {
     await Promise.allSettled([reader?.cancel(), writer?.close(), listening]);
-    reader?.releaseLock();
     writer?.releaseLock();
     await port.close();
   };

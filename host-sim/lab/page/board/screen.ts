@@ -36,11 +36,14 @@ export class BoardScreen implements Screen, Controls {
   #pushes = div('pushes', h('span', {}, 'Push'), ...([-1, 1] as const).map((it) => this.#pusher(it)));
   #rig = div('frame rig', this.stage.canvas);
   #monitor = new Monitor((receive) => {
-    this.#usb = receive;
+    [this.#usb, this.#isPaused] = [receive, false];
     return Promise.resolve({ send: (bytes) => this.#serial.push(...bytes), close: () => (this.#usb = undefined) });
   });
 
+  readonly reminder = this.#monitor.reminder;
+
   #engine = new Engine();
+  #boots = 0;
   #file?: ScenarioFile;
   #frame?: BoardFrame;
   #isRunning = false;
@@ -75,6 +78,7 @@ export class BoardScreen implements Screen, Controls {
 
   toggle(): void {
     this.#isPaused = !this.#isPaused && !this.#usb;
+    if (this.#isPaused) this.#clock.append(', paused');
   }
 
   step(): void {
@@ -98,7 +102,7 @@ export class BoardScreen implements Screen, Controls {
     if (state.file && state.file !== this.#file) this.#boot(state.file).catch((cause: unknown) => this.#fail(cause));
     this.#monitor.draw();
     const time = this.#frame?.time ?? 0;
-    if (this.#parts.isPressed) this.#pressedUntil = time + SHORTEST_PRESS;
+    if (this.#parts.takePress()) this.#pressedUntil = time + SHORTEST_PRESS;
     if (!this.#isPaused) this.#elapsed += seconds;
     if (this.#isBusy || !this.#isRunning || this.#elapsed === 0) return;
     const [real, kick, hasUsb] = [this.#elapsed, this.#kick, this.#usb !== undefined];
@@ -127,8 +131,9 @@ export class BoardScreen implements Screen, Controls {
     this.leave();
     this.#engine.reset();
     say(this.#caption, '');
+    const boot = ++this.#boots;
     const image = await imageOf(file, 'pico', this.#job);
-    if (file !== this.#file) return;
+    if (boot !== this.#boots || this.#job.wasCancelled) return;
     const rig = await this.#engine.ask('boot', {
       image: image ?? (await readyImage('pico')),
       file: image ? file : null,

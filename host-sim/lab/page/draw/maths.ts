@@ -2,7 +2,7 @@
 
 import katex from 'katex';
 import { catalogued } from '../catalogue.ts';
-import { div, h } from '../dom.ts';
+import { div, h, hint } from '../dom.ts';
 import type { Description } from '../engine/protocol.ts';
 
 /** More would be slow to typeset, and nobody would read them. */
@@ -29,5 +29,5 @@ export function maths({ scenario, maths: groups }: Description): HTMLElement[] {
   if (!entry?.maths) return groups.flatMap(({ title, rows }) => [h('h3', {}, title), aligned(rows)]);
   const symbols = Object.entries(entry.symbols ?? {});
   const each = symbols.map(([symbol, meaning]) => h('span', {}, typeset(symbol, h('span')), ` ${meaning}`));
-  return [aligned(entry.maths), div('symbols', ...each)];
+  return [aligned(entry.maths), div('symbols', ...each), hint('This is for the default choices and terms.')];
 }

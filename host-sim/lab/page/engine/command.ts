@@ -27,6 +27,9 @@ export interface Listener {
 const CONTROL = new RegExp(`\r|${String.fromCharCode(27)}\\[\\d*[A-Z]`);
 const BAR = /[█░].*?(?:(\d+)%|(\d+)\/(\d+))/;
 
+const MOST_OUTPUT = 200_000;
+const TOO_MUCH = 'error: it printed more than a page can show, so it was stopped';
+
 export class Command {
   /** It is undefined if the command was cancelled. */
   readonly outcome: Promise<Outcome | undefined>;
@@ -59,7 +62,7 @@ export class Command {
         else if ('files' in data) keep(data.files);
         else if ('succeeded' in data) this.#end({ ...outcome, succeeded: data.succeeded });
         else if (listener.stdout) listener.stdout(data.stdout);
-        else outcome.stdout += data.stdout;
+        else if ((outcome.stdout += data.stdout).length > MOST_OUTPUT) this.#end({ ...outcome, remarks: [TOO_MUCH] });
       };
     });
     this.send({ command, files, hasPort: listener.sent !== undefined });

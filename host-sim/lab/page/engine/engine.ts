@@ -44,7 +44,7 @@ export class Engine {
   /** The answers come in the order of the requests. */
   ask<K extends keyof Requests>(kind: K, argument: Requests[K][0]): Promise<Requests[K][1]> {
     return new Promise((resolve, reject) => {
-      if (this.#waiting.push({ resolve: resolve as Waiting['resolve'], reject }) === 1) this.#watch();
+      if (this.#waiting.push({ resolve: resolve as Waiting['resolve'], reject }) === 1 && this.#worker) this.#watch();
       (this.#worker ??= this.#start()).then((it) => it.postMessage({ request: { [kind]: argument } }), reject);
     });
   }
@@ -67,6 +67,8 @@ export class Engine {
         if ('error' in data) waiting?.reject(new Refusal(data.error, data.place));
         else waiting?.resolve(data.value);
       };
+      // Loading the wasm on a slow computer is not the request's fault.
+      this.#watch();
       return worker;
     });
     return started;

@@ -122,10 +122,19 @@ export class Tune extends Tool {
 export class Fit extends Tool {
   #log?: [string, Uint8Array<ArrayBuffer>];
 
+  #isNew = false;
+
   async take(file: File): Promise<void> {
     this.#log = [file.name, new Uint8Array(await file.arrayBuffer())];
-    this.lay();
-    if (this.#model || ticked('fitted', this.#names).length > 0) await this.#fit();
+    this.#isNew = true;
+    if (this.description && this.description.file.text === state.file?.text) this.describe(this.description);
+  }
+
+  /** A new log is fitted as soon as the present file has been read. */
+  override describe(description: Description): void {
+    super.describe(description);
+    if (this.#isNew && (this.#model || ticked('fitted', this.#names).length > 0)) void this.#fit();
+    this.#isNew = false;
   }
 
   /** The built-in one to fit, or none for the file's own equations. */

@@ -98,13 +98,14 @@ export class LessonsScreen implements Screen {
       setField(lesson, (field.value = own));
       return run();
     };
-    field.oninput = () => setField(lesson, field.value.slice(0, 2000));
+    field.oninput = () => setField(lesson, field.value);
     field.onkeydown = (event) => {
       if (event.key !== 'Enter') return;
       event.preventDefault();
       void run();
     };
-    void run();
+    // Another may have come in a link, so it waits to be read.
+    if (field.value === own) void run();
     const show = (): unknown => watchIt(words(field.value)).catch(complain);
     const buttons = div(
       'row',

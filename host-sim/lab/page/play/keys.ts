@@ -48,10 +48,14 @@ function numberRow(first: Key, change: Change): Row {
   const title = TITLES[key.name] ?? key.name;
   const set = (digits: string, otherwise?: string): void => {
     // What is typed may have a unit of its own, or be `none`.
-    const unit = /[\d.]$/.test(digits.trim()) ? ` ${shownUnit(key).symbol}` : '';
+    const unit = /^[-−+\d.\s/e]+$/.test(digits) ? ` ${shownUnit(key).symbol}` : '';
     change(key.name, digits + unit, otherwise && otherwise + unit);
   };
   const field = Object.assign(textField('', set, 'none'), { ariaLabel: title, className: 'number' });
+  // What is being typed must not be written over.
+  let isTyping = false;
+  field.oninput = () => (isTyping = true);
+  for (const type of ['change', 'blur']) field.addEventListener(type, () => (isTyping = false));
   const slider = h('input', { type: 'range', max: String(NOTCHES), ariaLabel: `${title} slider` });
   slider.oninput = () => {
     const value = toValue(slider.valueAsNumber / NOTCHES) / shownUnit(key).size;
@@ -61,7 +65,7 @@ function numberRow(first: Key, change: Change): Row {
   const show = (latest: Key): void => {
     const [value, { symbol, size }] = [Number((key = latest).text), shownUnit(latest)];
     const isUnset = Number.isNaN(value);
-    field.value = isUnset ? '' : plain(value / size, 5);
+    if (!isTyping) field.value = isUnset ? '' : plain(value / size, 5);
     slider.hidden = isUnset;
     slider.ariaValueText = `${field.value} ${symbol}`;
     if (!(Math.abs(toShare(value) - 0.5) < 0.53)) [toValue, toShare] = travel(key, value);

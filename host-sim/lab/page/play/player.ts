@@ -41,6 +41,8 @@ export class Player implements Controls {
   frame?: Frame;
   /** Of the last whole run of this file. */
   hash?: string;
+  /** Every change so far is then in the file. */
+  settled = Promise.resolve();
   #listeners: ((news: News) => void)[] = [];
   #engine = new Engine();
   /** The file that was last opened or refused. */
@@ -99,6 +101,7 @@ export class Player implements Controls {
   /** Each of the `texts` is tried in turn. */
   change(key: string, ...texts: string[]): void {
     this.#changes.set(key, texts);
+    this.settled = this.settled.then(() => this.#change(key));
   }
 
   /** Call it for each of the screen's frames, with the real seconds since the last. */
@@ -107,8 +110,7 @@ export class Player implements Controls {
     if (!this.#isDrawn) this.#draw();
     this.#elapsed = this.transport.isPaused ? 0 : Math.min(this.#elapsed + seconds, 0.1);
     if (this.#asked > 0 || !this.#isRunning || !this.description) return;
-    const [change] = this.#changes;
-    if (change) return void this.#change(...change);
+
     if (this.#hold) this.#act(this.#hold);
     this.#hold = undefined;
     if (this.transport.isPaused) return;
@@ -130,7 +132,7 @@ export class Player implements Controls {
   }
 
   async #open(file: ScenarioFile): Promise<void> {
-    this.#file = file;
+    [this.#file, this.#isRunning, this.hash] = [file, false, undefined];
     this.#changes.clear();
     if (this.#engine.busyFor > SLOW_MS) this.#engine.reset();
     try {
@@ -144,9 +146,10 @@ export class Player implements Controls {
     }
   }
 
-  async #change(key: string, [text = '', ...others]: string[]): Promise<void> {
-    const before = this.#file;
+  async #change(key: string): Promise<void> {
+    const [before, [text, ...others] = []] = [this.#file, this.#changes.get(key)];
     this.#changes.delete(key);
+    if (text === undefined || !this.#isRunning || before !== state.file) return;
     try {
       const description = await this.#counted(this.#engine.ask('change', { key, text }));
       if (state.file !== before) return;
@@ -155,8 +158,9 @@ export class Player implements Controls {
       if (this.frame?.failure) this.transport.isPaused = false;
       this.#describe(description, false);
     } catch (cause) {
+      if (state.file !== before) return;
       if (!this.#engine.isAlive) return this.#fail(cause);
-      if (others.length > 0) return this.#change(key, others);
+      if (others.length > 0) return void (this.#changes.has(key) || this.change(key, ...others));
       complain(cause);
       if (this.description) this.#tell({ description: this.description, isNew: false });
     }
@@ -188,7 +192,7 @@ export class Player implements Controls {
       if (!this.#isDrawn)
         frame.samples.unshift(...(this.frame?.samples.filter(([time = 0]) => time <= frame.time) ?? []));
       [this.frame, this.#isDrawn] = [frame, false];
-      this.hash = frame.hash ?? this.hash;
+      if (this.#isRunning) this.hash = frame.hash ?? this.hash;
       if (frame.failure) this.transport.isPaused = true;
     };
     const refused = (cause: unknown): void => {
@@ -200,7 +204,7 @@ export class Player implements Controls {
 
   #fail(cause: unknown): void {
     if (cause instanceof Superseded) return;
-    [this.#isRunning, this.#isDrawn] = [false, true];
+    [this.#isRunning, this.frame, this.hash] = [false, undefined, undefined];
     const mend = button('Open the editor', () => update({ tab: 'equations' }), undefined, 'only-play');
     fill(this.#trouble, h('p', {}, sentence(cause)), mend).hidden = false;
     this.#tell({ refusal: cause instanceof Refusal ? cause : new Refusal(sentence(cause)) });

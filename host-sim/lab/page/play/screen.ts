@@ -38,6 +38,7 @@ export class PlayScreen implements Screen {
     const keys = new Keys((key, ...texts) => controls.change(key, ...texts.filter((it) => it !== undefined)));
     const [about, equations] = [hint(), div('equations')];
     controls.listen((news) => {
+      side.inert = 'refusal' in news;
       if ('refusal' in news) return;
       if (!news.isNew) return keys.show(news.description);
       keys.offer(news.description);
@@ -67,10 +68,10 @@ export class PlayScreen implements Screen {
   tick(now: number, seconds: number): void {
     this.controls.tick(now, seconds);
     const { frame, description, hash } = this.controls;
-    if (now - this.#readAt < READOUT_MS || !frame || !description) return;
+    if (now - this.#readAt < READOUT_MS) return;
     this.#readAt = now;
     say(this.#hash, hash ? `The whole run has the hash ${hash}, as it has on the desktop.` : '');
-    if (!this.#readout.open) return;
+    if (!this.#readout.open || !frame || !description) return;
     const columns = description.columns.map((it, index) => ({ ...it, value: frame.row[index] ?? null }));
     const rows = [...columns, ...frame.figures].map((it) => [
       h('dt', {}, it.name),

@@ -103,9 +103,11 @@ impl Readout {
         let energy = system
             .find("energy")
             .filter(|it| self.definitions.contains(it))?;
-        system
-            .with_role(&[Role::Velocity])
-            .for_each(|it| at_rest[it] = 0.0);
+        // A state of the first order may be a speed, or may not.
+        if instance.coordinates.iter().any(|it| it.velocity.is_none()) {
+            return None;
+        }
+        system.with_role(&[Role::Velocity]).for_each(|it| at_rest[it] = 0.0);
         let potential = instance
             .tape([system.names[energy].value])
             .evaluate(&at_rest)
