@@ -179,7 +179,11 @@ fn replaced_file(path: &Path) -> io::Result<Option<PathBuf>> {
 
 /// In the same folder, since a rename is atomic only within one file system.
 fn draft_beside(file: &Path) -> io::Result<(File, TempPath)> {
-    let permissions = fs::metadata(file).ok().map(|found| found.permissions());
+    // WASI has no permissions, and so calls every file read-only.
+    let found = fs::metadata(file)
+        .ok()
+        .filter(|_| cfg!(not(target_os = "wasi")));
+    let permissions = found.map(|found| found.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("it is read-only"));
     }

@@ -69,10 +69,11 @@ dark.onchange = () => setTheme(recall('theme', v.picklist(['light', 'dark'])) ??
 dark.dispatchEvent(new Event('change'));
 
 const player = new Player();
+const play = new PlayScreen(player);
 const equations = new EquationsScreen(player);
 const board = new BoardScreen();
 const screens: Record<Tab, Screen> = {
-  play: new PlayScreen(player),
+  play,
   precision: new PrecisionScreen(),
   equations,
   board,
@@ -156,6 +157,8 @@ void followLink()
     if (state.file) return;
     const file = await clerk.ask('named', { name: 'pendulum', set: [['length', '60cm']] });
     // The user may have opened something meanwhile.
-    if (!state.file) update({ file });
+    if (state.file) return;
+    update({ file });
+    play.invite();
   })
   .catch(complain);

@@ -36,6 +36,8 @@ pub(crate) struct Play {
     clock: Clock,
     /// The time and the columns, since the last frame.
     samples: Vec<Vec<f64>>,
+    /// Where the masses were at each of those times.
+    trail: Vec<Vec<Place>>,
     next_sample: f64,
     /// Where the masses were at the end of each of the last three strides.
     places: VecDeque<Vec<Place>>,
@@ -48,6 +50,7 @@ impl Play {
             file,
             clock: Clock::default(),
             samples: Vec::new(),
+            trail: Vec::new(),
             next_sample: 0.0,
             places: VecDeque::new(),
         })
@@ -100,6 +103,7 @@ impl Play {
             if !(self.next_sample - interval..self.next_sample).contains(&time) {
                 let row = self.session.runs[0].row();
                 self.samples.push([&[time], row].concat());
+                self.trail.push(places(&self.session.runs[0]));
                 self.next_sample = time + interval;
             }
             if self.session.is_posed || self.session.has_ended() || self.session.step().is_err() {
@@ -108,11 +112,11 @@ impl Play {
             if left >= 3 * stride {
                 self.places.clear();
             } else if self.session.runs[0].steps().is_multiple_of(stride) {
-let masses = self.session.runs[0].sketch().masses;
                 self.places.drain(..self.places.len().saturating_sub(2));
-                self.places
-                    .push_back(masses.iter().map(|it| it.0).collect());
-            } } }
+                self.places.push_back(places(&self.session.runs[0]));
+            }
+        }
+    }
 
     fn frame(&mut self, dt: f64) -> Value {
         let run = &self.session.runs[0];
@@ -124,7 +128,8 @@ let masses = self.session.runs[0].sketch().masses;
             "scene": scene(&run.sketch()),
             "row": run.row(),
             "samples": std::mem::take(&mut self.samples),
-            "motions": self.motions(dt * self.stride() as f64),
+            "trail": std::mem::take(&mut self.trail),
+        "motions": self.motions(dt * self.stride() as f64),
             "energies": run.energies(),
             "figures": Vec::from_iter(figures),
             "failure": run.divergence().map(Error::to_string),
@@ -149,6 +154,10 @@ let masses = self.session.runs[0].sketch().masses;
     }
 }
 
+fn places(run: &Run) -> Vec<Place> {
+    run.sketch().masses.iter().map(|it| it.0).collect()
+}
+
 /// A scenario some way into its run, with where its masses have been.
 pub(crate) fn preview(name: &str) -> Result<Value, Error> {
     const SCENES: u64 = 150;
@@ -158,7 +167,7 @@ pub(crate) fn preview(name: &str) -> Result<Value, Error> {
     let stride = ((share * run.total_steps() as f64) as u64).div_ceil(SCENES);
     while (run.steps() as f64) < share * run.total_steps() as f64 && run.step()? {
         if run.steps().is_multiple_of(stride) {
-            trail.push(Vec::from_iter(run.sketch().masses.iter().map(|it| it.0)));
+            trail.push(places(&run));
         }
     }
     Ok(json!({ "about": settings.scenario().about, "scene": scene(&run.sketch()), "trail": trail }))

@@ -36,6 +36,8 @@ impl Clock {
         // The margin lets a frame of exactly `dt` take a step.
         let (count, start) = (((self.owed + seconds) / dt + 1e-6).floor(), Instant::now());
         self.owed += seconds - count * dt;
-        (0..count as u64).rev().take_while(move |_| start.elapsed() < Self::MOST_WORK)
+        (0..count as u64)
+            .rev()
+            .take_while(move |_| start.elapsed() < Self::MOST_WORK)
     }
 }

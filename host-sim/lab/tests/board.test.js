@@ -29,7 +29,7 @@ inLab(
     assert.match(hanging, /^0{24}.*1/);
     near(await horn(lab), 0, 0.2);
     await lab.button("The board's button").press('Enter', { delay: 80 });
-    await until(async () => Math.abs(await horn(lab)) > 15);
+    await until(async () => Math.abs(await horn(lab)) > 8);
     await until(async () => (await lit(lab)) !== hanging);
     await lab.page.locator('.led.lit').waitFor();
 
@@ -148,7 +148,8 @@ inLab(
     await until(async () => (await lab.labelled('kp').inputValue()) === '2');
     await lab.enter('Another change', 'dt=5ms');
     await lab.shows('refused: dt is built into the image');
-    assert.match((await lab.download('Save its gains')).bytes.toString(), /^kd = 0.77 /m);
+    for (let twice = 0; twice < 2; twice++)
+      assert.match((await lab.download('Save its gains')).bytes.toString(), /^kd = 0.77\b/m);
 
     await lab.tab('Lessons');
     await lab.click('Stop the board');

@@ -104,14 +104,19 @@ inLab(
     await lab.labelled('c').check();
     await lab.click('Fit');
     await lab.click('Use these values');
-    const value = async (name) => numberIn(await lab.page.locator('.cm-line', { hasText: `${name} = ` }).textContent());
+    const value = async (name) =>
+      numberIn(await lab.page.locator('.cm-line', { hasText: new RegExp(`^${name} = `) }).textContent());
     await until(async () => near(await value('k'), 7, 1e-3));
     near(await value('c'), 0.3, 1e-3);
 
     await lab.tab('Fit a log');
     await lab.labelled('Model').selectOption('spring');
     await lab.drop('notes.txt', 'text/plain', 'no numbers here');
-    await lab.page.locator('.job .trouble', { hasText: 'notes.txt' }).waitFor();
+    await lab.shows('notes.txt: it has no rows of numbers');
+    await lab.enter('Options', '--mass 2 --unit m');
+    await lab.drop('ring.csv', 'text/csv', ringing());
+    await lab.click('Use these values');
+    await until(async () => near(await value('stiffness'), 2 * 7, 0.01));
   },
 );
 

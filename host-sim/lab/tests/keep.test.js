@@ -5,6 +5,7 @@ import { browser, inLab } from './suite.js';
 
 inLab('a link holds the whole state, and work outlasts a reload and another file', {}, async (lab) => {
   await lab.choose('maglev');
+  await lab.labelled('pull').waitFor();
   await lab.labelled('Unit of mass').selectOption('kg');
   await lab.enter('mass', '0.023');
   await lab.labelled('Force').check();
@@ -18,6 +19,7 @@ inLab('a link holds the whole state, and work outlasts a reload and another file
   for (const each of [lab, other]) {
     await each.shows('Q12.19');
     await each.tab('Play');
+    await each.labelled('mass').waitFor();
     const values = ['mass', 'Unit of mass', 'Speed', 'Charted against time'].map((it) =>
       each.labelled(it).inputValue(),
     );
@@ -79,7 +81,9 @@ inLab(
       await lab.click('Dismiss');
     }
     assert.equal(await lab.labelled('mass').inputValue(), '7');
-    await lab.page.evaluate(() => localStorage.setItem('pendulo.state', '{"version":1,"tab":7'));
+    await lab.page.evaluate(() =>
+      [localStorage, sessionStorage].forEach((it) => it.setItem('pendulo.state', '{"version":1,"tab":7')),
+    );
     await lab.page.reload();
     await lab.labelled('length').waitFor();
   },

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hashOf, hurry, link, named, near, scenarios, until } from './lab.js';
+import { hashOf, hurry, link, named, near, pendulo, scenarios, until } from './lab.js';
 import { inLab } from './suite.js';
 
 const STAGE = '.player canvas';
@@ -33,15 +33,16 @@ inLab(
   "the gallery has every scenario, and each is drawn and gives the desktop's hash",
   { before: hurry, viewport: { width: 900, height: 600 } },
   async (lab) => {
-    await lab.labelled('Speed').selectOption('4');
     await lab.page.locator('.chooser').click();
     const offered = await lab.page
       .locator('[data-scenario]')
       .evaluateAll((all) => all.map((it) => it.dataset.scenario));
     assert.deepEqual(offered.toSorted(), scenarios().toSorted());
     await lab.click('Close');
+    await lab.choose('lorenz');
+    await lab.labelled('rho').waitFor();
     for (const name of offered) {
-      await lab.choose(name);
+      await lab.follow({ file: { name, text: pendulo('list', name) }, speed: 4 });
       await lab.shows(`the hash ${hashOf(name)}`);
       await until(async () => assert.ok((await lab.painted(STAGE, 'series-0')).count > 5, name));
       assert.ok((await lab.page.locator('.equations .katex').count()) > 0, name);

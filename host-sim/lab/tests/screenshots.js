@@ -32,6 +32,8 @@ for (const [size, [width, height]] of Object.entries(SIZES)) {
 
 const lab = await open(browser, { viewport: { width: 1280, height: 680 } });
 await lab.labelled('Velocity').check();
-await until(async () => (await lab.time()) > 6.4);
+await until(async () => (await lab.time()) > 6);
+// It is caught with the bob well on its way.
+await until(async () => Number(await lab.text('.energy span')) > 1.2);
 await lab.page.screenshot({ path: path('readme') });
 await browser.close();

@@ -1,8 +1,9 @@
 // A test with a page of its own, whose console must stay empty.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { launch, open } from './lab.js';
+import { ROOT, launch, open } from './lab.js';
 
 export const browser = await launch();
 after(() => browser.close());
@@ -12,6 +13,9 @@ export function inLab(name, options, body) {
     const lab = await open(browser, options);
     try {
       await body(lab);
+    } catch (cause) {
+      await lab.page.screenshot({ path: join(ROOT, 'target/screenshots/failed', `${name.replace(/\W+/g, '-')}.png`) });
+      throw cause;
     } finally {
       await lab.page.context().close();
       assert.deepEqual(lab.complaints, []);

@@ -1,9 +1,10 @@
 //! What stands around each equation file's own `[draw]`, and how its masses are dragged.
 
 use crate::looks::throw;
-use crate::shapes::{bar, bracket, floor, frame, hanging, motor, rectangle, wheel};
+use crate::shapes::{bar, bracket, circle, floor, frame, hanging, motor, rectangle, wheel};
 use pendulo_sim::scenario::Now;
-use pendulo_sim::{Look, nearest_pose};
+use pendulo_sim::{Look, Sketch, nearest_pose};
+use std::f64::consts::TAU;
 
 pub(super) const FIRST_ORDER: Look =
     Look::new(|_, sketch| frame(sketch, [[0.0, -1.5], [0.0, 1.5]])).posed(nearest_pose);
@@ -40,25 +41,61 @@ pub(super) const BALL_FLIGHT: Look = Look::new(|now, sketch| {
 })
 .posed(|_, _, [x, y]| vec![("x", x), ("y", y)]);
 
-/// Out to the current at a stall, and the speed with no load.
+/// Two dials, whose scales end at the speed with no load and at the current in a stall.
 pub(super) const DC_MOTOR: Look = Look::new(|now, sketch| {
-    let ends = ["resistance", "k"].map(|key| now.key("voltage") / now.key(key));
-    frame(
-        sketch,
-        [
-            [0.0; 2],
-            ends.map(|it| if it.is_finite() { it } else { 0.0 }),
-        ],
+    let [speed, current] = ["speed", "current"].map(|name| now.column(name));
+    let [fastest, most] = ["k", "resistance"].map(|key| now.key("voltage") / now.key(key));
+    sketch.fixture(&rectangle([-0.05, -0.1], [0.03, -0.06]));
+    sketch.fixture(&bar([0.03, -0.08], [0.06, -0.08], 0.006));
+    floor(sketch, [-0.11, 0.11], -0.1);
+    sketch.label([-0.01, -0.08], &format!("{:.0} V", now.key("voltage")));
+    let rpm = format!("{:.0} rpm", speed * 60.0 / TAU);
+    dial(sketch, -0.055, speed / fastest, &rpm);
+    dial(sketch, 0.055, current / most, &format!("{current:.2} A"));
+});
+
+/// Its needle turns clockwise through 240° as the `share` goes from 0 to 1.
+fn dial(sketch: &mut Sketch, x: f64, share: f64, caption: &str) {
+    let at = |radius, share: f64| hanging([x, 0.0], radius, -TAU * (1.0 + 4.0 * share) / 6.0);
+    sketch.scenery(&circle([x, 0.0], 0.048));
+    for tick in 0..=10 {
+        sketch.scenery(&[0.04, 0.046].map(|radius| at(radius, f64::from(tick) / 10.0)));
+    }
+    sketch.line(&[[x, 0.0], at(0.036, share_of(share))]);
+    sketch.pivot([x, 0.0]);
+    sketch.label([x, -0.032], caption);
+}
+
+/// Within a gauge's scale, even if that has no size.
+fn share_of(share: f64) -> f64 {
+    if share.is_nan() {
+        0.0
+    } else {
+        share.clamp(0.0, 1.0)
+    }
+}
+
+/// A block on a heating coil, with a thermometer whose mark is the target.
+pub(super) const HEATER: Look = Look::new(|now, sketch| {
+    let height = |kelvin: f64| 0.03 + 0.1 * share_of(kelvin / (1.25 * now.key("target")));
+    let probe = now.column("probe");
+    floor(sketch, [-0.12, 0.12], -0.015);
+    sketch.coil([[-0.05, -0.008], [0.05, -0.008]], 0.01);
+    sketch.fixture(&rectangle([-0.05, 0.0], [0.05, 0.04]));
+    sketch.scenery(&[[0.025, 0.02], [0.025, 0.135], [0.035, 0.135], [0.035, 0.02]]);
+    sketch.body(&rectangle([0.026, 0.02], [0.034, height(probe)]));
+    sketch.body(&circle([0.03, 0.016], 0.008));
+    sketch.mark([0.015, height(target(now, "block"))]);
+    sketch.label([0.062, height(probe)], &format!("{probe:+.1} K"));
+    sketch.label([-0.015, 0.02], &format!("{:+.1} K", now.column("block")));
+    sketch.label(
+        [-0.078, -0.004],
+        &format!("{:.0} W", now.find("power").unwrap_or(0.0)),
     );
 });
 
-pub(super) const HEATER: Look = Look::new(|now, sketch| {
-    frame(sketch, [[0.0; 2], [1.25 * now.key("target"); 2]]);
-    sketch.mark([target(now, "block"); 2]);
-});
-
 pub(super) const BALL_AND_BEAM: Look = Look::new(|now, sketch| {
-    let tilt = now.column("tilt") + std::f64::consts::FRAC_PI_2;
+    let tilt = now.column("tilt") + TAU / 4.0;
     frame(sketch, [[-0.34, -0.14], [0.34, 0.14]]);
     floor(sketch, [-0.34, 0.34], -0.12);
     sketch.fixture(&[[0.0; 2], [-0.05, -0.12], [0.05, -0.12]]);

@@ -66,7 +66,11 @@ pub fn latex(text: &str) -> Vec<String> {
         true => term(&source, formula).within(Binding::Sum),
         false => "\\cdots".into(),
     };
-    Vec::from_iter(lines.iter().map(|it| format!("{} &= {}", side(&it.left), side(&it.right))))
+    Vec::from_iter(
+        lines
+            .iter()
+            .map(|it| format!("{} &= {}", side(&it.left), side(&it.right))),
+    )
 }
 
 fn term(source: &Source, formula: &Formula) -> Term {
@@ -177,21 +181,21 @@ fn product(mut factors: Vec<Term>) -> Term {
     }
 }
 
-/// A dot parts two factors that would read as one.
+/// A dot parts two factors that would read as one, or as a function and its argument.
 fn side_by_side(factors: &[Term]) -> String {
-    let each = factors.iter().map(|it| it.within(Binding::Product));
-    let joined = each.reduce(|all, next| {
-        let start = next.trim_start_matches('{');
- let is_clear = !["\\text", "\\frac", "."].iter().any(|it| start.starts_with(it))
-            && !start.starts_with(|it: char| it.is_ascii_digit());
-        let sign = if is_clear {
-            "\\,"
-        } else {
-            " \\cdot "
-        };
-        all + sign + &next
-    });
-    joined.unwrap_or_default()
+    let (mut text, mut follows_word) = (String::new(), false);
+    for factor in factors.iter().map(|it| it.within(Binding::Product)) {
+        let start = factor.trim_start_matches('{');
+        let is_word = start.starts_with("\\text");
+        let is_number = start.starts_with(|it: char| it.is_ascii_digit() || it == '.');
+        let needs_dot = follows_word || is_word || is_number || start.starts_with("\\frac");
+        if !text.is_empty() {
+            text += if needs_dot { " \\cdot " } else { "\\," };
+        }
+        follows_word = is_word;
+        text += &factor;
+    }
+    text
 }
 
 fn call(function: Function, operands: &[Term]) -> Term {
@@ -244,7 +248,11 @@ mod tests {
                 r"y &= {\left(\frac{a}{b}\right)}^{2} - {x}^{2}",
             ),
             ("y = 3 * 2^x", r"y &= 3 \cdot {2}^{x}"),
-("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
+            (
+                "y = pull * (a + b)",
+                r"y &= \text{pull} \cdot \left(a + b\right)",
+            ),
+            ("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
             (
                 "y = mu * 2 * top_speed'",
                 r"y &= \mu  \cdot 2 \cdot {\text{top\_speed}'}",

@@ -54,19 +54,17 @@ export class Monitor {
     const typed = commandField((field) => {
       this.#change(field.value);
       field.value = '';
-    }, 'such as kd=0.2');
+    }, 'key=value');
+    const buttons = [
+      button('Stop', () => this.#type('stop'), undefined, 'danger'),
+      button('Start', () => this.#type('clear')),
+      button('Save its gains', () => this.#type(`save ${SAVED}`), 'save'),
+      button('Disconnect', () => this.disconnect()),
+    ];
     this.#live = div(
       'live',
-      div(
-        'row',
-        labelled('Chart', this.#channel, 'inline'),
-        button('Stop', () => this.#type('stop'), undefined, 'danger'),
-        button('Start', () => this.#type('clear')),
-        button('Save its gains', () => this.#type(`save ${SAVED}`), 'save'),
-        button('Disconnect', () => this.disconnect()),
-      ),
-      div('frame', this.chart.canvas),
-      div('row', this.#gains, labelled('Another change', typed)),
+      div('chart', div('heading', labelled('Chart', this.#channel, 'inline')), div('frame', this.chart.canvas)),
+      div('form', div('row', ...buttons), div('row', this.#gains, labelled('Another change', typed))),
     );
     this.#live.hidden = true;
     this.element = h(
@@ -90,7 +88,7 @@ export class Monitor {
     if (this.#isDrawn) return;
     const [rows, end] = [this.#rows, Math.max(this.#rows.at(-1)?.[0] ?? 0, SPAN)];
     const lines = [{ rows, x: 0, y: this.#channel.selectedIndex + 1, style: 0 }];
-    this.chart.show({ lines, labels: ['time (s)', `${this.#channel.value}, in SI units`], across: [end - SPAN, end] });
+    this.chart.show({ lines, labels: ['time (s)', 'SI units'], across: [end - SPAN, end] });
     this.#isDrawn = true;
   }
 

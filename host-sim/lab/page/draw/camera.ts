@@ -41,7 +41,7 @@ export class Camera {
 
   /** A graph has a scale for each axis, and with `hasAxes` room for their labels. */
   view(width: number, height: number, isGraph: boolean, hasAxes: boolean): View {
-    const margin = Math.min(width, height) * 0.07;
+    const margin = Math.min(width, height) * 0.055;
     const box = hasAxes
       ? plotBox(width, height, 14)
       : { left: margin, top: margin, width: width - 2 * margin, height: height - 2 * margin };

@@ -8,8 +8,11 @@ import { Camera, type View, toWorld } from './camera.ts';
 import { type Brush, paintArrow, paintBackdrop, paintMarks, paintMoving, paintTrails, radiusOf } from './scene.ts';
 import { type Palette, Surface, font } from './surface.ts';
 
-/** In frames, shared between the masses. A graph's path is its picture, so it keeps more. */
-const TRAIL = { most: 160, ofGraph: 1500, points: 1500 };
+/** In points. A graph's path is its picture, so it keeps more, and a crowd's would hide the crowd. */
+const TRAIL = { ofFew: 400, ofCrowd: 30, ofGraph: 3000 };
+const FEW = 3;
+/** The frames over which the arrows' scale is judged. */
+const RECENT = 240;
 const ARROWS = [
   { kind: 'velocity', label: 'velocity', unit: 'm/s' },
   { kind: 'force', label: 'net force', unit: 'N/kg' },
@@ -29,7 +32,9 @@ export class Stage extends Surface {
   #picture?: Picture;
   #camera = new Camera();
   #trail: Place[][] = [];
-  /** The largest velocity and acceleration lately, which the longest arrows stand for. */
+  /** The largest velocity, and the largest acceleration, of each recent frame. */
+  #sizes: number[][] = [[], []];
+  /** What the longest arrow of each kind stands for. */
   #largest = [0, 0];
 
   /** `style` is its place among the colours. A thumbnail has no scale. */
@@ -43,7 +48,7 @@ export class Stage extends Surface {
 
   /** Forgets the view, and all that has been drawn. */
   reset(trail: Place[][] = []): void {
-    [this.#camera, this.#trail, this.#largest] = [new Camera(), trail, [0, 0]];
+    [this.#camera, this.#trail, this.#sizes, this.#largest] = [new Camera(), trail, [[], []], [0, 0]];
     for (const place of trail.flat()) this.#camera.include(place);
   }
 
@@ -51,18 +56,24 @@ export class Stage extends Surface {
     this.#trail = [];
   }
 
+  extendTrail(places: Place[][]): void {
+    const count = places.at(-1)?.length ?? 0;
+    if (count === 0) return;
+    if (count !== this.#trail.at(-1)?.length) this.#trail = [];
+    const most = count > FEW ? TRAIL.ofCrowd : this.#picture?.scene.isGraph ? TRAIL.ofGraph : TRAIL.ofFew;
+    this.#trail.splice(0, this.#trail.push(...places) - most);
+  }
+
   show(picture: Picture): void {
     const { scene, truth, motions = [] } = (this.#picture = picture);
-    const places = scene.masses.map(([place]) => place);
     if (this.held === undefined) this.#camera.see(truth ?? scene);
-    if (this.held !== undefined || this.#trail.at(-1)?.length !== places.length) this.#trail = [];
-    if (String(places) !== String(this.#trail.at(-1))) this.#trail.push(places);
-    const most = scene.isGraph ? TRAIL.ofGraph : Math.min(TRAIL.most, TRAIL.points / places.length);
-    this.#trail.splice(0, this.#trail.length - Math.ceil(most));
-    // It fades, or one impact would shrink every later arrow for good.
-    this.#largest = this.#largest.map((largest, kind) =>
-      Math.max(motions.length > 0 ? 0.999 * largest : largest, ...motions.map((it) => Math.hypot(...(it[kind] ?? [])))),
-    );
+    this.#sizes.forEach((sizes, kind) => {
+      if (motions.length === 0) return;
+      sizes.splice(0, sizes.push(Math.max(...motions.map((it) => Math.hypot(...(it[kind] ?? []))))) - RECENT);
+      // The few frames of an impact must not set the scale, and it shrinks slowly, so that rest looks like rest.
+      const usual = sizes.toSorted((a, b) => b - a)[Math.floor(sizes.length / 8)] ?? 0;
+      this.#largest[kind] = Math.max(usual, 0.9995 * (this.#largest[kind] ?? 0));
+    });
     this.draw();
   }
 
@@ -130,20 +141,21 @@ export class Stage extends Surface {
 
   #paintArrows(brush: Brush, { scene, motions = [], shown = [] }: Picture): void {
     const { context, colours, view } = brush;
-    const longest = Math.min(this.width, this.height) / (scene.masses.length > 3 ? 7 : 3.5);
-    let down = 20;
+    const longest = Math.min(this.width, this.height) / (scene.masses.length > FEW ? 7 : 3.5);
+    let down = this.height - 18;
     ARROWS.forEach(({ kind, label, unit }, index) => {
       const largest = this.#largest[index] ?? 0;
       if (!shown.includes(kind) || !(largest > 0)) return;
       const [scale, sample] = [longest / largest, tickStep(0, (50 * largest) / longest, 1)];
       scene.masses.forEach(([place], mass) => {
         const [x, y] = motions[mass]?.[index] ?? [0, 0];
-        paintArrow(brush, view.toScreen(place), [scale * x, -scale * y], colours[kind], index > 0);
+        const cut = Math.min(scale, (2 * longest) / Math.hypot(x, y));
+        paintArrow(brush, view.toScreen(place), [cut * x, -cut * y], colours[kind], index > 0);
       });
       paintArrow(brush, [this.width - 90, down], [scale * sample, 0], colours[kind], index > 0);
       Object.assign(context, { font: font(14), fillStyle: colours.ink, textAlign: 'right' });
       context.fillText(`${label}, ${brief(sample)} ${unit}`, this.width - 100, down);
-      down += 24;
+      down -= 24;
     });
   }
 }

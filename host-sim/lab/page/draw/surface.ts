@@ -4,6 +4,8 @@ import { h } from '../dom.ts';
 
 const NAMES = ['paper', 'ink', 'faint', 'grid', 'fixture', 'rod', 'velocity', 'force', 'target'] as const;
 const SERIES = 7;
+/** In px. */
+const USUAL_TEXT = 15.5;
 /** So that colour is never all that tells two lines apart. */
 export const DASHES = [[], [9, 5], [2, 5], [12, 4, 2, 4]];
 
@@ -39,9 +41,10 @@ const sizes = new ResizeObserver((entries) => {
 
 export abstract class Surface {
   readonly canvas: HTMLCanvasElement;
-  /** In CSS pixels. They are zero while it is hidden. */
+  /** In its own pixels, which grow with the page's text. They are zero while it is hidden. */
   width = 0;
   height = 0;
+  #zoom = 1;
 
   constructor(ariaLabel: string) {
     this.canvas = h('canvas', { role: 'img', ariaLabel, className: 'surface' });
@@ -59,8 +62,14 @@ export abstract class Surface {
     sizes.unobserve(this.canvas);
   }
 
+  /** In its own pixels. */
+  pointer({ offsetX, offsetY }: MouseEvent): [number, number] {
+    return [offsetX / this.#zoom, offsetY / this.#zoom];
+  }
+
   resize(width: number, height: number): void {
-    [this.width, this.height] = [width, height];
+    this.#zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_TEXT;
+    [this.width, this.height] = [width / this.#zoom, height / this.#zoom];
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     this.draw();

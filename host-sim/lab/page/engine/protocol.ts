@@ -73,6 +73,8 @@ export interface Frame {
   row: number[];
   /** The time and then the columns, since the last frame. */
   samples: number[][];
+  /** Where the masses were at each of those times. */
+  trail: Place[][];
   /** Each mass's velocity and acceleration. */
   motions: [Place, Place][];
   /** Kinetic and potential. */

@@ -84,9 +84,9 @@ export class PlateTool {
 
   constructor() {
     this.#found.hidden = true;
-    this.outline.canvas.onclick = ({ offsetX, offsetY }) => {
+    this.outline.canvas.onclick = (event) => {
       const scale = this.#fields.width.valueAsNumber / (this.outline.shape?.width ?? 1);
-      const [x, y] = this.outline.pixelAt(offsetX, offsetY);
+      const [x, y] = this.outline.pixelAt(...this.outline.pointer(event));
       [this.#fields.across.value, this.#fields.down.value] = [(x * scale).toPrecision(3), (y * scale).toPrecision(3)];
       void this.#weigh();
     };

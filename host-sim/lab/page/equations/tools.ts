@@ -69,12 +69,12 @@ export abstract class Tool {
     return outcome;
   }
 
-  /** Offers to take the file that a command saved. With a `name`, it is another file. */
-  protected offer(label: string, outcome: Outcome | undefined, name?: string): void {
-    const bytes = outcome?.files[SAVED];
-    if (!bytes || !state.file) return;
-    const file: ScenarioFile = { name: name ?? state.file.name, text: new TextDecoder().decode(bytes) };
-    const take = (): void => {
+  /** Offers to take the file that `saving` writes. With a `name`, it is another file. */
+  protected offer(label: string, saving: () => Promise<Outcome | undefined>, name?: string): void {
+    const take = async (): Promise<void> => {
+      const bytes = (await saving())?.files[SAVED];
+      if (!bytes || !state.file) return;
+      const file: ScenarioFile = { name: name ?? state.file.name, text: new TextDecoder().decode(bytes) };
       (name ? replace : update)({ file, isEdited: true, tool: 'result' });
       tell('The file now has these values.');
     };
@@ -97,11 +97,10 @@ export class Bode extends Tool {
 
 export class Tune extends Tool {
   protected form({ scenario, parameters }: Description): (HTMLElement | false)[] {
-    const run = async (...how: string[]): Promise<void> =>
-      this.offer(
-        'Use these gains',
-        await this.run('Tuning', 'tune', (file) => ['tune', file, '--save', SAVED, ...how]),
-      );
+    const run = async (...how: string[]): Promise<void> => {
+      const outcome = await this.run('Tuning', 'tune', (file) => ['tune', file, '--save', SAVED, ...how]);
+      if (outcome) this.offer('Use these gains', async () => outcome);
+    };
     const search = (): unknown => {
       const free = ticked('tuned', parameters);
       return scenario ? run() : free.length > 0 ? run('--free', free.join()) : tell('Tick the gains to search for.');
@@ -154,15 +153,21 @@ export class Fit extends Tool {
     if (!this.#log) return tell('Choose a log first, or drop one on the page.');
     if (!model && free.length === 0) return tell('Tick the values to fit.');
     const [name, bytes] = this.#log;
-    const command = (file: string): string[] =>
-      ['fit', model || file, `./${name}`, '--plot', 'fit.svg', '--save', SAVED].concat(
-        model ? [] : ['--free', free.join()],
-      );
-    this.offer(
-      'Use these values',
-      await this.run('Fitting', 'fit', command, { [name]: bytes }),
-      model ? `fitted-${model}` : undefined,
-    );
+    const fit = (...more: string[]): Promise<Outcome | undefined> => {
+      const command = (file: string): string[] => [
+        'fit',
+        model || file,
+        name.replace(/^-/, './-'),
+        '--plot',
+        'fit.svg',
+        ...more,
+      ];
+      return this.run('Fitting', 'fit', command, { [name]: bytes });
+    };
+    // To save a built-in model may need more than to fit it, such as a mass, so that waits until it is asked for.
+    const outcome = await (model ? fit() : fit('--free', free.join(), '--save', SAVED));
+    if (outcome && model) this.offer('Use these values', () => fit('--save', SAVED), `fitted-${model}`);
+    else if (outcome) this.offer('Use these values', async () => outcome);
   }
 
   protected form({ scenario }: Description): (HTMLElement | false)[] {
@@ -183,7 +188,7 @@ export class Fit extends Tool {
       ),
       labelled('Model', chooser),
       !this.#model && ticks('Values to fit', 'fitted', this.#names),
-      kept('Options', 'fit', this.#model ? 'such as --unit deg --from 2' : 'such as --column theta=2'),
+      kept('Options', 'fit', this.#model ? 'such as --unit deg --from 2 --mass 50g' : 'such as --column theta=2'),
       button('Fit', () => this.#fit(), undefined, 'primary'),
     ];
   }

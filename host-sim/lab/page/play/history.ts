@@ -45,11 +45,11 @@ export class History {
     this.#rows.push(...samples);
     const start = (this.#rows.at(-1)?.[0] ?? 0) - this.#span;
     this.#rows.splice(0, Math.max(this.#rows.findIndex(([time = 0]) => time >= start) - 1, 0));
-    this.#draw();
   }
 
   get #span(): number {
-    return SPAN * (this.#description?.speed ?? 1);
+    const { speed = 1, duration = Infinity } = this.#description ?? {};
+    return Math.min(SPAN * speed, duration);
   }
 
   /** The index of the column that each chooser stands at. */
@@ -68,6 +68,7 @@ export class History {
         (name) => update({ charted: { ...state.charted, [which]: name } }),
         label,
       );
+    this.cards[1]?.toggleAttribute('hidden', names.length < 2);
     const focused = document.activeElement?.ariaLabel;
     fill(this.#choices[0], chooser('time', 'Charted against time'), h('span', {}, 'against time'));
     fill(
@@ -77,10 +78,10 @@ export class History {
     );
     for (const it of this.#choices.flatMap((row) => [...row.querySelectorAll('select')]))
       if (it.ariaLabel === focused) it.focus();
-    this.#draw();
+    this.draw();
   }
 
-  #draw(): void {
+  draw(): void {
     const [description, rows] = [this.#description, this.#rows];
     if (!description) return;
     const { columns, keys } = description;

@@ -23,7 +23,7 @@ export function listenForDrags(
   release: (mass: number) => void,
 ): void {
   const { canvas } = stage;
-  const at = (event: PointerEvent): Place => [event.offsetX, event.offsetY];
+  const at = (event: PointerEvent): Place => stage.pointer(event);
   const letGo = (): void => {
     if (stage.held !== undefined) release(stage.held);
     stage.held = undefined;

@@ -186,13 +186,13 @@ export class Player implements Controls {
   #act(action: PlayAction): void {
     if (!this.#isRunning) return;
     const take = (frame: Frame): void => {
+      if (!this.#isRunning) return;
       if (action === 'restart' && (this.frame?.failure || !this.frame?.hash)) this.#forget();
-      if (frame.time < (this.frame?.time ?? 0)) this.stage.clearTrail();
-      // Samples of a frame that was never drawn still belong in the charts.
-      if (!this.#isDrawn)
-        frame.samples.unshift(...(this.frame?.samples.filter(([time = 0]) => time <= frame.time) ?? []));
+      if (frame.time < (this.frame?.time ?? 0) || this.stage.held !== undefined) this.stage.clearTrail();
+      this.stage.extendTrail(frame.trail);
+      this.history.add(frame.samples);
       [this.frame, this.#isDrawn] = [frame, false];
-      if (this.#isRunning) this.hash = frame.hash ?? this.hash;
+      this.hash = frame.hash ?? this.hash;
       if (frame.failure) this.transport.isPaused = true;
     };
     const refused = (cause: unknown): void => {
@@ -215,7 +215,8 @@ export class Player implements Controls {
     this.#isDrawn = true;
     if (!frame || !description || !this.#isRunning) return;
     this.stage.show({ scene: frame.scene, motions: frame.motions, shown: state.shown });
-    this.history.add(frame.samples.splice(0));
+    this.history.draw();
+    this.element.classList.toggle('graph', frame.scene.isGraph);
     this.energy.show(frame.energies, frame.row[description.columns.findIndex((it) => it.name === 'energy')]);
     this.transport.showTime(frame.time, description.speed);
     this.#trouble.hidden = !frame.failure;

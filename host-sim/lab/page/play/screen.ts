@@ -27,7 +27,7 @@ export class PlayScreen implements Screen {
   #main = div('main');
   #charts = div('charts');
   #overlays = div('overlays');
-  #invitation = h('p', { className: 'cue' }, 'Drag it, and let go');
+
   #ending = div('keys');
   #values = h('dl', { className: 'values' });
   #readout = h('details', { className: 'card' }, h('summary', {}, 'Values now'), this.#values);
@@ -52,16 +52,23 @@ export class PlayScreen implements Screen {
       card('How it is solved', keys.solver, this.#ending, this.#hash),
       this.#readout,
     );
-    this.#invitation.hidden = state.file !== undefined;
-    addEventListener('pointerdown', () => (this.#invitation.hidden = true), { once: true });
+
     this.element = div('screen play', this.#main, side);
     watch(['shown', 'atEnd'], () => this.#offer());
     this.#offer();
   }
 
+  /** For a first visit. It goes as soon as the user does anything. */
+  invite(): void {
+    const cue = h('p', { className: 'cue' }, 'Drag it, and let go');
+    this.controls.stage.canvas.after(cue);
+    for (const type of ['pointerdown', 'keydown', 'hashchange'])
+      addEventListener(type, () => cue.remove(), { once: true });
+  }
+
   enter(): void {
     const { element, history, energy, stage } = this.controls;
-    stage.canvas.after(this.#overlays, this.#invitation);
+    stage.canvas.after(this.#overlays);
     fill(this.#main, element, fill(this.#charts, ...history.cards, energy.element));
   }
 

@@ -91,6 +91,7 @@ export class Lane {
     this.words = run.words;
     this.element.dataset.hash = run.hash ?? '';
     say(this.#error, `${brief(run.worst, 2)} ${this.#unit}`);
+    this.stage.extendTrail([run.scene.masses.map(([place]) => place)]);
     this.stage.show({ scene: run.scene, truth: run.truth });
   }
 }

@@ -27,6 +27,13 @@ class Device extends Inode {
   }
 }
 
+class Root extends PreopenDirectory {
+  /** Nothing is a link. The shim says that it cannot tell, which would stop `realpath`. */
+  override path_readlink(): { ret: number; data: null } {
+    return { ret: wasi.ERRNO_INVAL, data: null };
+  }
+}
+
 export class Process {
   #stdin = new Pipe();
   #port: Pipe;
@@ -39,7 +46,7 @@ export class Process {
   ) {
     this.#port = new Pipe((sent) => report({ sent }), wasi.ERRNO_AGAIN);
     const inodes = Object.entries(files).map(([name, bytes]): [string, Inode] => [name, new File(bytes)]);
-    this.#root = new PreopenDirectory('/', new Map(inodes));
+    this.#root = new Root('/', new Map(inodes));
   }
 
   type(line: string): void {

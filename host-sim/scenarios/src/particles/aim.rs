@@ -42,10 +42,9 @@ impl Scenario for AimScenario {
     const LOOK: Look = Look::new(|now, sketch| {
         let target @ [x, y] = [now.key("target_distance"), now.key("target_height")];
         let size = x.hypot(y) / 30.0;
-        // Nothing stops the throw, so the ground ends in a cliff, with room for its fall through the air.
-        let time = now.key("duration");
-        let depth = y.min(0.0) - 0.39 * now.key("gravity") * time * time / 2.0 - size;
-        frame(sketch, [[0.0, depth], [1.75 * x, y.max(0.0) + 7.0 * size]]);
+        // Nothing stops the throw, so the ground ends in a cliff.
+        let depth = y.min(0.0) - 4.0 * size;
+        frame(sketch, [[0.0, depth], [1.2 * x, y.max(0.0) + 7.0 * size]]);
         sketch.fixture(&rectangle([-3.0 * size, depth], [x + size, y.min(0.0)]));
         sketch.fixture(&rectangle([-3.0 * size, y.min(0.0)], [size, 0.0]));
         sketch.fixture(&circle([0.0; 2], size));

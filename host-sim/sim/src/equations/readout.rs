@@ -107,7 +107,9 @@ impl Readout {
         if instance.coordinates.iter().any(|it| it.velocity.is_none()) {
             return None;
         }
-        system.with_role(&[Role::Velocity]).for_each(|it| at_rest[it] = 0.0);
+        system
+            .with_role(&[Role::Velocity])
+            .for_each(|it| at_rest[it] = 0.0);
         let potential = instance
             .tape([system.names[energy].value])
             .evaluate(&at_rest)
