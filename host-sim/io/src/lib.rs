@@ -6,8 +6,9 @@
 
 pub mod csv;
 pub mod destination;
+#[cfg_attr(target_os = "wasi", path = "wasi/log.rs")]
 pub mod log;
-#[cfg_attr(target_os = "wasi", path = "no_signals.rs")]
+#[cfg_attr(target_os = "wasi", path = "wasi/signals.rs")]
 pub mod signals;
 mod stderr;
 pub mod terminal;

@@ -16,13 +16,31 @@ export function withUnit(name: string, unit: string): string {
   return unit ? `${name} (${unit})` : name;
 }
 
-/** A message of the program's as a sentence. Its options are the page's controls, so they lose their dashes. */
+/** The program's messages speak of its command line, where the page has controls. */
+const REWORDINGS: [RegExp, string][] = [
+  [/^error: /, ''],
+  [/`(.*?)`/g, '‘$1’'],
+  [/--dt ([\d.e-]*\d)(?![\w/]|\.\d)/g, 'dt = $1 s'],
+  [/--(dt|duration|method|numeric|tolerance)\b/g, '$1'],
+  [/,? or with --set/g, ''],
+  [/--set /g, ''],
+  [/--free makes/g, 'a search makes'],
+  [/to --free/g, 'to the ticked values'],
+  [/Type clear\b/g, 'Press Start'],
+  [/type clear\b/g, 'press Start'],
+  [
+    /it needs a line such as scenario = .*/,
+    'it needs a line [plant], and under that one such as equations = "x\' = -x"',
+  ],
+];
+
+export function reworded(text: string): string {
+  return REWORDINGS.reduce((so, [pattern, words]) => so.replace(pattern, words), text);
+}
+
+/** A message as a sentence. One that starts with a user's name keeps its case. */
 export function sentence(message: unknown): string {
-  const text = (message instanceof Error ? message.message : String(message)).replace(/^error: /, '');
-  const own = text
-    .replace(/`(.*?)`/g, '‘$1’')
-    .replace(/--set /g, '')
-    .replace(/--(dt|duration|method|numeric|tolerance)\b/g, '$1');
-  const isWord = /^(the|this|there|it|its|a|an|on|only|no|nothing|cannot|that|rounding) /.test(own);
-  return (isWord ? own.charAt(0).toUpperCase() + own.slice(1) : own) + (/[.?!]$/.test(own) ? '' : '.');
+  const text = reworded(message instanceof Error ? message.message : String(message));
+  const isWord = /^(the|this|there|it|its|a|an|on|only|no|nothing|cannot|that|rounding) /.test(text);
+  return (isWord ? text.charAt(0).toUpperCase() + text.slice(1) : text) + (/[.?!]$/.test(text) ? '' : '.');
 }

@@ -9,10 +9,12 @@ const SHOWN_MS = 4000;
 export const notices = h('div', { className: 'notices', role: 'status' });
 let timer = 0;
 
-function show(className: string, text: string): void {
+function show(className: string, text: string): HTMLElement {
   clearTimeout(timer);
   const dismiss = button('Dismiss', () => fill(notices), 'close', 'bare');
-  fill(notices, div(className, h('p', {}, text), dismiss));
+  const notice = div(className, h('p', {}, text), dismiss);
+  fill(notices, notice);
+  return notice;
 }
 
 export function tell(text: string): void {
@@ -21,6 +23,6 @@ export function tell(text: string): void {
 }
 
 /** It stays until it is dismissed, or another takes its place. */
-export function complain(cause: unknown): void {
-  if (!(cause instanceof Superseded)) show('notice trouble', sentence(cause));
+export function complain(cause: unknown): HTMLElement | undefined {
+  return cause instanceof Superseded ? undefined : show('notice trouble', sentence(cause));
 }

@@ -49,8 +49,7 @@ export async function openScenario(file: File): Promise<void> {
   // Windows PowerShell saves as UTF-16.
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[String(bytes.subarray(0, 2))];
   const name = v.parse(v.fallback(Shape.entries.name, 'system'), file.name.replace(/\.toml$/i, ''));
-  replace({
-    file: { name, text: new TextDecoder(encoding).decode(bytes) },
-    tab: state.tab === 'lessons' ? 'play' : state.tab,
-  });
+  const text = new TextDecoder(encoding).decode(bytes);
+  if (text.includes('\0')) throw new Error(`${file.name} is not text, so it is no scenario file`);
+  replace({ file: { name, text }, tab: state.tab === 'lessons' ? 'play' : state.tab });
 }

@@ -5,7 +5,7 @@ import type { ScenarioFile } from './engine/protocol.ts';
 import { complain } from './notice.ts';
 import { File, MOST_IN_FIELD, State } from './schema.ts';
 
-const MOST_KEPT = 12;
+const MOST_KEPT = 50;
 
 /** A browser may refuse all storage. */
 type Place = 'localStorage' | 'sessionStorage';
@@ -78,7 +78,10 @@ function putAside(old: State | undefined, next: ScenarioFile | undefined): void 
 export function replace(change: Partial<State> & { file: ScenarioFile }): void {
   putAside(state, change.file);
   const { units, charted, measured, variants, inspected } = fresh();
-  const isGeneral = state.variants.flatMap(Object.keys).every((key) => key === 'numeric' || key === 'method');
-  const runs = isGeneral ? {} : { variants, inspected };
-  update({ units, charted, measured, ...runs, isEdited: false, atEnd: 'restart', ...change });
+  // A lesson's name starts with its number, and a tool's does not.
+  const fields = Object.fromEntries(Object.entries(state.fields).filter(([name]) => /^\d/.test(name)));
+  update({ units, charted, measured, variants, inspected, fields, isEdited: false, atEnd: 'restart', ...change });
 }
+
+// Another of the browser's tabs may have taken this one's place as the latest.
+addEventListener('pagehide', () => putAside(state, recall('state', State)?.file));

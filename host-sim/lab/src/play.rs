@@ -34,6 +34,8 @@ pub(crate) struct Play {
     file: File,
     session: Session,
     clock: Clock,
+    /// Whether the last frame ran out of time.
+    is_behind: bool,
     /// The time and the columns, since the last frame.
     samples: Vec<Vec<f64>>,
     /// Where the masses were at each of those times.
@@ -49,6 +51,7 @@ impl Play {
             session: Session::new(file.settings()?, None)?,
             file,
             clock: Clock::default(),
+            is_behind: false,
             samples: Vec::new(),
             trail: Vec::new(),
             next_sample: 0.0,
@@ -97,6 +100,7 @@ impl Play {
 
     fn advance(&mut self, seconds: f64, dt: f64) {
         let (interval, stride) = (usual_speed(&self.session.settings) / SAMPLES, self.stride());
+        self.is_behind = false;
         for left in self.clock.steps(seconds, dt) {
             let time = self.session.time();
             // Time goes back when the run starts again.
@@ -107,8 +111,10 @@ impl Play {
                 self.next_sample = time + interval;
             }
             if self.session.is_posed || self.session.has_ended() || self.session.step().is_err() {
+                self.is_behind = false;
                 break;
             }
+            self.is_behind = left > 0;
             if left >= 3 * stride {
                 self.places.clear();
             } else if self.session.runs[0].steps().is_multiple_of(stride) {
@@ -125,8 +131,8 @@ impl Play {
             .map(|it| json!({ "name": it.name, "value": it.value, "unit": it.unit.symbol() }));
         json!({
             "time": self.session.time(),
-            "scene": scene(&run.sketch()),
-            "row": run.row(),
+            "isBehind": self.is_behind,
+        "scene": scene(&run.sketch()), "row": run.row(),
             "samples": std::mem::take(&mut self.samples),
             "trail": std::mem::take(&mut self.trail),
         "motions": self.motions(dt * self.stride() as f64),

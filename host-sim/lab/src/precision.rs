@@ -135,11 +135,10 @@ impl Precision {
             Action::Step => self.advance(self.shortest_step),
             Action::Flip { run, word, bit } => {
                 let entrant = self.entrants.get_mut(run).and_then(|it| it.as_mut().ok());
-                let flipped =
-                    entrant.and_then(|it| it.run.flip(word, bit).then(|| it.is_flipped = true));
-                flipped.ok_or(Error::Input(
-                    "this value can be read, but not changed".into(),
-                ))?;
+                let flipped = entrant.and_then(|it| it.run.flip(word, bit).then_some(it));
+                let entrant = flipped.ok_or(Error::Input("this value cannot be changed".into()))?;
+                entrant.is_flipped = true;
+                entrant.measure(&self.references[entrant.reference], self.column);
             }
         }
         let runs = Vec::from_iter(self.entrants.iter_mut().map(|entrant| match entrant {
@@ -185,9 +184,12 @@ impl Entrant {
             let value = self.run.row()[column];
             self.samples.push([0.0, value, f64::NAN, value]);
         }
-        if self.run.step() != Ok(true) {
-            return;
+        if self.run.step() == Ok(true) {
+            self.measure(reference, column);
         }
+    }
+
+    fn measure(&mut self, reference: &Reference, column: usize) {
         let (value, truth) = (
             self.run.row()[column],
             reference.run.row()[reference.refined.column],

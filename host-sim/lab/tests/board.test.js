@@ -148,8 +148,12 @@ inLab(
     await until(async () => (await lab.labelled('kp').inputValue()) === '2');
     await lab.enter('Another change', 'dt=5ms');
     await lab.shows('refused: dt is built into the image');
-    for (let twice = 0; twice < 2; twice++)
-      assert.match((await lab.download('Save its gains')).bytes.toString(), /^kd = 0.77\b/m);
+    for (let twice = 0; twice < 2; twice++) {
+      await lab.click('Use its gains');
+      await lab.click('Dismiss');
+    }
+    const image = flashFromUf2((await lab.download('UF2 for a Pico')).bytes);
+    assert.ok(image.contents.includes('kd = 0.77'));
 
     await lab.tab('Lessons');
     await lab.click('Stop the board');

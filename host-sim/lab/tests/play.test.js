@@ -159,3 +159,12 @@ inLab("a slider and a field change the file, in the user's units", { hash: still
   const set = ['length=2', 'angle=30deg', 'mass=0.05', 'damping=0', 'duration=0.5'].flatMap((it) => ['--set', it]);
   await lab.shows(`the hash ${hashOf('pendulum', ...set)}`);
 });
+
+inLab('a slider stops at the most that a scenario takes', { hash: link({ file: named('wave') }) }, async (lab) => {
+  await lab.labelled('points slider').fill('200');
+  await until(async () => (await lab.labelled('points').inputValue()) === '65');
+  await lab.enter('points', '66');
+  await lab.shows('points must be');
+  await lab.enter('points', '20');
+  await until(async () => (await lab.page.locator('.notice').count()) === 0);
+});

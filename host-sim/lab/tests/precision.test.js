@@ -83,6 +83,7 @@ inLab(
     await shown(start + 0.25);
     await lab.click('Bit 12, integer');
     await shown(start + 256.25);
+    assert.equal(await lab.value('Worst error', lane(lab, 0)), 260);
     await lab.click('Bit 15, sign');
     await lab.click('Step');
     await shown(start + 256.5 - 2048);

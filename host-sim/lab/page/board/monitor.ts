@@ -1,10 +1,12 @@
 // `pendulo monitor`, on a real board or the virtual one: its chart, its gains and its messages.
 
 import { button, commandField, div, fill, h, hint, labelled, select } from '../dom.ts';
-import { download } from '../download.ts';
+
 import { Chart } from '../draw/chart.ts';
 import { Command } from '../engine/command.ts';
-import { sentence } from '../format.ts';
+import { reworded, sentence } from '../format.ts';
+import { tell } from '../notice.ts';
+import { replace, state } from '../store.ts';
 import { type Opener, canMonitor, hasWebSerial, openSerial } from './ports.ts';
 
 /** Across the chart, in s of the board's time. */
@@ -58,13 +60,18 @@ export class Monitor {
     const buttons = [
       button('Stop', () => this.#type('stop'), undefined, 'danger'),
       button('Start', () => this.#type('clear')),
-      button('Save its gains', () => this.#type(`save ${SAVED}`), 'save'),
+      button('Use its gains', () => this.#type(`save ${SAVED}`)),
       button('Disconnect', () => this.disconnect()),
     ];
     this.#live = div(
       'live',
       div('chart', div('heading', labelled('Chart', this.#channel, 'inline')), div('frame', this.chart.canvas)),
-      div('form', div('row', ...buttons), div('row', this.#gains, labelled('Another change', typed))),
+      div(
+        'form',
+        div('row', ...buttons),
+        hint('Type a value and press Enter. A number is in SI units unless it has one, as in 30deg.'),
+        div('row', this.#gains, labelled('Another change', typed)),
+      ),
     );
     this.#live.hidden = true;
     this.element = h(
@@ -124,7 +131,7 @@ export class Monitor {
         sent: (bytes) => port.send(bytes),
         stdout: (text) => this.#read(text),
         files: (files) => (saved = files[SAVED]),
-        remark: (line) => (line.startsWith('ok: saved') && saved ? download(SAVED, saved) : this.#hear(line)),
+        remark: (line) => (line.startsWith('ok: saved') && saved ? this.#adopt(saved, open) : this.#hear(line)),
       },
     );
     this.#change('');
@@ -134,6 +141,12 @@ export class Monitor {
     [this.#command, this.#connect.hidden, this.#live.hidden] = [undefined, false, true];
     this.reminder.hidden = true;
     port.close();
+  }
+
+  #adopt(bytes: Uint8Array, open: Opener): void {
+    const name = open === openSerial ? 'board' : (state.file?.name ?? 'board');
+    replace({ file: { name, text: new TextDecoder().decode(bytes) }, isEdited: true });
+    tell("The board's scenario is now the open file, so a download will have these gains.");
   }
 
   /** CSV, with a heading first. */
@@ -157,9 +170,9 @@ export class Monitor {
 
   #hear(line: string): void {
     const [, keys] = /^For example: (.*)/.exec(line) ?? [];
-    if (!keys) return line.startsWith('Type ') ? undefined : this.#tell(line);
+    if (!keys) return /^(Type |The board keeps|\d+ samples? in)/.test(line) ? undefined : this.#tell(line);
     for (const [key = '', value = ''] of keys.split(' ').map((pair) => pair.split('='))) {
-      const field = this.#fields.get(key) ?? commandField((it) => this.#change(`${key}=${it.value}`), 'then Enter');
+      const field = this.#fields.get(key) ?? commandField((it) => this.#change(`${key}=${it.value}`));
       if (!this.#fields.has(key)) this.#gains.append(labelled(key, field));
       this.#fields.set(key, field);
       // Of a target, `help` gives a mere example.
@@ -168,12 +181,8 @@ export class Monitor {
   }
 
   #tell(line: string): void {
-    this.#latest.textContent = line;
+    const text = (this.#latest.textContent = reworded(line.replace('`port`: ', '')));
     const className = /^(error|refused)/.test(line) ? 'trouble' : line.startsWith('warning') ? 'warning' : '';
-    fill(
-      this.#messages,
-      h('p', { className }, line.replace(/^error: (`port`: )?/, '')),
-      ...[...this.#messages.children].slice(0, MOST_MESSAGES),
-    );
+    fill(this.#messages, h('p', { className }, text), ...[...this.#messages.children].slice(0, MOST_MESSAGES));
   }
 }

@@ -148,7 +148,8 @@ export class BoardScreen implements Screen, Controls {
     const [own = 0, all = 1] = (this.#pace = this.#pace.map((it, index) => 0.97 * it + (index ? real : passed)));
     this.#frame = frame;
     this.#parts.show(frame);
-    if (frame.plant) this.stage.show(frame.plant);
+    // Only the board knows its target.
+    if (frame.plant) this.stage.show({ scene: { ...frame.plant.scene, marks: [] } });
     if (frame.serial.length > 0) this.#usb?.(Uint8Array.from(frame.serial));
     const slowness = own < 0.9 * all ? `, at ${(own / all).toFixed(1)}× real time` : '';
     say(this.#clock, `t = ${frame.time.toFixed(2)} s${slowness}`);

@@ -69,6 +69,8 @@ export interface Description {
 
 export interface Frame {
   time: number;
+  /** Whether its steps took more time than it had. */
+  isBehind: boolean;
   scene: Scene;
   row: number[];
   /** The time and then the columns, since the last frame. */

@@ -15,8 +15,8 @@ export const TITLES: Record<string, string> = {
 const MOST_IN_VIEW = 6;
 const NOTCHES = 200;
 
-/** Sets a key, or else takes the second text if there is one. */
-export type Change = (key: string, text: string, otherwise?: string) => void;
+/** Sets a key to the first of the `texts` that it takes. */
+export type Change = (key: string, ...texts: string[]) => void;
 
 export function shownUnit({ name, units, shown }: Key): Unit {
   const find = (symbol: unknown): Unit | undefined => units?.find((it) => it.symbol === symbol);
@@ -46,11 +46,9 @@ function travel(key: Key, value: number): [(share: number) => number, (value: nu
 function numberRow(first: Key, change: Change): Row {
   let [key, [toValue, toShare]] = [first, travel(first, Number(first.text))];
   const title = TITLES[key.name] ?? key.name;
-  const set = (digits: string, otherwise?: string): void => {
-    // What is typed may have a unit of its own, or be `none`.
-    const unit = /^[-−+\d.\s/e]+$/.test(digits) ? ` ${shownUnit(key).symbol}` : '';
-    change(key.name, digits + unit, otherwise && otherwise + unit);
-  };
+  // What is typed may have a unit of its own, or be `none`.
+  const set = (...texts: string[]): void =>
+    change(key.name, ...texts.map((it) => (/^[-−+\d.\s/e]+$/.test(it) ? `${it} ${shownUnit(key).symbol}` : it)));
   const field = Object.assign(textField('', set, 'none'), { ariaLabel: title, className: 'number' });
   // What is being typed must not be written over.
   let isTyping = false;
@@ -58,10 +56,18 @@ function numberRow(first: Key, change: Change): Row {
   for (const type of ['change', 'blur']) field.addEventListener(type, () => (isTyping = false));
   const slider = h('input', { type: 'range', max: String(NOTCHES), ariaLabel: `${title} slider` });
   slider.oninput = () => {
-    const value = toValue(slider.valueAsNumber / NOTCHES) / shownUnit(key).size;
-    // A count, such as of balls, takes only whole numbers.
-    set(plain(value, key.name === 'dt' ? 2 : 3), shownUnit(key).symbol ? undefined : String(Math.round(value)));
+    const [wanted, now] = [slider.valueAsNumber, Math.round(toShare(Number(key.text)) * NOTCHES)];
+    // Past a limit, it takes the nearest notch that is allowed. A count, such as of balls, must be whole.
+    const notches = Array.from(
+      { length: Math.abs(now - wanted) || 1 },
+      (_, it) => wanted + it * Math.sign(now - wanted),
+    );
+    const { size, symbol } = shownUnit(key);
+    const values = notches.map((it) => toValue(it / NOTCHES) / size);
+    const texts = values.flatMap((it) => [plain(it, key.name === 'dt' ? 2 : 3), ...(symbol ? [] : [it.toFixed()])]);
+    set(...new Set(texts));
   };
+  slider.onblur = () => show(key);
   const show = (latest: Key): void => {
     const [value, { symbol, size }] = [Number((key = latest).text), shownUnit(latest)];
     const isUnset = Number.isNaN(value);

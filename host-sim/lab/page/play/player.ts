@@ -53,6 +53,8 @@ export class Player implements Controls {
   /** Real seconds that no request has covered yet. */
   #elapsed = 0;
   #endedAt?: number;
+  /** Of the last change that was refused. */
+  #complaint?: HTMLElement;
   /** Only the latest of each matters, so they wait here for a request in flight. */
   #hold?: PlayAction;
   #changes = new Map<string, string[]>();
@@ -161,13 +163,14 @@ export class Player implements Controls {
       if (state.file !== before) return;
       if (!this.#engine.isAlive) return this.#fail(cause);
       if (others.length > 0) return void (this.#changes.has(key) || this.change(key, ...others));
-      complain(cause);
+      this.#complaint = complain(cause);
       if (this.description) this.#tell({ description: this.description, isNew: false });
     }
   }
 
   #describe(description: Description, isNew: boolean): void {
     [this.description, this.hash] = [description, undefined];
+    this.#complaint?.remove();
     this.history.describe(description);
     this.#tell({ description, isNew });
     this.#act({ advance: 0 });
@@ -218,7 +221,7 @@ export class Player implements Controls {
     this.history.draw();
     this.element.classList.toggle('graph', frame.scene.isGraph);
     this.energy.show(frame.energies, frame.row[description.columns.findIndex((it) => it.name === 'energy')]);
-    this.transport.showTime(frame.time, description.speed);
+    this.transport.showTime(frame.time, description.speed, frame.isBehind);
     this.#trouble.hidden = !frame.failure;
     if (frame.failure) fill(this.#trouble, h('p', {}, sentence(frame.failure)));
     this.#warning.hidden = frame.warnings.length === 0 || Boolean(frame.failure);

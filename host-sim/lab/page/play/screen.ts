@@ -35,7 +35,7 @@ export class PlayScreen implements Screen {
   #readAt = 0;
 
   constructor(readonly controls: Player) {
-    const keys = new Keys((key, ...texts) => controls.change(key, ...texts.filter((it) => it !== undefined)));
+    const keys = new Keys((key, ...texts) => controls.change(key, ...texts));
     const [about, equations] = [hint(), div('equations')];
     controls.listen((news) => {
       side.inert = 'refusal' in news;

@@ -60,7 +60,11 @@ export class Bits {
     const names = (this.#words = words).map((it) => it.name);
     if (String(names) !== this.#names) {
       this.#names = String(names);
-      this.#chosen = this.#chosen < names.length ? this.#chosen : 0;
+      // One that starts at zero may well stay there.
+      this.#chosen = Math.max(
+        words.findIndex((it) => it.value !== 0),
+        0,
+      );
       const options = names.map((name, index): [string, string] => [String(index), name]);
       const choose = (index: string): void => {
         [this.#chosen, this.#before] = [Number(index), ''];

@@ -67,6 +67,7 @@ export function formatControls(): HTMLElement {
       summary,
       h('b', {}, `Q${format.integer}.${format.fraction}`),
       ` counts in steps of ${step}, within ±${range}.`,
+      format.run === state.variants.length && ' Move a slider to add such a run.',
     );
   };
   watch(['variants', 'inspected'], show);

@@ -76,7 +76,8 @@ export class Lane {
       cost &&
       Number(cost.instructions.toPrecision(cost.isEstimate ? 2 : 6)).toLocaleString('en', { maximumFractionDigits: 0 });
     say(this.#cost, cost ? `${cost.isEstimate ? '≈ ' : ''}${count}` : 'not known');
-    say(this.#others, titleOf(rest));
+    // Its chooser has no room for a format with mistakes.
+    say(this.#others, titleOf(numeric?.includes('+') ? { numeric, ...rest } : rest));
     [this.samples, this.words, this.#unit] = [[], [], columns[column]?.unit ?? ''];
     this.stage.reset();
   }

@@ -1,6 +1,7 @@
 //! Equation files, through the library.
 
 mod blocks;
+mod drawing;
 mod gallery;
 mod language;
 mod mistakes;
