@@ -5,12 +5,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, link, named, open, pendulo, scenarios, until } from './lab.js';
 
 const MINUTES = Number(process.argv[2] ?? 10);
-/** Of each scenario, in ms. */
-const WATCHED = 3000;
+/** Of each scenario, in ms. By then its charts are full. */
+const WATCHED = 8500;
 
 /** In the page: times its script between one frame and the next, and notes each worker's answers. */
 function instrument() {
-  const log = (window.log = { frames: [], spent: 0, simulated: 0, movedAt: 0 });
+  const log = (window.log = { frames: [], waits: [], spent: 0, simulated: 0, movedAt: 0 });
   const timed = (callback) => (event) => {
     const start = performance.now();
     callback(event);
@@ -29,13 +29,19 @@ function instrument() {
     request(close);
   };
   request(close);
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message) {
+    log.askedAt = performance.now();
+    postMessage.call(this, message);
+  };
   const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, 'onmessage');
   Object.defineProperty(Worker.prototype, 'onmessage', {
     set(listener) {
       const counted = (event) => {
         const { time, hash } = event.data.value ?? {};
         // The rest at the end of a run is not counted.
-        if (time > log.time && !hash)
+        if (time !== undefined) log.waits.push(performance.now() - log.askedAt);
+        if (time >= log.time && !hash)
           [log.simulated, log.real] = [log.simulated + time - log.time, log.real + performance.now() - log.at];
         if (time !== undefined) [log.time, log.at] = [time, performance.now()];
         listener(event);
@@ -60,18 +66,21 @@ async function opening() {
 
 async function frames(browser) {
   const lab = await open(browser, { before: instrument });
-  console.log('\nscenario          pace  frames/s  script in a frame (ms): median, 99 %, most');
+  console.log(
+    '\nscenario, pace, frames/s, script in a frame (ms: median, 99 %, most), median wait for the worker (ms)',
+  );
   for (const name of scenarios()) {
     await lab.follow({ file: { name, text: pendulo('list', name) }, atEnd: 'restart' });
     await sleep(500);
-    await lab.page.evaluate(() => Object.assign(window.log, { frames: [], simulated: 0, real: 0 }));
+    await lab.page.evaluate(() => Object.assign(window.log, { frames: [], waits: [], simulated: 0, real: 0 }));
     await sleep(WATCHED);
-    const { frames: spent, simulated, real } = await lab.page.evaluate(() => window.log);
+    const { frames: spent, waits, simulated, real } = await lab.page.evaluate(() => window.log);
     const usual = Number(/at (.*)×/.exec((await lab.text('.clock')).replace('−', '-'))?.[1] ?? 1);
     const figures = [
       (1000 * simulated) / real / usual,
       (1000 * spent.length) / WATCHED,
       ...[0.5, 0.99, 1].map((it) => quantile(spent, it)),
+      quantile(waits, 0.5),
     ];
     console.log(
       name.padEnd(15),

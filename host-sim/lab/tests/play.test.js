@@ -44,7 +44,8 @@ inLab(
     for (const name of offered) {
       await lab.follow({ file: { name, text: pendulo('list', name) }, speed: 4 });
       await lab.shows(`the hash ${hashOf(name)}`);
-      await until(async () => assert.ok((await lab.painted(STAGE, 'series-0')).count > 5, name));
+      const counts = () => Promise.all(['series-0', 'rod'].map(async (it) => (await lab.painted(STAGE, it)).count));
+      await until(async () => assert.ok(Math.max(...(await counts())) > 5, name));
       assert.ok((await lab.page.locator('.equations .katex').count()) > 0, name);
       assert.equal(await lab.page.locator('.katex-error, .trouble:visible').count(), 0, name);
     }

@@ -8,9 +8,15 @@ import { ROOT, launch, open } from './lab.js';
 export const browser = await launch();
 after(() => browser.close());
 
+/** With no graphics card, drawing every frame would take most of the tests' time. */
+function fewFrames() {
+  const request = window.requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => setTimeout(() => request(callback), 60);
+}
+
 export function inLab(name, options, body) {
   test(name, async () => {
-    const lab = await open(browser, options);
+    const lab = await open(browser, { before: fewFrames, ...options });
     try {
       await body(lab);
     } catch (cause) {

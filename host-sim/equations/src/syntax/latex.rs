@@ -24,15 +24,17 @@ struct Term {
     binding: Binding,
     /// `Negate` or `Invert`, which the sum or the product that takes this term writes in its own way.
     inverse: Option<Item>,
+    /// Of a difference: that its first side is the greater, which is what `if` asks.
+    comparison: Option<String>,
 }
 
 impl Term {
     fn new(text: String, binding: Binding) -> Self {
-        let inverse = None;
         Self {
             text,
             binding,
-            inverse,
+            inverse: None,
+            comparison: None,
         }
     }
 
@@ -69,7 +71,7 @@ pub fn latex(text: &str) -> Vec<String> {
     Vec::from_iter(
         lines
             .iter()
-            .map(|it| format!("{} &= {}", side(&it.left), side(&it.right))),
+            .map(|it| format!("{} = {}", side(&it.left), side(&it.right))),
     )
 }
 
@@ -152,7 +154,12 @@ fn sum(terms: &[Term]) -> Term {
         false => format!(" + {}", it.within(Binding::Product)),
     });
     let text = terms[0].within(Binding::Sum) + &String::from_iter(rest);
-    Term::new(text, Binding::Sum)
+    let greater =
+        |[left, right]: &[Term; 2]| format!("{} > {}", left.within(Binding::Sum), right.text);
+    Term {
+        comparison: terms.as_array().map(greater),
+        ..Term::new(text, Binding::Sum)
+    }
 }
 
 /// What comes after the last division stands beside the fraction, as in `g / l * sin(x)`.
@@ -201,10 +208,14 @@ fn side_by_side(factors: &[Term]) -> String {
 fn call(function: Function, operands: &[Term]) -> Term {
     let all = Vec::from_iter(operands.iter().map(|it| it.within(Binding::Sum)));
     let applied = |inside: String| {
-        format!(
-            "\\operatorname{{{}}}\\!\\left({inside}\\right)",
-            function.name()
-        )
+        // A line cannot break within brackets that grow, so these have a set size.
+        let is_tall = ["\\frac", "\\begin"].iter().any(|it| inside.contains(it));
+        let [open, close] = if is_tall {
+            ["\\biggl(", "\\biggr)"]
+        } else {
+            ["(", ")"]
+        };
+        format!("\\operatorname{{{}}}{open}{inside}{close}", function.name())
     };
     let text = match (function, &all[..]) {
         (Function::Power, [_, exponent]) => {
@@ -213,14 +224,17 @@ fn call(function: Function, operands: &[Term]) -> Term {
         }
         (Function::Sqrt, [inside]) => format!("\\sqrt{{{inside}}}"),
         (Function::Abs, [inside]) => format!("\\left|{inside}\\right|"),
-        (Function::If, [test, then, otherwise]) => format!(
-            "\\left\\{{\\begin{{array}}{{ll}}{then} & \\text{{if }} {test} > 0\\\\{otherwise} & \\text{{otherwise}}\\end{{array}}\\right\\}}"
-        ),
+        (Function::If, [_, then, otherwise]) => {
+            let test = operands[0].comparison.as_deref().unwrap_or_default();
+            let rows =
+                format!("{then} & \\text{{if }} {test}\\\\{otherwise} & \\text{{otherwise}}");
+            format!("\\left\\{{\\begin{{array}}{{ll}}{rows}\\end{{array}}\\right\\}}")
+        }
         (Function::Table, [input, points @ ..]) => {
             let (xs, ys) = points.split_at(points.len() / 2);
             applied(format!("{input}, [{}], [{}]", xs.join(", "), ys.join(", ")))
         }
-        _ => applied(all.join(",\\ ")),
+        _ => applied(all.join(",\\allowbreak\\ ")),
     };
     Term::new(text, Binding::Atom)
 }
@@ -232,34 +246,43 @@ mod tests {
         for (text, expected) in [
             (
                 "x'' = -g / l * sin(x)",
-                r"\ddot{x} &= -\frac{g}{l}\,\operatorname{sin}\!\left(x\right)",
+                r"\ddot{x} = -\frac{g}{l}\,\operatorname{sin}(x)",
             ),
-            ("y = a - (b - c)", r"y &= a - \left(b - c\right)"),
-            ("y = a - -b", r"y &= a - \left(-b\right)"),
-            ("y = -(a + b) * c", r"y &= -\left(a + b\right)\,c"),
-            ("y = a * -b", r"y &= a\,\left(-b\right)"),
+            ("y = a - (b - c)", r"y = a - \left(b - c\right)"),
+            ("y = a - -b", r"y = a - \left(-b\right)"),
+            ("y = -(a + b) * c", r"y = -\left(a + b\right)\,c"),
+            ("y = a * -b", r"y = a\,\left(-b\right)"),
             (
                 "y = a / (b + c) / d",
-                r"y &= \frac{a}{\left(b + c\right)\,d}",
+                r"y = \frac{a}{\left(b + c\right)\,d}",
             ),
-            ("y = a / -b / c", r"y &= \frac{a}{\left(-b\right)\,c}"),
+            ("y = a / -b / c", r"y = \frac{a}{\left(-b\right)\,c}"),
             (
                 "y = (a / b)^2 - x²",
-                r"y &= {\left(\frac{a}{b}\right)}^{2} - {x}^{2}",
+                r"y = {\left(\frac{a}{b}\right)}^{2} - {x}^{2}",
             ),
-            ("y = 3 * 2^x", r"y &= 3 \cdot {2}^{x}"),
+            ("y = 3 * 2^x", r"y = 3 \cdot {2}^{x}"),
             (
                 "y = pull * (a + b)",
-                r"y &= \text{pull} \cdot \left(a + b\right)",
+                r"y = \text{pull} \cdot \left(a + b\right)",
             ),
-            ("y = (-a)^2", r"y &= {\left(-a\right)}^{2}"),
+            ("y = (-a)^2", r"y = {\left(-a\right)}^{2}"),
             (
                 "y = mu * 2 * top_speed'",
-                r"y &= \mu  \cdot 2 \cdot {\text{top\_speed}'}",
+                r"y = \mu  \cdot 2 \cdot {\text{top\_speed}'}",
             ),
-            ("y = 1e-3 * x1", r"y &= 1\times 10^{-3}\,x_{\text{1}}"),
+            ("y = 1e-3 * x1", r"y = 1\times 10^{-3}\,x_{\text{1}}"),
         ] {
             assert_eq!(super::latex(text), [expected], "{text}");
+        }
+        for (test, expected) in [
+            ("a < b", r"1 & \text{if } b > a\\2"),
+            ("a > b + c", r"1 & \text{if } a > \left(b + c\right)\\2"),
+            ("a >= b", r"2 & \text{if } b > a\\1"),
+            ("a <= b", r"2 & \text{if } a > b\\1"),
+        ] {
+            let typeset = super::latex(&format!("y = if({test}, 1, 2)"));
+            assert!(typeset[0].contains(expected), "{typeset:?}");
         }
         assert!(super::latex("y = (").is_empty());
     }

@@ -4,6 +4,9 @@ import { ticks } from 'd3-array';
 import { brief } from '../format.ts';
 import { type Palette, font } from './surface.ts';
 
+/** Far beyond this, a span would overflow. */
+export const FURTHEST = 1e150;
+
 export type Span = [number, number];
 
 /** Where the plotted part of a surface lies, in pixels. */

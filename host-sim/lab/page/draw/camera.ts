@@ -1,10 +1,7 @@
 // Which part of the world a stage shows.
 
 import type { Place, Scene } from '../engine/protocol.ts';
-import { type Box, type Span, mapping, padded, plotBox } from './axes.ts';
-
-/** Far beyond this, a span would overflow. */
-const FURTHEST = 1e150;
+import { type Box, FURTHEST, type Span, mapping, padded, plotBox } from './axes.ts';
 
 export interface View {
   box: Box;

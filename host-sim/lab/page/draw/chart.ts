@@ -1,6 +1,6 @@
 // Lines on a pair of axes.
 
-import { type Span, mapping, padded, paintAxes, plotBox } from './axes.ts';
+import { FURTHEST, type Span, mapping, padded, paintAxes, plotBox } from './axes.ts';
 import { DASHES, type Palette, Surface, font } from './surface.ts';
 
 /** On a log axis, nothing further below the highest value is shown. */
@@ -91,8 +91,10 @@ export class Chart extends Surface {
       pen(line);
       let [lastX, lastY] = [NaN, NaN];
       for (const row of line.rows) {
-        const [x, y] = [toX(xOf(row[line.x])), toY(yOf(row[line.y]))];
-        if (!Number.isFinite(yOf(row[line.y]))) lastX = NaN;
+        const value = yOf(row[line.y]);
+        const x = toX(xOf(row[line.x]));
+        const y = toY(value);
+        if (!Number.isFinite(value)) lastX = NaN;
         else if (Number.isNaN(lastX)) context.moveTo((lastX = x), (lastY = y));
         // A point within a pixel of the last would only take time.
         else if (Math.abs(x - lastX) + Math.abs(y - lastY) > 1) context.lineTo((lastX = x), (lastY = y));
@@ -111,7 +113,8 @@ function extent(lines: Line[], value: (row: (number | null)[], line: Line) => nu
   for (const line of lines) {
     for (const row of line.rows) {
       const it = value(row, line);
-      if (Math.abs(it) < 1e150) [low, high] = [Math.min(low, it), Math.max(high, it)];
+      if (it < low && it > -FURTHEST) low = it;
+      if (it > high && it < FURTHEST) high = it;
     }
   }
   return [low, high];

@@ -5,29 +5,31 @@ import { catalogued } from '../catalogue.ts';
 import { div, h, hint } from '../dom.ts';
 import type { Description } from '../engine/protocol.ts';
 
-/** More would be slow to typeset, and nobody would read them. */
+/** In a group. More would be slow to typeset, and nobody would read them. */
 const MOST_LETTERS = 12000;
 
-function typeset(latex: string, element: HTMLElement): HTMLElement {
+function typeset(latex: string, tag: 'p' | 'span'): HTMLElement {
+  const element = h(tag);
   katex.render(latex, element, { throwOnError: false, strict: 'ignore', trust: false });
   return element;
 }
 
-function aligned(rows: string[]): HTMLElement {
+/** One that is too wide scrolls, which the keyboard must be able to do. */
+function block(rows: string[]): HTMLElement {
   let letters = 0;
   const few = rows.filter((row) => (letters += row.length) < MOST_LETTERS);
-  const shown = few.length < rows.length ? [...few, '&\\cdots'] : few;
-  // One that is too wide scrolls, which the keyboard must be able to do.
-  return typeset(
-    `\\begin{aligned}${shown.join('\\\\[0.3em]')}\\end{aligned}`,
-    h('div', { className: 'maths', tabIndex: 0 }),
-  );
+  const shown = few.length < rows.length ? [...few, '\\cdots'] : few;
+  return h('div', { className: 'maths', tabIndex: 0 }, ...shown.map((it) => typeset(`\\displaystyle ${it}`, 'p')));
 }
 
 export function maths({ scenario, maths: groups }: Description): HTMLElement[] {
   const entry = catalogued(scenario);
-  if (!entry?.maths) return groups.flatMap(({ title, rows }) => [h('h3', {}, title), aligned(rows)]);
+  // A user's equation may be long, so it is not aligned, and can then run on to another line.
+  if (!entry?.maths) return groups.flatMap(({ title, rows }) => [h('h3', {}, title), block(rows)]);
   const symbols = Object.entries(entry.symbols ?? {});
-  const each = symbols.map(([symbol, meaning]) => h('span', {}, typeset(symbol, h('span')), ` ${meaning}`));
-  return [aligned(entry.maths), div('symbols', ...each), hint('This is for the default choices and terms.')];
+  return [
+    block([`\\begin{aligned}${entry.maths.join('\\\\[0.3em]')}\\end{aligned}`]),
+    div('symbols', ...symbols.map(([symbol, meaning]) => h('span', {}, typeset(symbol, 'span'), ` ${meaning}`))),
+    hint('This is for the default choices and terms.'),
+  ];
 }

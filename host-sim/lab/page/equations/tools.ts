@@ -66,6 +66,7 @@ export abstract class Tool {
       ...files,
     });
     if (outcome) this.job.show(outcome, `The figure from ${doing.toLowerCase()}`);
+    this.job.element.scrollIntoView({ behavior: 'smooth' });
     return outcome;
   }
 

@@ -22,6 +22,7 @@ export class History {
   /** The time, and then the columns. */
   #rows: number[][] = [];
   #description?: Description;
+  #isTimeNext = false;
 
   constructor() {
     watch(['charted', 'units'], () => this.#offer());
@@ -55,8 +56,12 @@ export class History {
   /** The index of the column that each chooser stands at. */
   #chosen(which: keyof State['charted']): number {
     const columns = this.#description?.columns ?? [];
-    const found = columns.findIndex((it) => it.name === state.charted[which]);
-    return found >= 0 ? found : Math.min(which === 'y' ? 1 : 0, columns.length - 1);
+    const find = (name: string): number => columns.findIndex((it) => it.name === name);
+    // A throw's path reads best the right way up.
+    const [distance, height] = [find('distance'), find('height')];
+    const usual = distance >= 0 && height >= 0 ? { time: 0, x: distance, y: height } : { time: 0, x: 0, y: 1 };
+    const found = find(state.charted[which]);
+    return found >= 0 ? found : Math.min(usual[which], columns.length - 1);
   }
 
   #offer(): void {
@@ -81,7 +86,7 @@ export class History {
     this.draw();
   }
 
-  draw(): void {
+  draw(isWhole = true): void {
     const [description, rows] = [this.#description, this.#rows];
     if (!description) return;
     const { columns, keys } = description;
@@ -97,23 +102,27 @@ export class History {
     const alike = [...columns.keys()].filter((it) => it !== first && unit && columns[it]?.unit === unit);
     const charted = [first, ...alike].slice(0, MOST_LINES);
     const end = Math.max(rows.at(-1)?.[0] ?? 0, this.#span);
-    this.againstTime.show({
-      lines: charted.map((it, style) => ({
-        rows,
-        x: 0,
-        y: it + 1,
-        style,
-        label: alike.length > 0 ? columns[it]?.name : '',
-      })),
-      labels: ['time (s)', alike.length > 0 ? axis(first).unit : axis(first).label],
-      units: [1, axis(first).size],
-      across: [end - this.#span, end],
-    });
-    this.againstOther.show({
-      lines: [{ rows, x: x + 1, y: y + 1, style: 0 }],
-      labels: [axis(x).label, axis(y).label],
-      units: [axis(x).size, axis(y).size],
-      hasHeads: true,
-    });
+    // They take turns, since the two would take most of a frame's time.
+    this.#isTimeNext = !this.#isTimeNext;
+    if (isWhole || this.#isTimeNext)
+      this.againstTime.show({
+        lines: charted.map((it, style) => ({
+          rows,
+          x: 0,
+          y: it + 1,
+          style,
+          label: alike.length > 0 ? columns[it]?.name : '',
+        })),
+        labels: ['time (s)', alike.length > 0 ? axis(first).unit : axis(first).label],
+        units: [1, axis(first).size],
+        across: [end - this.#span, end],
+      });
+    if (isWhole || !this.#isTimeNext)
+      this.againstOther.show({
+        lines: [{ rows, x: x + 1, y: y + 1, style: 0 }],
+        labels: [axis(x).label, axis(y).label],
+        units: [axis(x).size, axis(y).size],
+        hasHeads: true,
+      });
   }
 }

@@ -218,7 +218,7 @@ export class Player implements Controls {
     this.#isDrawn = true;
     if (!frame || !description || !this.#isRunning) return;
     this.stage.show({ scene: frame.scene, motions: frame.motions, shown: state.shown });
-    this.history.draw();
+    this.history.draw(this.transport.isPaused);
     this.element.classList.toggle('graph', frame.scene.isGraph);
     this.energy.show(frame.energies, frame.row[description.columns.findIndex((it) => it.name === 'energy')]);
     this.transport.showTime(frame.time, description.speed, frame.isBehind);
