@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
-import { click, link, named, until } from './lab.js';
+import { link, named, until } from './lab.js';
 import { inLab } from './suite.js';
 
 const READY = {
@@ -41,7 +41,7 @@ for (const [colorScheme, width] of [
     }
     await lab.click('Light or dark');
     assert.notEqual(await lab.page.locator('html').getAttribute('data-theme'), colorScheme);
-    await click(lab.page.locator('.chooser'));
+    await lab.page.locator('.chooser').click();
     await check(lab, 'the gallery');
   });
 }

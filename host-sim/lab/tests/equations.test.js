@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { click, hashOf, link, named, near, numberIn, pendulo, until, write } from './lab.js';
+import { hashOf, link, named, near, numberIn, pendulo, until, write } from './lab.js';
 import { inLab } from './suite.js';
 
 const editing = (file, more) => link({ tab: 'equations', file, ...more });
@@ -75,8 +75,8 @@ inLab(
   { hash: link({ tab: 'equations', tool: 'tune' }) },
   async (lab) => {
     await lab.choose('heater');
-    await click(lab.labelled('kp'));
-    await click(lab.labelled('ki'));
+    await lab.labelled('kp').check();
+    await lab.labelled('ki').check();
     await lab.enter('Options', '--vary block=0..20 --starts 4');
     await lab.click('Tune');
     await until(() => lab.page.locator('progress').evaluate((it) => it.position > 0 && it.position < 1));
@@ -100,8 +100,8 @@ inLab(
   async (lab) => {
     await lab.shows('No mistakes.');
     await lab.drop('-my log.csv', 'text/csv', ringing());
-    await click(lab.labelled('k'));
-    await click(lab.labelled('c'));
+    await lab.labelled('k').check();
+    await lab.labelled('c').check();
     await lab.click('Fit');
     await lab.click('Use these values');
     const value = async (name) =>

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
-import { PAGE, click, link, named, open, pendulo, read, until, write } from './lab.js';
+import { PAGE, link, named, open, pendulo, read, until, write } from './lab.js';
 import { browser, inLab } from './suite.js';
 
 inLab('a link holds the whole state, and work outlasts a reload and another file', {}, async (lab) => {
@@ -8,7 +8,7 @@ inLab('a link holds the whole state, and work outlasts a reload and another file
   await lab.labelled('pull').waitFor();
   await lab.labelled('Unit of mass').selectOption('kg');
   await lab.enter('mass', '0.023');
-  await click(lab.labelled('Force'));
+  await lab.labelled('Force').check();
   await lab.labelled('Speed').selectOption('0.25');
   await lab.labelled('Charted against time').selectOption('current');
   await lab.tab('Precision');
@@ -31,8 +31,8 @@ inLab('a link holds the whole state, and work outlasts a reload and another file
 
   await lab.follow({ file: named('spring') });
   await lab.labelled('stiffness').waitFor();
-  await click(lab.page.locator('.chooser'));
-  await click(lab.page.getByText('As you left it'));
+  await lab.page.locator('.chooser').click();
+  await lab.page.getByText('As you left it').click();
   await until(async () => (await lab.labelled('mass').inputValue()) === '23');
 });
 
@@ -130,6 +130,6 @@ inLab("two of the browser's tabs do not lose each other's work", {}, async (lab)
   await lab.page.reload();
   assert.equal(await lab.labelled('mass').inputValue(), '3');
   await lab.tab('Lessons');
-  await click(lab.page.locator('.chooser'));
+  await lab.page.locator('.chooser').click();
   await lab.shows('mass = 9');
 });

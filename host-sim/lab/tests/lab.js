@@ -46,9 +46,6 @@ export async function until(check) {
   }
 }
 
-/** Playwright's wait for an element to stand still sometimes never ends, though the page draws on. So it tries afresh. */
-export const click = (locator) => until(() => locator.click({ timeout: PATIENCE_MS / 6 }));
-
 export function near(found, expected, tolerance) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
 }
@@ -79,16 +76,16 @@ export async function open(browser, { hash = '', before, prepare, ...options } =
     page,
     complaints,
     button: (name) => page.getByRole('button', { name, exact: true }),
-    click: (name) => click(lab.button(name)),
-    tab: (name) => click(page.getByRole('tab', { name, exact: true })),
+    click: (name) => lab.button(name).click(),
+    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
     labelled: (name) => page.getByLabel(name, { exact: true }),
     text: (selector) => page.locator(selector).first().textContent(),
     shows: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
     time: async () => numberIn(await lab.text('.clock')),
     follow: (state) => page.evaluate((it) => (location.hash = it), link(state)),
     async choose(name) {
-      await click(page.locator('.chooser'));
-      await click(page.locator(`[data-scenario="${name}"]`));
+      await page.locator('.chooser').click();
+      await page.locator(`[data-scenario="${name}"]`).click();
     },
     async enter(name, text) {
       await lab.labelled(name).fill(text);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT, click, hurry, link, near, until } from './lab.js';
+import { ROOT, hurry, link, near, until } from './lab.js';
 import { inLab } from './suite.js';
 
 const FOLDER = join(ROOT, 'docs/lessons');
@@ -15,7 +15,7 @@ inLab(
     for (const [index, name] of pages.entries()) {
       const table = /```text\n(.*?)```/s.exec(readFileSync(join(FOLDER, name), 'utf8'))[1];
       await lab.tab('Lessons');
-      await click(lab.page.locator('nav button').nth(index));
+      await lab.page.locator('nav button').nth(index).click();
       await until(async () => assert.equal(await lab.text('.job pre'), table));
       await until(() => lab.page.locator('.job img').evaluate((it) => it.naturalWidth > 0));
       await lab.click('Watch it');
@@ -47,7 +47,7 @@ inLab(
       90,
     );
     assert.equal(await lab.page.locator('article h3').count(), 11);
-    await click(lab.page.getByRole('link', { name: 'Lesson 5' }).first());
+    await lab.page.getByRole('link', { name: 'Lesson 5' }).first().click();
     await lab.shows('A stone falls from 80 m');
   },
 );

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { click, hashOf, hurry, link, named, near, pendulo, scenarios, until } from './lab.js';
+import { hashOf, hurry, link, named, near, pendulo, scenarios, until } from './lab.js';
 import { inLab } from './suite.js';
 
 const STAGE = '.player canvas';
@@ -8,7 +8,7 @@ const still = (lines = '') => link({ file: named('pendulum', `angle = 0\ndamping
 async function pause(lab) {
   await until(async () => (await lab.time()) > 0);
   await lab.click('Pause');
-  await click(lab.page.getByText('Values now'));
+  await lab.page.getByText('Values now').click();
 }
 
 inLab('it opens on a swinging pendulum, which pauses, steps and restarts', {}, async (lab) => {
@@ -33,7 +33,7 @@ inLab(
   "the gallery has every scenario, and each is drawn and gives the desktop's hash",
   { before: hurry, viewport: { width: 900, height: 600 } },
   async (lab) => {
-    await click(lab.page.locator('.chooser'));
+    await lab.page.locator('.chooser').click();
     const offered = await lab.page
       .locator('[data-scenario]')
       .evaluateAll((all) => all.map((it) => it.dataset.scenario));
@@ -126,8 +126,8 @@ inLab(
     await lab.click('Pause');
     const ball = await lab.painted(STAGE, 'series-0');
     assert.equal((await lab.painted(STAGE, 'velocity')).count, 0);
-    await click(lab.labelled('Velocity'));
-    await click(lab.labelled('Force'));
+    await lab.labelled('Velocity').check();
+    await lab.labelled('Force').check();
     // The stage is cut to the ball's column, which leaves out the arrows' legend.
     const below = (variable, left, width) =>
       lab.page.locator(STAGE).evaluate(

@@ -1,7 +1,7 @@
 // Draws every screen into target/screenshots, to be looked at.
 
 import { join } from 'node:path';
-import { ROOT, click, launch, link, named, open, until } from './lab.js';
+import { ROOT, launch, link, named, open, until } from './lab.js';
 
 const SIZES = { wide: [1280, 720], projector: [1920, 1080], phone: [380, 740] };
 const SCREENS = {
@@ -31,7 +31,7 @@ for (const [size, [width, height]] of Object.entries(SIZES)) {
 }
 
 const lab = await open(browser, { viewport: { width: 1280, height: 680 } });
-await click(lab.labelled('Velocity'));
+await lab.labelled('Velocity').check();
 await until(async () => (await lab.time()) > 6);
 // It is caught with the bob well on its way.
 await until(async () => Number(await lab.text('.energy span')) > 1.2);

@@ -12,6 +12,8 @@ after(() => browser.close());
 function fewFrames() {
   const request = window.requestAnimationFrame;
   window.requestAnimationFrame = (callback) => setTimeout(() => request(callback), 60);
+  // The editor cancels its requests, and a timer's number would name some other frame's.
+  window.cancelAnimationFrame = (timer) => clearTimeout(timer);
 }
 
 export function inLab(name, options, body) {
