@@ -132,10 +132,11 @@ impl Play {
         json!({
             "time": self.session.time(),
             "isBehind": self.is_behind,
-        "scene": scene(&run.sketch()), "row": run.row(),
+            "scene": scene(&run.sketch()),
+            "row": run.row(),
             "samples": std::mem::take(&mut self.samples),
             "trail": std::mem::take(&mut self.trail),
-        "motions": self.motions(dt * self.stride() as f64),
+            "motions": self.motions(dt * self.stride() as f64),
             "energies": run.energies(),
             "figures": Vec::from_iter(figures),
             "failure": run.divergence().map(Error::to_string),

@@ -2,7 +2,6 @@
 
 use crate::scene::{Clock, scene};
 use pendulo_analysis::compare::{Refined, instructions_on_m0};
-use pendulo_sim::session::usual_speed;
 use pendulo_sim::simulation::Word;
 use pendulo_sim::{Error, Run, Settings};
 use serde::Deserialize;
@@ -41,7 +40,6 @@ pub(crate) struct Precision {
     /// Of that length.
     steps: u64,
     clock: Clock,
-    speed: f64,
 }
 
 struct Reference {
@@ -76,7 +74,6 @@ impl Precision {
             shortest_step: f64::INFINITY,
             steps: 0,
             clock: Clock::default(),
-            speed: usual_speed(file),
         };
         for variant in variants {
             let entrant = precision.enter(file, variant);
@@ -125,7 +122,6 @@ impl Precision {
             "costs": Vec::from_iter(costs),
             "reference": self.references.first().map(|it| &it.refined.recipe),
             "column": self.column,
-            "speed": self.speed,
         })
     }
 

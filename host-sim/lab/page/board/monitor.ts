@@ -1,7 +1,6 @@
 // `pendulo monitor`, on a real board or the virtual one: its chart, its gains and its messages.
 
 import { button, commandField, div, fill, h, hint, labelled, select } from '../dom.ts';
-
 import { Chart } from '../draw/chart.ts';
 import { Command } from '../engine/command.ts';
 import { reworded, sentence } from '../format.ts';

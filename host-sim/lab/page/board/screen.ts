@@ -8,6 +8,7 @@ import type { BoardFrame, Place, ScenarioFile } from '../engine/protocol.ts';
 import { sentence } from '../format.ts';
 import { Job } from '../job.ts';
 import type { Controls } from '../play/input.ts';
+import { pushButtons } from '../play/transport.ts';
 import type { Screen } from '../screen.ts';
 import { state } from '../store.ts';
 import { downloads, imageOf } from './images.ts';
@@ -33,7 +34,7 @@ export class BoardScreen implements Screen, Controls {
   #job = new Job();
   #caption = hint();
   #clock = h('span', { className: 'clock', role: 'timer' });
-  #pushes = div('pushes', h('span', {}, 'Push'), ...([-1, 1] as const).map((it) => this.#pusher(it)));
+  #pushes = pushButtons(this);
   #rig = div('frame rig', this.stage.canvas);
   #monitor = new Monitor((receive) => {
     [this.#usb, this.#isPaused] = [receive, false];
@@ -119,11 +120,6 @@ export class BoardScreen implements Screen, Controls {
       .then((frame) => this.#show(frame, frame.time - time, real))
       .catch((cause: unknown) => this.#fail(cause))
       .finally(() => (this.#isBusy = false));
-  }
-
-  #pusher(across: -1 | 1): HTMLElement {
-    const side = across < 0 ? 'left' : 'right';
-    return button(`Push ${side}`, () => this.push([across, 0]), side, 'bare');
   }
 
   async #boot(file: ScenarioFile): Promise<void> {

@@ -14,7 +14,7 @@ export type Palette = Record<(typeof NAMES)[number], string> & { series(index: n
 let cached: [string | undefined, Palette] | undefined;
 
 /** From the style sheet's variables, for the present theme. */
-export function palette(): Palette {
+function palette(): Palette {
   const { theme } = document.documentElement.dataset;
   if (cached && cached[0] === theme) return cached[1];
   const style = getComputedStyle(document.documentElement);

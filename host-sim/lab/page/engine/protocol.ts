@@ -95,7 +95,6 @@ export interface Comparison {
   costs: ({ instructions: number; isEstimate: boolean } | null)[];
   reference: string | null;
   column: number;
-  speed: number;
 }
 
 export interface Word {

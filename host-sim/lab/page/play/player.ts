@@ -10,7 +10,7 @@ import { state, update, watch } from '../store.ts';
 import { EnergyBars } from './energy.ts';
 import { History } from './history.ts';
 import { type Controls, listenForDrags } from './input.ts';
-import { Transport } from './transport.ts';
+import { Transport, pushButtons } from './transport.ts';
 
 /** A newer file need not wait for an older one that has had this long, in ms. */
 const SLOW_MS = 400;
@@ -24,10 +24,7 @@ export class Player implements Controls {
   readonly stage = new Stage('The scenario in motion. The arrow keys push it, and space pauses it');
   readonly history = new History();
   readonly energy = new EnergyBars();
-  readonly transport = new Transport(
-    this,
-    div('pushes', h('span', {}, 'Push'), this.#pusher('left', -1), this.#pusher('right', 1)),
-  );
+  readonly transport = new Transport(this, pushButtons(this));
   #trouble = h('div', { className: 'trouble banner', role: 'alert', hidden: true });
   #warning = h('p', { className: 'warning', hidden: true });
   readonly element = h(
@@ -122,10 +119,6 @@ export class Player implements Controls {
     else if (this.#endedAt !== undefined && now - this.#endedAt > REST_MS) this.#act('restart');
     this.#act({ advance: this.#elapsed * state.speed * this.description.speed });
     this.#elapsed = 0;
-  }
-
-  #pusher(side: 'left' | 'right', across: number): HTMLElement {
-    return button(`Push ${side}`, () => this.push([across, 0]), side, 'bare');
   }
 
   async #counted<T>(request: Promise<T>): Promise<T> {

@@ -6,6 +6,13 @@ import { SPEEDS } from '../schema.ts';
 import { state, update, watch } from '../store.ts';
 import type { Controls } from './input.ts';
 
+/** For a finger, which has no arrow keys. */
+export function pushButtons(controls: Required<Pick<Controls, 'push'>>): HTMLElement {
+  const pusher = (side: 'left' | 'right', across: number): HTMLElement =>
+    button(`Push ${side}`, () => controls.push([across, 0]), side, 'bare');
+  return div('pushes', h('span', {}, 'Push'), pusher('left', -1), pusher('right', 1));
+}
+
 export class Transport {
   readonly element: HTMLElement;
   #toggle: HTMLButtonElement;

@@ -88,7 +88,7 @@ export class PrecisionScreen implements Screen, Controls {
     let work: Promise<void>;
     if (this.#isStale) work = this.#start(state.file);
     else if (this.#runs && !this.#transport.isPaused)
-      work = this.#act({ advance: this.#elapsed * state.speed * this.#runs.comparison.speed });
+      work = this.#act({ advance: this.#elapsed * state.speed * this.#runs.description.speed });
     else return;
     [this.#isBusy, this.#elapsed] = [true, 0];
     void work.finally(() => (this.#isBusy = false));
@@ -182,7 +182,7 @@ export class PrecisionScreen implements Screen, Controls {
       across,
       reach: 2,
     });
-    this.#transport.showTime(this.#frame.time, comparison.speed);
+    this.#transport.showTime(this.#frame.time, description.speed);
     if (this.#inspected.selectedIndex !== this.#inspectedRun) this.#inspected.selectedIndex = this.#inspectedRun;
     this.#bits.show(this.#lanes[this.#inspectedRun]?.words ?? []);
   }
