@@ -22,6 +22,8 @@ pub struct Image {
     pub linked: PathBuf,
     /// The file to copy to a board: UF2 for a Pico, and Intel HEX for a micro:bit.
     pub file: PathBuf,
+    /// The folders of other people's crates in it.
+    pub(crate) crates: Vec<PathBuf>,
 }
 
 impl Image {
@@ -53,7 +55,7 @@ impl Image {
         cargo.env("CARGO_TARGET_DIR", &products);
         cargo.env("CARGO_BUILD_TARGET", target);
         reproducible::configure(&mut cargo, &products)?;
-        tools::run(&mut cargo)?;
+        let crates = tools::build(&mut cargo, target)?;
 
         let subfolder = if kind == "--bin" { "" } else { "examples" };
         let linked = (products.join(target).join("release").join(subfolder)).join(name);
@@ -64,6 +66,7 @@ impl Image {
             elf,
             linked,
             file,
+            crates,
         };
         replace(&image.file, image.contents()?.to_file())?;
         Ok(image)

@@ -42,7 +42,7 @@ pub(crate) fn build(out: &Path) -> Result<()> {
     let mut cargo = tools::cargo(".", "build --package pendulo-lab --profile lab --target");
     cargo.arg(TARGET).env("CARGO_TARGET_DIR", &products);
     reproducible::configure(&mut cargo, &products)?;
-    tools::run(&mut cargo)?;
+    let mut crates = tools::build(&mut cargo, TARGET)?;
 
     let scratch = tempfile::tempdir()?;
     let draft = scratch.path().join("lab.html");
@@ -50,9 +50,14 @@ pub(crate) fn build(out: &Path) -> Result<()> {
     pack.arg(&draft)
         .arg(products.join(TARGET).join("lab/pendulo_lab.wasm"));
     for board in [Board::Pico, Board::Pico2] {
-        pack.arg(Image::firmware(board)?.file);
+        let image = Image::firmware(board)?;
+        pack.arg(image.file);
+        crates.extend(image.crates);
     }
-    tools::output(&mut pack)?;
+    // In a file, since they would overfill a command line on Windows.
+    let list = scratch.path().join("crates.json");
+    fs::write(&list, serde_json::to_vec(&crates)?)?;
+    tools::output(pack.arg(list))?;
 
     let page = fs::read(draft)?;
     let size = page.len();

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 /// Where the examples and the measuring programs are built, so that they share dependencies.
 pub const PROGRAMS: &str = "target/programs";
@@ -45,6 +45,28 @@ pub fn output(command: &mut Command) -> Result<String> {
     let (status, complaint) = (output.status, String::from_utf8_lossy(&output.stderr));
     ensure!(status.success(), "`{line}` failed ({status})\n{complaint}");
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Runs a `cargo build`, and gives the folder of each of other people's crates that it compiles for `target`.
+pub(crate) fn build(cargo: &mut Command, target: &str) -> Result<Vec<PathBuf>> {
+    #[derive(serde::Deserialize)]
+    struct Artifact {
+        package_id: String,
+        manifest_path: PathBuf,
+        filenames: Vec<PathBuf>,
+    }
+
+    eprintln!("$ {}", describe(cargo));
+    cargo.arg("--message-format=json-render-diagnostics");
+    let messages = output(cargo.stderr(Stdio::inherit()))?;
+    // Macros and build scripts are in the host's folder.
+    let is_for_target = |file: &PathBuf| file.iter().any(|part| part == target);
+    Ok((messages.lines())
+        .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
+        .filter(|artifact| !artifact.package_id.starts_with("path+"))
+        .filter(|artifact| artifact.filenames.iter().any(is_for_target))
+        .map(|artifact| artifact.manifest_path.with_file_name(""))
+        .collect())
 }
 
 /// As a user would type it.

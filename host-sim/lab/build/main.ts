@@ -1,18 +1,21 @@
-// Makes the lab's one HTML file. `cargo xtask lab` gives it the wasm and the images.
+// Makes the lab's one HTML file. `cargo xtask lab` gives it the wasm, the images and their crates.
 
 import { createHash } from 'node:crypto';
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, type Plugin, build } from 'esbuild';
 import { lessons } from './lessons.ts';
+import { licences } from './licences.ts';
 
 /** The fonts that our equations need, of KaTeX's twenty. */
 const FONTS = /KaTeX_(Main-Regular|Main-Bold|Math-Italic|Size\d-Regular)\.woff2/;
 
-const [out, wasm, pico, pico2] = process.argv.slice(2);
-if (!out || !wasm || !pico || !pico2) throw new Error('usage: tsx build/main.ts OUT.html LAB.wasm PICO.uf2 PICO2.uf2');
-const packages = new Set<string>();
+const [out, wasm, pico, pico2, crates] = process.argv.slice(2);
+if (!out || !wasm || !pico || !pico2 || !crates) {
+  throw new Error('usage: tsx build/main.ts OUT.html LAB.wasm PICO.uf2 PICO2.uf2 CRATES.json');
+}
+/** The folder of each crate and package whose code is in the page. */
+const packages = new Set(JSON.parse(readFileSync(crates, 'utf8')) as string[]);
 
 /** The page emulates no Pico 2. Nor has it Raspberry Pi's boot ROM, which the firmware calls only to be flashed. */
 const onlyPico: Plugin = {
@@ -40,18 +43,6 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
   return outputFiles[0]?.text ?? '';
 }
 
-/** Ours, and then that of each package whose code is in the page. */
-function licences(): string {
-  const each = ['../..', ...[...packages].sort()].flatMap((folder) =>
-    readdirSync(folder)
-      .filter((it) => /^licen[cs]e(?!-apache)/i.test(it))
-      .map(
-        (it) => `${folder.split('node_modules/')[1] ?? 'Pendulo'}\n\n${readFileSync(join(folder, it), 'utf8').trim()}`,
-      ),
-  );
-  return each.join(`\n\n${'-'.repeat(40)}\n\n`);
-}
-
 function packed(id: string, content: string | Buffer): string {
   return `<script type="application/gzip" id="${id}">${gzipSync(content, { level: 9 }).toString('base64')}</script>`;
 }
@@ -76,7 +67,7 @@ const policy = [
 const head = `<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}" />\n<style>${style}</style>`;
 const body = [
   lessons('../../docs/lessons'),
-  packed('licences', licences()),
+  packed('licences', licences(packages)),
   packed('worker', worker),
   ...Object.entries({ wasm, pico, pico2 }).map(([id, path]) => packed(id, readFileSync(path))),
   `<script>${script}</script>`,

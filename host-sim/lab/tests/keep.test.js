@@ -133,3 +133,12 @@ inLab("two of the browser's tabs do not lose each other's work", {}, async (lab)
   await lab.page.locator('.chooser').click();
   await lab.shows('mass = 9');
 });
+
+inLab('the page carries the licences of its script, its wasm and its firmware', {}, async (lab) => {
+  await lab.click('Pendulo');
+  const notices = (await lab.text('dialog pre')).split(/^-{40}$/m).map((it) => it.trim());
+  for (const name of ['Pendulo', 'katex', 'clap', 'rp2040-hal']) {
+    const notice = notices.find((it) => new RegExp(`^(.*, )?${name}(-\\d|,|\\n)`).test(it));
+    assert.match(notice, /licen[cs]e|Permission is hereby granted/i, name);
+  }
+});
