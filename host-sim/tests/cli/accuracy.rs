@@ -161,11 +161,19 @@ fn a_step_is_not_blamed_for_what_only_a_longer_one_gets_wrong() {
 
 #[test]
 fn rounding_is_told_from_the_step() {
-    let said = warnings("pendulum --numeric q8.8");
-    assert!(
-        said.contains("q8.8 rounds it") && !said.contains("--dt"),
-        "{said}"
-    );
+    // The second is too short to be repeated at twice its step.
+    for line in [
+        "pendulum",
+        "pendulum --set angle=0.03 --dt 10ms --duration 0.16",
+    ] {
+        let said = warnings(&format!("{line} --numeric q8.8"));
+        assert!(
+            said.contains("q8.8 rounds it") && !said.contains("--dt"),
+            "{said}"
+        );
+    }
+    let line = "pendulum --numeric f32 --method euler --dt 100ms --duration 1.6";
+    assert!(advised(line, "step is too long").starts_with("--dt"));
 }
 
 #[test]

@@ -118,8 +118,16 @@ impl Check {
             }
         }
         let growth = Growth::of(&longest.gaps, ratio, end);
-        let cause = (!is_rounding).then_some(stepping);
-        self.conclude(run, &growth, cause)
+        let verdict = self.conclude(run, &growth, (!is_rounding).then_some(stepping))?;
+        // With no coarser run, a run that is off takes one more, at its own step, to learn the cause.
+        if coarse.is_none() && stepping.reruns_in_f64(settings) {
+            let (exact, row) = (settings.with("numeric", "f64").ok()?, fine.reached());
+            let rounding = self.rerun(run, &exact, row, &scales, progress);
+            if rounding.is_some_and(|it| 2.0 * it.gaps[it.reached()].share > fine.gaps[row].share) {
+                return self.conclude(run, &growth, None).or(Some(verdict));
+            }
+        }
+        Some(verdict)
     }
 
     /// For a user's own plant by a method that picks its own steps, where only the number type is in doubt.
