@@ -163,17 +163,23 @@ fn a_step_is_not_blamed_for_what_only_a_longer_one_gets_wrong() {
 fn rounding_is_told_from_the_step() {
     // The second is too short to be repeated at twice its step.
     for line in [
-        "pendulum",
-        "pendulum --set angle=0.03 --dt 10ms --duration 0.16",
+        "pendulum --numeric q8.8",
+        "growth --numeric q4.4 --method rk4 --dt 50ms --duration 0.8",
     ] {
-        let said = warnings(&format!("{line} --numeric q8.8"));
+        let said = warnings(line);
         assert!(
-            said.contains("q8.8 rounds it") && !said.contains("--dt"),
+            said.contains("rounds it") && !said.contains("--dt"),
             "{said}"
         );
     }
-    let line = "pendulum --numeric f32 --method euler --dt 100ms --duration 1.6";
+    // Euler's 1.25^8 is 5.96, where e^2 is 7.39, in any number type.
+    let line = "growth --numeric q8.8 --method euler --dt 250ms --duration 2";
     assert!(advised(line, "step is too long").starts_with("--dt"));
+    let said = warnings("pendulum --numeric q8.8 --set angle=0.03 --dt 10ms --duration 0.16");
+    assert!(
+        said.contains("nothing supplied") && said.contains("finer number type"),
+        "{said}"
+    );
 }
 
 #[test]

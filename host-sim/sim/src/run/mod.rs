@@ -229,7 +229,14 @@ impl Run {
                 .warnings(&self.settings, |steps| self.timeline.time(steps)),
         );
         let advice = |gain| match Stepping::of(&self.settings) {
-            Some(stepping) => stepping.advice(gain, &self.settings, self.simulation.safe_step()),
+            Some(stepping) => {
+                let step = stepping.advice(gain, &self.settings, self.simulation.safe_step());
+                // A Q format's rounding can supply energy too, and then a shorter step is no cure.
+                match self.settings.numeric() {
+                    Numeric::Q(_) => step + ", or a finer number type",
+                    _ => step,
+                }
+            }
             None => "a smaller --tolerance, or a finer number type".into(),
         };
         warnings.extend((self.energy.as_ref()).and_then(|(_, watch)| watch.warning(advice)));
