@@ -1,6 +1,7 @@
 //! Runs other programs.
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, de::DeserializeOwned};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -47,9 +48,26 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+/// Runs a `cargo build` quietly, and gives those of its messages that have the fields of `T`.
+fn messages<T: DeserializeOwned>(cargo: &mut Command) -> Result<Vec<T>> {
+    let lines = output(cargo.arg("--message-format=json-render-diagnostics"))?;
+    Ok(lines.lines().flat_map(serde_json::from_str).collect())
+}
+
+/// Runs a `cargo build` quietly, and gives the folder that each build script wrote to.
+pub(crate) fn out_dirs(cargo: &mut Command) -> Result<Vec<PathBuf>> {
+    #[derive(Deserialize)]
+    struct BuildScript {
+        out_dir: PathBuf,
+    }
+
+    let scripts = messages::<BuildScript>(cargo)?;
+    Ok(scripts.into_iter().map(|script| script.out_dir).collect())
+}
+
 /// Runs a `cargo build`, and gives the folder of each of other people's crates that it compiles for `target`.
 pub(crate) fn build(cargo: &mut Command, target: &str) -> Result<Vec<PathBuf>> {
-    #[derive(serde::Deserialize)]
+    #[derive(Deserialize)]
     struct Artifact {
         package_id: String,
         manifest_path: PathBuf,
@@ -57,12 +75,10 @@ pub(crate) fn build(cargo: &mut Command, target: &str) -> Result<Vec<PathBuf>> {
     }
 
     eprintln!("$ {}", describe(cargo));
-    cargo.arg("--message-format=json-render-diagnostics");
-    let messages = output(cargo.stderr(Stdio::inherit()))?;
+    let artifacts = messages::<Artifact>(cargo.stderr(Stdio::inherit()))?;
     // Macros and build scripts are in the host's folder.
     let is_for_target = |file: &PathBuf| file.iter().any(|part| part == target);
-    Ok((messages.lines())
-        .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
+    Ok((artifacts.iter())
         .filter(|artifact| !artifact.package_id.starts_with("path+"))
         .filter(|artifact| artifact.filenames.iter().any(is_for_target))
         .map(|artifact| artifact.manifest_path.with_file_name(""))

@@ -5,11 +5,9 @@ use super::peers;
 use super::scenes::Cost;
 use crate::c::Chip;
 use crate::qemu::{CORES, MEASURE, measure_cargo};
-use crate::tools::{output, root};
+use crate::tools::{out_dirs, root};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use serde_json::Value;
-use std::path::PathBuf;
 
 /// How many times exported Rust's instructions its C may take.
 const MOST_RATIO: f64 = 1.25;
@@ -52,12 +50,10 @@ pub(super) struct Exported {
 
 pub(super) fn measure() -> Result<Exported> {
     let build = format!(
-        "build --release --bin exported --target {} --message-format=json-render-diagnostics",
+        "build --release --bin exported --target {}",
         CORES[0].target
     );
-    let messages = output(&mut measure_cargo(&build))?;
-    let messages = messages.lines().flat_map(serde_json::from_str::<Value>);
-    let mut folders = messages.flat_map(|it| it["out_dir"].as_str().map(PathBuf::from));
+    let mut folders = out_dirs(&mut measure_cargo(&build))?.into_iter();
     let headers =
         (folders.find(|it| it.join("calls.c").exists())).context("the build left no headers")?;
     let cycles = Chip::Avr.run(&root().join(MEASURE).join("exported/c/avr.c"), &headers)?;

@@ -1,9 +1,8 @@
 //! Links the benchmark's library: whole, to run it, and each case alone, to measure its flash.
 
 use crate::qemu::{MEASURE, built, measure_cargo};
-use crate::tools::{command, output, root};
+use crate::tools::{command, out_dirs, output, root};
 use anyhow::Result;
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -21,10 +20,8 @@ impl Linker {
         let mut link = Command::new(&self.0);
         link.args(["-flavor", "gnu", "--gc-sections", "--script", "link.x"]);
         // That script is cortex-m-rt's, whose build script leaves it in a folder of its own.
-        for line in output(measure_cargo(build).arg("--message-format=json"))?.lines() {
-            if let Some(folder) = serde_json::from_str::<Value>(line)?["out_dir"].as_str() {
-                link.args(["-L", folder]);
-            }
+        for folder in out_dirs(&mut measure_cargo(build))? {
+            link.arg("-L").arg(folder);
         }
         link.arg("-L").arg(root().join(MEASURE));
         output(link.arg("-o").arg(image).arg(library)).map(drop)
