@@ -161,14 +161,15 @@ fn a_step_is_not_blamed_for_what_only_a_longer_one_gets_wrong() {
 
 #[test]
 fn rounding_is_told_from_the_step() {
-    // The second is too short to be repeated at twice its step.
-    for line in [
-        "pendulum --numeric q8.8",
-        "growth --numeric q4.4 --method rk4 --dt 50ms --duration 0.8",
+    // Neither a run of 16 steps nor a servo loop can be repeated at twice its step.
+    for (line, numeric) in [
+        ("pendulum", "q8.8"),
+        ("growth --method rk4 --dt 50ms --duration 0.8", "q4.4"),
+        ("servo --duration 0.3", "q8.8"),
     ] {
-        let said = warnings(line);
+        let said = warnings(&format!("{line} --numeric {numeric}"));
         assert!(
-            said.contains("rounds it") && !said.contains("--dt"),
+            said.contains(&format!("{numeric} rounds it")) && !said.contains("--dt"),
             "{said}"
         );
     }

@@ -1,4 +1,4 @@
-//! Estimates a finished run's error by running it again at other steps, in at most as many steps.
+//! Estimates a finished run's error by running it again at other steps, in about as many steps.
 //!
 //! A run at twice the step costs half as much, and errs at least twice as much, so if the two agree
 //! both are right. If not, a run at half the step, for as long as the work allows, says which is wrong.
