@@ -58,6 +58,7 @@
 pub mod actuator;
 pub mod body;
 mod clock;
+mod contact;
 pub mod control;
 mod error;
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use crate::body::{Flywheel, RigidBody};
 use crate::field::{Advection, Wave};
 use crate::integrate::State;
-use crate::linkage::Linkage;
+use crate::linkage::{Biped, Linkage};
 use crate::muscle::Limb;
 use crate::number::Number;
 use crate::number::engine::Constant;
@@ -34,7 +34,8 @@ macro_rules! stored {
 stored! {
     State<AXES> => point;
     Particles<D, AXES> => state.point;
-    Linkage<AXES, STOPS> => state.point;
+    Linkage<AXES, STOPS, SHAPES, ROWS> => state.point;
+    Biped<> => linkage.state.point;
     Wave<POINTS> => state.point;
     Flywheel<> => state.point;
     RigidBody<> => state.point;

@@ -74,6 +74,18 @@ impl<T: Real> Timing<T> {
         })
     }
 
+    /// One whose [`Self::change`] divides by this step.
+    pub(crate) fn inverse(&self) -> Self {
+        // A Q format takes no step outside these.
+        let step = (1.0 / self.step).clamp(2e-10, 5e8);
+        let strides = T::stride(step).map_or(self.strides, Strides::both);
+        Self {
+            step,
+            strides,
+            ..*self
+        }
+    }
+
     /// What a `rate` comes to over one step.
     #[inline(always)]
     pub(crate) fn change(&self, rate: T) -> T {

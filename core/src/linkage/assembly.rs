@@ -1,12 +1,15 @@
 //! Putting a linkage together, and reading it in SI units.
 
 use super::body::Body;
+use super::colliders::Colliders;
 use super::dynamics::Dynamics;
 use super::equalities::Rounding;
 use super::joint::Joint;
 use super::pose::{Anchor, WORLD, of_body};
 use super::servo::Servo;
+use super::shape::Shape;
 use super::stop::{Ground, Stop};
+use crate::contact::Solver;
 use crate::integrate::{Adaptive, State, Timing};
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
@@ -21,23 +24,38 @@ const LARGEST_ANGLE: f64 = 1e9;
 /// Write the capacity as `{ 3 * 10 }`. The joints have room for `AXES` constraints, of which a pin
 /// takes two and a distance one. A step's stack holds `AXES`² numbers, and `2 × STOPS × AXES` more
 /// when a stop is touched. Where a joint takes an `Option` of a body, `None` is the world.
+///
+/// A [quick step](Self::quick_step) also needs room for `SHAPES`, which counts the pieces of ground too, and for
+/// `ROWS`: two for a pin or a point of contact, and one for a distance, a servo or a limit. Its stack holds
+/// about 15 numbers for each row.
 #[derive(Clone, Debug)]
-pub struct Linkage<T, const AXES: usize, const STOPS: usize = 0> {
+pub struct Linkage<
+    T,
+    const AXES: usize,
+    const STOPS: usize = 0,
+    const SHAPES: usize = 0,
+    const ROWS: usize = 0,
+> {
     /// Each body's x, y and angle.
     pub(crate) state: State<T, AXES>,
     pub(super) timing: Timing<T>,
     pub(super) dynamics: Dynamics<T, AXES>,
     /// Each body's mass and inertia, in SI units.
-    masses: heapless::Vec<[f64; 2], AXES>,
+    pub(super) masses: heapless::Vec<[f64; 2], AXES>,
     pub(super) stops: heapless::Vec<Stop<T>, STOPS>,
     pub(super) energy_cap: Option<T>,
     pub(super) energy_taken: T,
     pub(super) joint_error: T,
     pub(super) iterations: u32,
-    units: Units,
+    pub(super) solver: Solver<T, 3, true, AXES, ROWS, 1>,
+    pub(super) colliders: Colliders<T, SHAPES>,
+    pub(super) overlap: T,
+    pub(super) units: Units,
 }
 
-impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
+impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const ROWS: usize>
+    Linkage<T, AXES, STOPS, SHAPES, ROWS>
+{
     /// No bodies yet, with `gravity` downwards in m/s² and a `step` in s.
     pub fn new(gravity: f64, step: f64, units: Units) -> Result<Self, Error> {
         const { assert!(AXES.is_multiple_of(3), "AXES must be 3 times the capacity") };
@@ -47,9 +65,10 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
                 cause: "joints need 16 bits after the point, and this number type has fewer",
             });
         }
+        let timing = Timing::in_units(step, units)?;
         Ok(Self {
             state: State::at_rest([T::ZERO; AXES]),
-            timing: Timing::in_units(step, units)?,
+            timing,
             dynamics: Dynamics {
                 inverses: [T::ZERO; AXES],
                 joints: heapless::Vec::new(),
@@ -62,6 +81,9 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             energy_taken: T::ZERO,
             joint_error: T::ZERO,
             iterations: 0,
+            solver: Solver::new(&timing),
+            colliders: Colliders::new(),
+            overlap: T::ZERO,
             units,
         })
     }
@@ -104,6 +126,10 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         self.masses
             .push([body.mass, body.inertia])
             .map_err(|_| full)?;
+        if ROWS > 0 {
+            let inverses = &self.dynamics.inverses;
+            (self.solver).set_masses(|axis| inverses.get(axis).copied().unwrap_or(T::ZERO));
+        }
         Ok(index)
     }
 
@@ -192,8 +218,11 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
 
     /// Puts a servo in a joint, in place of any that it had.
     pub fn set_servo(&mut self, joint: usize, servo: Servo) -> Result<(), Error> {
-        self.joint(joint)?;
-        let drive = servo.prepare(self.units)?;
+        let mobility = |body| self.get(body).map_or(0.0, |body| 1.0 / body.inertia);
+        let mobility = self.joint(joint)?.bodies().map(mobility).iter().sum();
+        let step = self.units.to_si(self.timing.step, Dimension::TIME);
+        let drive = servo.prepare(self.units, mobility, step)?;
+        self.colliders.wake();
         if let Some(joint) = self.dynamics.joints.get_mut(joint) {
             joint.drive = Some(drive);
         }
@@ -228,6 +257,23 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
             name: "limits and contact points",
             capacity: STOPS,
         })
+    }
+
+    /// Gives a body a shape, in place of any that it had. The shape is centred on the body, and turns with it.
+    ///
+    /// Shapes collide in a [quick step](Self::quick_step), unless their bodies are joined, directly or through
+    /// others. So a walker's legs pass each other.
+    ///
+    /// In fixed point, a small body's 1 / inertia may not fit. Give [`Units::with_mass`] a lighter mass.
+    pub fn add_shape(&mut self, body: usize, shape: Shape) -> Result<(), Error> {
+        let _ = self.get(body)?;
+        self.colliders.add_shape(shape.prepare(body, self.units)?)
+    }
+
+    /// Adds solid ground under a line of `points` in m, from left to right, for shapes to collide with. Their
+    /// heights are from that of the `ground`. An upright piece is a step or a wall. There is nothing past its ends.
+    pub fn add_ground(&mut self, ground: Ground, points: &[[f64; 2]]) -> Result<(), Error> {
+        self.colliders.add_ground(ground, points, self.units)
     }
 
     /// The adaptive method, allowing each substep an error of `tolerance` in m and m/s.
@@ -287,9 +333,20 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         (self.units).decode(self.energy_taken, Dimension::TORQUE)
     }
 
-    /// The most that the last step left a pin open in x or y, or a distance wrong, in m.
+    /// The most that the last step left a pin open in x or y, or a distance wrong, in m. A quick step
+    /// measures it as it starts.
     pub fn joint_error(&self) -> f64 {
         self.units.decode(self.joint_error, Dimension::LENGTH)
+    }
+
+    /// The deepest overlap in m that the last quick step started with, among the bodies that were awake.
+    pub fn overlap(&self) -> f64 {
+        self.units.decode(self.overlap, Dimension::LENGTH)
+    }
+
+    /// Whether a body has come to rest, and quick steps leave it where it is.
+    pub fn is_asleep(&self, index: usize) -> bool {
+        self.colliders.is_asleep(index)
     }
 
     /// How many Newton iterations the last step took to close the joints.
@@ -304,8 +361,11 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
 }
 
 /// The same bytes on every processor.
-impl<T: Real, const AXES: usize, const STOPS: usize> Hash for Linkage<T, AXES, STOPS> {
+impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const ROWS: usize> Hash
+    for Linkage<T, AXES, STOPS, SHAPES, ROWS>
+{
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.state.hash(hasher);
+        self.solver.hash(hasher);
     }
 }

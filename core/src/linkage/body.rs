@@ -1,5 +1,6 @@
 //! A rigid body in a plane, in SI units.
 
+use super::shape::Shape;
 use crate::Vector;
 
 /// One body, in SI units.
@@ -46,6 +47,11 @@ impl Body {
         let rod = Self::new(mass, crate::rod::inertia(mass, length), from).with_angle(angle);
         let position = rod.locate([0.0, -length / 2.0]);
         Self { position, ..rod }
+    }
+
+    /// A uniform `shape` of `mass` kg, centred at `position` m.
+    pub fn solid(mass: f64, shape: Shape, position: [f64; 2]) -> Self {
+        Self::new(mass, shape.inertia(mass), position)
     }
 
     /// Sets the angle, in rad.

@@ -24,18 +24,27 @@
 //! ```
 
 mod assembly;
+mod biped;
 mod body;
+mod colliders;
 mod dynamics;
 mod equalities;
+mod ground;
+mod hull;
 mod impulses;
 mod joint;
 mod pose;
+mod quick;
 mod row;
 mod servo;
+mod shape;
 mod step;
 mod stop;
+mod surface;
 
 pub use assembly::Linkage;
+pub use biped::Biped;
 pub use body::Body;
 pub use servo::Servo;
+pub use shape::Shape;
 pub use stop::Ground;

@@ -3,13 +3,12 @@
 use crate::Vector;
 use crate::number::Real;
 
-/// The index of the world, which is no body's, so that looking it up gives zeros.
-pub(super) const WORLD: usize = usize::MAX;
+pub(super) use crate::contact::WORLD;
 
 /// A body's x, y and angle, or their rates, out of all the axes.
 #[inline]
 pub(super) fn of_body<T: Real>(axes: &[T], body: usize) -> [T; 3] {
-    *axes.as_chunks().0.get(body).unwrap_or(&[T::ZERO; 3])
+    crate::contact::of_body(axes, body)
 }
 
 /// `a − b`, within ±π.
@@ -91,6 +90,12 @@ impl<'a, T: Real, const AXES: usize> Pose<'a, T, AXES> {
         ]);
         let point = Vector([x, y]) + arm;
         Placed { body, arm, point }
+    }
+
+    /// Where a body's own x axis points.
+    pub(super) fn facing(&self, body: usize) -> Vector<T, 2> {
+        let [cos, sin, _] = of_body(&self.facings, body);
+        Vector([cos, sin])
     }
 
     pub(super) fn position(&self) -> &[T; AXES] {

@@ -1,6 +1,7 @@
 //! One row of a constraint's Jacobian: a direction in which two bodies can move apart.
 
 use super::pose::{Placed, WORLD, of_body};
+use crate::contact::Line;
 use crate::number::Real;
 use crate::{Vector, each};
 
@@ -44,6 +45,15 @@ impl<T: Real> Row<T> {
     /// The second body turning anticlockwise from the first.
     pub(super) fn turning(bodies: [usize; 2], inverses: &[T]) -> Self {
         Self::new(bodies, [[T::ZERO, T::ZERO, T::one()]; 2], inverses)
+    }
+
+    /// As a quick step takes it.
+    pub(super) fn line(&self) -> Line<T, 3> {
+        let [first, second] = &self.0;
+        Line {
+            bodies: [first.body, second.body],
+            gradients: [each(T::ZERO, |i| -first.gradient[i]), second.gradient],
+        }
     }
 
     /// What velocities, accelerations or small displacements come to along the row.

@@ -2,6 +2,7 @@
 
 use super::pose::{angle_past, of_body};
 use crate::number::Real;
+use crate::number::engine::Constant;
 use crate::signal::{Angle, Arithmetic, Signal, Sum};
 use crate::{Dimension, Error, Units};
 use core::f64::consts::TAU;
@@ -64,7 +65,13 @@ impl Servo {
         }
     }
 
-    pub(super) fn prepare<T: Real>(self, units: Units) -> Result<Drive<T>, Error> {
+    /// For a joint whose bodies' 1 / inertia sum to `mobility`, and a `step`, in SI units.
+    pub(super) fn prepare<T: Real>(
+        self,
+        units: Units,
+        mobility: f64,
+        step: f64,
+    ) -> Result<Drive<T>, Error> {
         self.check()?;
         // A limit that the number type cannot reach is none.
         let stored = |limit| T::narrow(units.from_si(limit, Dimension::TORQUE).min(T::largest()));
@@ -74,6 +81,7 @@ impl Servo {
             kd: units.coefficient("kd", self.kd, ROTARY_DAMPING)?,
             torque: units.encode("torque", self.torque, Dimension::TORQUE)?,
             limit: self.limit.map(stored),
+            give: T::prepare_weight(1.0 / (1.0 + mobility * step * (self.kd + step * self.kp))),
         })
     }
 }
@@ -81,14 +89,20 @@ impl Servo {
 /// A [`Servo`] in stored numbers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Drive<T> {
-    target: T,
+    pub(super) target: T,
     kp: T,
     kd: T,
-    torque: T,
-    limit: Option<T>,
+    pub(super) torque: T,
+    pub(super) limit: Option<T>,
+    /// The share of its torque that is left once the joint has answered to it, in a quick step.
+    pub(super) give: Constant,
 }
 
 impl<T: Real> Drive<T> {
+    /// Its torque if the joint is still, before the limit.
+    pub(super) fn still_torque(&self, bodies: [usize; 2], position: &[T]) -> T {
+        self.torque - self.kp * angle_past(position, bodies, self.target)
+    }
     /// On the second of `bodies`. The first gets the opposite.
     pub(super) fn torque(&self, bodies: [usize; 2], position: &[T], velocity: &[T]) -> T {
         let past = angle_past(position, bodies, self.target);

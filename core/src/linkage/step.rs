@@ -19,13 +19,16 @@ const fn is_angle(axis: usize) -> bool {
     axis % 3 == 2
 }
 
-impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
+impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const ROWS: usize>
+    Linkage<T, AXES, STOPS, SHAPES, ROWS>
+{
     /// Takes one step. It is unconverged if the method is, or if the joints could not be closed.
     ///
     /// The joints' forces have no bound near a singular pose, such as a loaded line pulled level, and
     /// a step that is too long cannot follow them. So a step that leaves the joints open is taken
     /// again with no such forces, and projected. That loses energy, but stays bounded.
     pub fn step(&mut self, method: impl Integrator) -> Status {
+        const { assert!(SHAPES == 0, "shapes collide only in quick_step") };
         let start = self.state.point;
         let status = self.timing.step(
             method,
@@ -70,7 +73,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
     }
 
     /// Gives a body a blow: adds a stored velocity, of which it keeps what the joints allow. This
-    /// lifts any [cap](Self::cap_energy) on the energy.
+    /// wakes it, and lifts any [cap](Self::cap_energy) on the energy.
     pub fn add_velocity(&mut self, index: usize, Vector(change): Vector<T, 2>) {
         let can_move = self
             .dynamics
@@ -83,10 +86,13 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         if let Some([x, y, _]) = bodies.get_mut(index).filter(|_| can_move) {
             (*x, *y) = (*x + change[0], *y + change[1]);
             self.energy_cap = None;
-            let Point {
-                position, velocity, ..
-            } = self.state.point;
-            self.correct(&position, &velocity);
+            // A quick step does this for itself.
+            if const { ROWS == 0 } {
+                let Point {
+                    position, velocity, ..
+                } = self.state.point;
+                self.correct(&position, &velocity);
+            }
         }
     }
 
@@ -212,7 +218,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
         pressed
     }
 
-    fn shed_energy(&mut self) {
+    pub(super) fn shed_energy(&mut self) {
         let Some(cap) = self.energy_cap else { return };
         let [kinetic, height] = self.energies();
         let allowed = cap - height;
@@ -229,7 +235,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize> Linkage<T, AXES, STOPS> {
     }
 
     /// Wraps the angles, and counts what saturated in the corrections.
-    fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         let (point, saturations) = (&mut self.state.point, &mut self.state.saturations);
         for axis in (0..AXES).filter(|&axis| is_angle(axis)) {
             if let (Some(angle), Some(count)) =

@@ -2,18 +2,19 @@
 
 use super::pose::{Anchor, Placed, Pose, angle_past};
 use super::row::Row;
+use super::surface::Surface;
 use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
 use core::f64::consts::TAU;
 
-/// A level floor, as one point of a body meets it.
+/// A level floor, as one point of a body meets it, or the surface of [any ground](super::Linkage::add_ground).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Ground {
-    height: f64,
-    friction: f64,
-    restitution: f64,
+    pub(super) height: f64,
+    pub(super) friction: f64,
+    pub(super) restitution: f64,
 }
 
 impl Ground {
@@ -100,14 +101,15 @@ impl<T: Real> Stop<T> {
         ground: Ground,
         units: Units,
     ) -> Result<Self, Error> {
-        let (friction, restitution) = (ground.friction, ground.restitution);
-        Error::check_not_negative("friction", friction)?;
-        Error::check_share("restitution", restitution)?;
+        let Surface {
+            friction,
+            restitution,
+        } = Surface::new(ground.friction, ground.restitution)?;
         let stop = Self::Contact {
             anchor,
             height: units.encode("the ground's height", ground.height, Dimension::LENGTH)?,
-            friction: units.encode("friction", friction, Dimension::NUMBER)?,
-            restitution: T::narrow(restitution),
+            friction,
+            restitution,
         };
         let allowed = "at or above the ground's";
         Error::check(
@@ -117,6 +119,14 @@ impl<T: Real> Stop<T> {
             allowed,
         )?;
         Ok(stop)
+    }
+
+    /// One that it acts on, which is not the world.
+    pub(super) fn body(&self) -> usize {
+        match self {
+            Self::Limit { bodies, .. } => bodies[1],
+            Self::Contact { anchor, .. } => anchor.body,
+        }
     }
 
     pub(super) fn touch<const AXES: usize>(&self, pose: &Pose<'_, T, AXES>) -> Touch<T> {

@@ -46,7 +46,6 @@ mod path;
 mod room;
 mod soft_wall;
 mod springs;
-mod sweep;
 mod totals;
 mod viscoelastic;
 mod wall;

@@ -68,6 +68,26 @@ impl<T: Real, const D: usize> Path<T, D> {
         self.velocity - self.kick * left
     }
 
+    /// Two corners of a box round a ball of this `radius`, over the whole step.
+    #[inline]
+    pub(super) fn bounds(&self, radius: T) -> [Vector<T, D>; 2] {
+        let [mut low, mut high] = [self.position; 2];
+        for axis in 0..D {
+            let (back, margin) = (
+                self.heading.0[axis],
+                radius + T::halved(self.bend.0[axis].abs()),
+            );
+            let (behind, ahead) = if back > T::ZERO {
+                (back, T::ZERO)
+            } else {
+                (T::ZERO, back)
+            };
+            low.0[axis] = low.0[axis] - behind - margin;
+            high.0[axis] = high.0[axis] - ahead + margin;
+        }
+        [low, high]
+    }
+
     /// Changes the velocity at an instant.
     #[inline(never)]
     pub(super) fn strike(&mut self, change: Vector<T, D>, left: T, timing: &Timing<T>) {

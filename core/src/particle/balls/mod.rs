@@ -1,9 +1,9 @@
 //! Particles with a size, which hit walls and each other.
 
 use super::path::Path;
-use super::sweep::Sweep;
 use super::wall::{Plane, Wall, restitution};
 use super::{Force, Particle, Particles};
+use crate::contact::BroadPhase;
 use crate::integrate::{Integrator, Status};
 use crate::number::Real;
 use crate::random::Random;
@@ -59,7 +59,7 @@ pub struct Balls<T, const D: usize, const AXES: usize, const WALLS: usize = 6> {
     particles: Particles<T, D, AXES>,
     balls: heapless::Vec<Ball<T, D>, AXES>,
     walls: heapless::Vec<Plane<T, D>, WALLS>,
-    sweep: Sweep<T, D, AXES>,
+    broad_phase: BroadPhase<T, D, AXES>,
     restitution: T,
     /// How far two that touch may sink into each other for rounding's sake.
     grain: T,
@@ -76,7 +76,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             particles: Particles::new(step, units)?,
             balls: heapless::Vec::new(),
             walls: heapless::Vec::new(),
-            sweep: Sweep::new(),
+            broad_phase: BroadPhase::new(),
             restitution: T::one(),
             grain: T::ZERO,
             collisions: 0,
@@ -108,7 +108,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         let index = self.particles.add(particle)?;
         // There is room wherever there was for the particle.
         let _ = self.balls.push(Ball::new(radius));
-        self.sweep.grow();
+        self.broad_phase.grow();
         // Positions are coarser than a radius, by about as much as they are larger.
         let grain = T::narrow(8.0 * T::spacing(64.0 * radius.to_f64()) + 1e-9 * radius.to_f64());
         if grain > self.grain {

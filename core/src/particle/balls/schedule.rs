@@ -52,7 +52,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             for index in moved.into_iter().flatten() {
                 if let Some(ball) = self.balls.get_mut(index) {
                     ball.version = ball.version.wrapping_add(1);
-                    self.sweep.update(index, &ball.path, ball.radius);
+                    self.broad_phase
+                        .update(index, ball.path.bounds(ball.radius));
                 }
             }
             moved
@@ -75,7 +76,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
     /// Returns how far balls that touch may sink into each other in this step.
     fn lay_paths(&mut self) -> T {
         let mut most_bend = T::ZERO;
-        self.sweep.begin_step();
+        self.broad_phase.begin_step();
         for (index, ball) in self.balls.iter_mut().enumerate() {
             let particles = &self.particles;
             ball.path.extend(
@@ -84,7 +85,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 &particles.timing,
             );
             (ball.version, ball.rests_on) = (0, None);
-            self.sweep.update(index, &ball.path, ball.radius);
+            self.broad_phase
+                .update(index, ball.path.bounds(ball.radius));
             for bend in ball.path.bend.0 {
                 if bend.abs() > most_bend {
                     most_bend = bend.abs();
@@ -139,7 +141,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 Obstacle::Wall(number),
             );
         }
-        self.sweep.neighbours(index, both_ways, |number| {
+        self.broad_phase.neighbours(index, both_ways, |number| {
             if let Some(other) = self
                 .balls
                 .get(number)

@@ -1,0 +1,176 @@
+//! The rows of one step, from joints, servos and contacts.
+
+use super::list::List;
+use super::masses::Masses;
+use super::row::{Key, Law, Line, Row, of_body};
+use crate::integrate::Timing;
+use crate::number::Real;
+
+/// Two bodies that touch, or may within the step.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact<T> {
+    /// Tells it from the others of these bodies. Its rows of friction take the next numbers.
+    pub(crate) feature: u16,
+    /// Below zero, they overlap.
+    pub(crate) gap: T,
+    /// The overlap that is left alone, so that a contact at rest stays closed.
+    pub(crate) slop: T,
+    pub(crate) friction: T,
+    pub(crate) restitution: T,
+}
+
+/// Room for `COUNT × EACH`. Add them island by island.
+pub(crate) struct Rows<
+    'a,
+    T: Real,
+    const K: usize,
+    const SPINS: bool,
+    const AXES: usize,
+    const COUNT: usize,
+    const EACH: usize,
+> {
+    pub(super) list: &'a mut List<Row<T, K>, COUNT, EACH>,
+    pub(super) masses: &'a Masses<T, K, SPINS, AXES>,
+    /// Its step is one over ours.
+    pub(super) per_step: &'a Timing<T>,
+    /// The velocities before the step's forces, so that a bounce cannot gain by them.
+    pub(super) approach: &'a [T; AXES],
+    /// A rebound of no more than this would be over within a step or two.
+    pub(super) least_rebound: T,
+    pub(super) has_overflowed: bool,
+    /// That of the rows that are added next.
+    pub(crate) island: usize,
+}
+
+impl<
+    T: Real,
+    const K: usize,
+    const SPINS: bool,
+    const AXES: usize,
+    const COUNT: usize,
+    const EACH: usize,
+> Rows<'_, T, K, SPINS, AXES, COUNT, EACH>
+{
+    /// Holds a length that is now `error` at zero.
+    pub(crate) fn add_joint(&mut self, line: &Line<T, K>, feature: u16, error: T) {
+        if let Some((row, [scale, _])) = self.add(line, feature) {
+            row.correction = -error * scale;
+        }
+    }
+
+    /// An implicit servo. `kick` is its impulse over the step if the joint did not turn, and `limit` the most
+    /// that it may be. `give` is 1 / (1 + mobility × step × (kd + step × kp)).
+    pub(crate) fn add_servo(
+        &mut self,
+        line: &Line<T, K>,
+        feature: u16,
+        (kick, limit): (T, Option<T>),
+        give: T::Weight,
+    ) {
+        let heaviest = self.masses.heaviest;
+        if let Some((row, [_, root])) = self.add(line, feature) {
+            let scale = root * heaviest;
+            row.goal = row.goal + T::weigh([give], [kick * scale - row.goal]);
+            // A limit that the number type cannot reach is none.
+            let limit = limit.map(|limit| T::unmarked(limit * scale));
+            row.law = Law::Servo { give, limit };
+        }
+    }
+
+    /// The bodies may close the gap along `normal` in this step, and no more.
+    #[inline(never)]
+    pub(crate) fn add_contact(
+        &mut self,
+        normal: &Line<T, K>,
+        tangents: &[Line<T, K>],
+        contact: &Contact<T>,
+    ) {
+        let Contact { gap, slop, .. } = *contact;
+        let closing = match gap > T::ZERO {
+            true => T::unmarked(self.per_step.change(gap)),
+            false => T::ZERO,
+        };
+        let rebound = match contact.restitution > T::ZERO {
+            true => -contact.restitution * self.measure(normal, |_| true),
+            false => T::ZERO,
+        };
+        let bounces = rebound > self.least_rebound;
+        let Some((row, [scale, root])) = self.add(normal, contact.feature) else {
+            return;
+        };
+        let drift = row.goal;
+        row.law = Law::Contact;
+        if closing > T::ZERO {
+            row.goal = drift - closing * scale;
+        }
+        row.rebound = if bounces {
+            drift + rebound * scale
+        } else {
+            row.goal
+        };
+        // Half of a deep overlap goes in each step, down to half of the slop.
+        row.correction = scale
+            * match gap {
+                gap if gap < -slop => -T::halved(gap + T::halved(slop)),
+                gap if gap < T::ZERO => -(gap + slop),
+                gap => -(T::halved(gap) + slop),
+            };
+        let mut feature = contact.feature;
+        for tangent in tangents.iter().filter(|_| contact.friction > T::ZERO) {
+            feature = feature.wrapping_add(1);
+            if let Some((row, [_, along])) = self.add(tangent, feature) {
+                row.law = Law::Friction(T::unmarked(contact.friction * (along / root)));
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// The speed along a line before the step, from the axes whose root `counts`.
+    #[inline]
+    fn measure(&self, line: &Line<T, K>, counts: impl Fn(T) -> bool) -> T {
+        let mut parts = [T::ZERO; 2];
+        for ((part, &body), gradient) in parts.iter_mut().zip(&line.bodies).zip(&line.gradients) {
+            let (velocity, roots) = (
+                of_body::<T, K>(self.approach, body),
+                of_body::<T, K>(&self.masses.roots, body),
+            );
+            for axis in 0..K {
+                if counts(roots[axis]) && velocity[axis] != T::ZERO {
+                    *part = *part + gradient[axis] * velocity[axis];
+                }
+            }
+        }
+        parts[1] - parts[0]
+    }
+
+    /// A row that holds the line still, with its scale and the root of its mobility. There is none if
+    /// neither body can move along it.
+    #[inline(never)]
+    fn add(&mut self, line: &Line<T, K>, feature: u16) -> Option<(&mut Row<T, K>, [T; 2])> {
+        let (weights, root) = self.masses.normalised(line);
+        self.has_overflowed |= self.list.room() == 0;
+        if root == T::ZERO || self.has_overflowed {
+            return None;
+        }
+        let scale = self.masses.scale(root);
+        // What nothing can slow is not among the solver's velocities.
+        let goal = match self.measure(line, |root| root == T::ZERO) {
+            drift if drift == T::ZERO => T::ZERO,
+            drift => -drift * scale,
+        };
+        let bodies = [line.bodies[0] as u16, line.bodies[1] as u16];
+        self.list.push(Row {
+            key: Key { bodies, feature },
+            island: self.island as u16,
+            weights,
+            law: Law::Joint,
+            goal,
+            rebound: goal,
+            correction: T::ZERO,
+            impulse: T::ZERO,
+            change: T::ZERO,
+        });
+        Some((self.list.items_mut().last_mut()?, [scale, root]))
+    }
+}

@@ -1,0 +1,198 @@
+//! One step's impulses.
+//!
+//! 1. Each row starts from its impulse of the last step, and sweeps find the velocities to move by.
+//! 2. If a contact has stopped an impact, more sweeps give it its rebound.
+//! 3. What is open or overlaps is corrected in the positions alone, so that adds no kinetic energy.
+
+use super::list::List;
+use super::masses::Masses;
+use super::row::{Key, Law, Row};
+use super::rows::Rows;
+use super::sweeps::{Pass, solve};
+use crate::integrate::{Status, Timing};
+use crate::number::{Real, hash_bits};
+use core::hash::Hasher;
+
+/// What is kept from step to step. There is room for `COUNT × EACH` rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Solver<
+    T,
+    const K: usize,
+    const SPINS: bool,
+    const AXES: usize,
+    const COUNT: usize,
+    const EACH: usize,
+> {
+    masses: Masses<T, K, SPINS, AXES>,
+    /// The last impulses that were not zero.
+    impulses: List<(Key, T), COUNT, EACH>,
+    per_step: Timing<T>,
+}
+
+/// A step's velocities and displacements.
+pub(crate) struct Motion<'a, T, const AXES: usize> {
+    pub(crate) timing: &'a Timing<T>,
+    /// The velocities before the step.
+    pub(crate) approach: &'a [T; AXES],
+    /// It is given those that the forces alone would leave, and ends as those after the step.
+    pub(crate) velocity: &'a mut [T; AXES],
+    /// It is given zeros, and ends as what the impulses add to the step's displacement.
+    pub(crate) shift: &'a mut [T; AXES],
+    /// The most that the forces change a speed by in a step.
+    pub(crate) kick: T,
+}
+
+impl<
+    T: Real,
+    const K: usize,
+    const SPINS: bool,
+    const AXES: usize,
+    const COUNT: usize,
+    const EACH: usize,
+> Solver<T, K, SPINS, AXES, COUNT, EACH>
+{
+    #[inline(always)] // So that it is made in place.
+    pub(crate) fn new(timing: &Timing<T>) -> Self {
+        Self {
+            masses: Masses::NONE,
+            impulses: List::new(),
+            per_step: timing.inverse(),
+        }
+    }
+
+    /// From each axis's 1 / mass or 1 / inertia. Impulses are on the masses' scale, so they are forgotten if
+    /// that changes.
+    pub(crate) fn set_masses(&mut self, inverse: impl Fn(usize) -> T) {
+        let heaviest = self.masses.heaviest;
+        self.masses.set(inverse);
+        self.impulses.retain(|_| self.masses.heaviest == heaviest);
+    }
+
+    /// Whether the world pushed on a body in the last step.
+    pub(crate) fn is_pushed_by_world(&self, body: usize) -> bool {
+        (self.impulses.items().iter()).any(|(key, _)| key.bodies == [u16::MAX, body as u16])
+    }
+
+    /// Solves the rows that `add` adds. It is unconverged if there was no room for some. The impulses of a body
+    /// that `is_asleep` are kept for when it wakes.
+    #[inline(never)]
+    pub(crate) fn step(
+        &mut self,
+        motion: Motion<'_, T, AXES>,
+        sweeps: u32,
+        is_asleep: impl Fn(usize) -> bool,
+        add: impl FnOnce(&mut Rows<'_, T, K, SPINS, AXES, COUNT, EACH>),
+    ) -> Status {
+        let mut list = List::new();
+        let mut rows = Rows {
+            list: &mut list,
+            masses: &self.masses,
+            per_step: &self.per_step,
+            approach: motion.approach,
+            least_rebound: motion.kick + motion.kick,
+            has_overflowed: false,
+            island: 0,
+        };
+        add(&mut rows);
+        let status = match rows.has_overflowed {
+            true => Status::Unconverged,
+            false => Status::Converged,
+        };
+        let rows = list.items_mut();
+        self.recall(rows);
+        (self.impulses).retain(|(key, _)| is_asleep(key.bodies[1].into()));
+        self.solve(rows, motion, sweeps);
+        status
+    }
+
+    fn recall(&self, rows: &mut [Row<T, K>]) {
+        // Rows come in much the same order as before, so each search starts after the last find.
+        let (impulses, mut next) = (self.impulses.items(), 0);
+        for row in rows {
+            let is_own = |&index: &usize| impulses.get(index).is_some_and(|it| it.0 == row.key);
+            if let Some(index) = (next..impulses.len()).chain(0..next).find(is_own) {
+                row.impulse = impulses.get(index).map_or(T::ZERO, |it| it.1);
+                next = index.wrapping_add(1);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, rows: &mut [Row<T, K>], motion: Motion<'_, T, AXES>, sweeps: u32) {
+        let (scales, shift) = (&self.masses.scales, motion.shift);
+        let free: [T; AXES] = crate::each(T::ZERO, |axis| match motion.velocity[axis] {
+            speed if speed == T::ZERO => speed,
+            speed => speed * scales[axis],
+        });
+        let mut moving = free;
+        let enough = T::shifted_down(motion.kick * self.masses.least_scale, 7);
+        let velocities = (Pass::Velocities, sweeps, enough);
+        let is_same_island = |a: &Row<T, K>, b: &Row<T, K>| a.island == b.island;
+        for island in rows.chunk_by_mut(is_same_island) {
+            for row in island.iter().filter(|row| row.impulse != T::ZERO) {
+                row.push(moving.as_chunks_mut().0, row.impulse);
+            }
+            solve(island, &mut moving, velocities);
+            for row in island.iter().filter(|row| row.impulse != T::ZERO) {
+                self.impulses.push((row.key, T::unmarked(row.impulse)));
+            }
+        }
+        let mut scaled = moving;
+        for island in rows.chunk_by_mut(is_same_island) {
+            if aim_at_rebounds(island) {
+                solve(island, &mut scaled, velocities);
+            }
+            let largest = aim_at_corrections(island);
+            if largest > T::ZERO {
+                let enough = T::shifted_down(largest, 5);
+                solve(island, shift, (Pass::Positions, sweeps.div_ceil(2), enough));
+            }
+        }
+        for axis in 0..AXES {
+            let unscaled = |value: T| match value == T::ZERO || scales[axis] == T::ZERO {
+                true => T::ZERO,
+                false => value / scales[axis],
+            };
+            let mut change = unscaled(moving[axis] - free[axis]);
+            shift[axis] = unscaled(shift[axis]) + motion.timing.change(change);
+            if scaled[axis] != moving[axis] {
+                change = unscaled(scaled[axis] - free[axis]);
+            }
+            motion.velocity[axis] = motion.velocity[axis] + change;
+        }
+    }
+
+    /// The same bytes on every processor, and none before the first step.
+    pub(crate) fn hash(&self, hasher: &mut impl Hasher) {
+        for &(_, impulse) in self.impulses.items() {
+            hash_bits(&[impulse], hasher);
+        }
+    }
+}
+
+/// It tells whether any contact bounces.
+fn aim_at_rebounds<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> bool {
+    let mut bounces = false;
+    for row in rows {
+        if matches!(row.law, Law::Contact) && row.impulse > T::ZERO && row.rebound > row.goal {
+            (row.goal, bounces) = (row.rebound, true);
+        }
+    }
+    bounces
+}
+
+/// It returns the largest that is needed.
+fn aim_at_corrections<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> T {
+    let mut largest = T::ZERO;
+    for row in rows {
+        (row.goal, row.impulse, row.change) = (row.correction, T::ZERO, T::ZERO);
+        let size = match row.law {
+            Law::Joint => row.goal.abs(),
+            _ => row.goal,
+        };
+        if size > largest {
+            largest = size;
+        }
+    }
+    largest
+}

@@ -1,0 +1,153 @@
+//! Ground of slopes and steps, and where a shape touches it.
+//!
+//! A piece pushes only outwards, and a corner only between the normals of its two pieces. So nothing catches on
+//! a seam.
+
+use super::hull::{Hull, Touch, dot, times};
+use super::surface::Surface;
+use crate::number::Real;
+use crate::{Dimension, Error, Units, Vector};
+
+/// The sine of the least bend that makes a corner.
+const LEAST_BEND: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug)]
+struct End<T> {
+    point: Vector<T, 2>,
+    /// If it sticks out, the way that the ground runs on its other side.
+    corner: Option<Vector<T, 2>>,
+}
+
+/// A straight piece. The ground is on the right of the way that it runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece<T> {
+    ends: [End<T>; 2],
+    along: Vector<T, 2>,
+    /// Otherwise the next piece has the corner at its end.
+    is_last: bool,
+    pub(super) surface: Surface<T>,
+}
+
+impl<T: Real> Piece<T> {
+    /// From two `ends` in m, and any points `before` and `after` them.
+    pub(super) fn new(
+        ends: [[f64; 2]; 2],
+        [before, after]: [Option<[f64; 2]>; 2],
+        surface: Surface<T>,
+        units: Units,
+    ) -> Result<Self, Error> {
+        let [from, to] = ends.map(Vector);
+        let place = |point| units.encode_vector("the ground's place", point, Dimension::LENGTH);
+        let points = [place(ends[0])?, place(ends[1])?];
+        let (length, along) = (to - from).polar();
+        let name = "the length of a piece of ground";
+        Error::check_positive(name, length)?;
+        units.coefficient::<T>(name, length, Dimension::LENGTH)?;
+        let allowed = "at least that of the point before";
+        Error::check(
+            to.0[0] >= from.0[0],
+            "the x of a point of ground",
+            to.0[0],
+            allowed,
+        )?;
+        // Each end of the line is a square corner.
+        let up = along.perpendicular();
+        let others = [
+            before.map_or(up, |before| (from - Vector(before)).direction()),
+            after.map_or(-up, |after| (Vector(after) - to).direction()),
+        ];
+        let bends = [along.cross(others[0]), others[1].cross(along)];
+        let end = |i: usize| End {
+            point: points[i % 2],
+            corner: (bends[i % 2] > LEAST_BEND).then(|| Vector::from_f64(others[i % 2].0)),
+        };
+        Ok(Self {
+            ends: [end(0), end(1)],
+            along: Vector::from_f64(along.0),
+            is_last: after.is_none(),
+            surface,
+        })
+    }
+
+    /// Gives `take` each place where `hull`, which is within these `bounds`, may touch it in the step.
+    #[inline(never)]
+    pub(super) fn touches(
+        &self,
+        hull: &Hull<'_, T>,
+        [low, high]: [Vector<T, 2>; 2],
+        take: &mut impl FnMut(Touch<T>),
+    ) {
+        let ([from, to], normal) = (self.ends.map(|end| end.point), self.along.perpendicular());
+        let (solid, Vector([x, _])) = (hull.solid, hull.centre);
+        if high.0[0] < from.0[0] || low.0[0] > to.0[0] {
+            return;
+        }
+        let height = dot(hull.centre - from, normal);
+        if height > solid.reach + hull.margin {
+            return;
+        }
+        // One that is behind a wall is not in it.
+        if height >= T::ZERO || (from.0[0] <= x && x < to.0[0]) {
+            for (feature, corner) in hull.corners() {
+                let height = dot(corner - from, normal);
+                let gap = height - solid.radius;
+                if gap < hull.margin && self.is_over(corner, T::shifted_down(solid.reach, 1)) {
+                    let point = corner - times(normal, solid.radius);
+                    take(Touch {
+                        point,
+                        normal,
+                        gap,
+                        feature,
+                    });
+                }
+            }
+        }
+        for (feature, end) in (4..).zip(&self.ends).take(if self.is_last { 2 } else { 1 }) {
+            let is_near = (0..2).all(|i| low.0[i] < end.point.0[i] && end.point.0[i] < high.0[i]);
+            let Some(other) = end.corner.filter(|_| is_near) else {
+                continue;
+            };
+            let [before, after] = if feature == 4 {
+                [other, self.along]
+            } else {
+                [self.along, other]
+            };
+            let nearest = hull.nearest(end.point);
+            let (normal, gap) = (-nearest.normal, nearest.distance - solid.radius);
+            // A side that lies flat on one of the pieces is at the very edge of what is allowed.
+            let leeway = if nearest.is_side {
+                T::shifted_down(T::one(), 3)
+            } else {
+                T::ZERO
+            };
+            if gap < hull.margin
+                && dot(normal, before) >= -leeway
+                && dot(normal, after) <= leeway
+                && dot(normal, (before + after).perpendicular()) > T::ZERO
+            {
+                let point = end.point;
+                take(Touch {
+                    point,
+                    normal,
+                    gap,
+                    feature,
+                });
+            }
+        }
+    }
+
+    /// Whether this is the piece for a point. It runs on by `more` into a hollow, and below a corner it ends on
+    /// the line that halves it.
+    fn is_over(&self, point: Vector<T, 2>, more: T) -> bool {
+        let [from, to] = &self.ends;
+        [(from, point - from.point), (to, to.point - point)]
+            .into_iter()
+            .all(|(end, inwards)| {
+                let along = dot(inwards, self.along);
+                match end.corner {
+                    Some(other) => along >= T::ZERO && dot(inwards, other) >= -along,
+                    None => along >= -more,
+                }
+            })
+    }
+}
