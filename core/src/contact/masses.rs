@@ -2,11 +2,10 @@
 //!
 //! It works on each velocity times the root of its mass or inertia, over the root of the heaviest mass.
 //! There the kinetic energy is a squared length and each row is a unit vector. So a sweep multiplies only
-//! by weights within ±1 and never divides, and masses 1,000 times apart cost five bits, not ten.
+//! by cosines, and never divides, and masses 1,000 times apart cost five bits, not ten.
 
-use super::row::{Line, Weights, of_body};
-use crate::each;
-use crate::number::Real;
+use super::row::{Cosines, Line, of_body};
+use crate::number::{Real, larger};
 
 #[derive(Clone, Debug)]
 pub(super) struct Masses<T, const K: usize, const SPINS: bool, const AXES: usize> {
@@ -38,9 +37,7 @@ impl<T: Real, const K: usize, const SPINS: bool, const AXES: usize> Masses<T, K,
                 if heaviest == T::ZERO || *root < heaviest {
                     heaviest = *root;
                 }
-                if *root > lightest {
-                    lightest = *root;
-                }
+                lightest = larger(lightest, *root);
             }
         }
         self.heaviest = heaviest;
@@ -61,7 +58,7 @@ impl<T: Real, const K: usize, const SPINS: bool, const AXES: usize> Masses<T, K,
 
     /// A line as a unit vector, and the root of its mobility.
     #[inline]
-    pub(super) fn normalised(&self, line: &Line<T, K>) -> (Weights<T, K>, T) {
+    pub(super) fn normalised(&self, line: &Line<T, K>) -> (Cosines<T, K>, T) {
         let is_angle = |axis: usize| SPINS && axis.wrapping_add(1) == K;
         let slides = (0..K).any(|axis| !is_angle(axis) && line.gradients[0][axis] != T::ZERO);
         let mut parts = [T::ZERO; 4];
@@ -78,22 +75,23 @@ impl<T: Real, const K: usize, const SPINS: bool, const AXES: usize> Masses<T, K,
             }
         }
         let (root, unit) = T::quick_polar(parts);
-        let zero = T::half_weight(T::ZERO);
-        let mut weights = [[zero; K]; 2];
+        let mut cosines = [[T::NO_COSINE; K]; 2];
         for side in 0..2 {
-            let signed = |weight| {
-                if side == 0 {
-                    T::negated(weight)
-                } else {
-                    weight
-                }
-            };
-            weights[side] = each(zero, |axis| match line.gradients[side][axis] {
-                _ if is_angle(axis) => signed(unit[side + 2]),
-                part if part == T::ZERO || parts[side] == T::ZERO => zero,
-                part => signed(T::half_weight(T::weigh([unit[side]], [part + part]))),
-            });
+            for axis in 0..K {
+                let (weight, share) = match is_angle(axis) {
+                    true => (unit[side + 2], T::one()),
+                    false => (unit[side], line.gradients[side][axis]),
+                };
+                cosines[side][axis] = T::cosine_from(
+                    if side == 0 {
+                        T::negated(weight)
+                    } else {
+                        weight
+                    },
+                    share,
+                );
+            }
         }
-        (weights, root)
+        (cosines, root)
     }
 }

@@ -1,6 +1,8 @@
 //! One constraint on the velocities of two bodies.
 
-use crate::number::Real;
+use crate::number::bare::Bare;
+use crate::number::engine::Signals;
+use crate::number::{Number, Real};
 
 /// The index of the world, which is no body's, so that looking it up gives zeros.
 pub(crate) const WORLD: usize = usize::MAX;
@@ -20,8 +22,7 @@ pub(crate) struct Line<T, const K: usize> {
 }
 
 /// A [`Line`] as a unit vector, with the first side negated.
-pub(super) type Weights<T, const K: usize> =
-    [[<T as crate::number::engine::Weights>::Weight; K]; 2];
+pub(super) type Cosines<T, const K: usize> = [[<T as Bare>::Cosine; K]; 2];
 
 /// Tells a row from the others, from step to step. The world is `u16::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,12 +36,12 @@ pub(super) struct Key {
 pub(super) enum Law<T: Real> {
     /// Anything.
     Joint,
-    /// Not negative.
-    Contact,
+    /// Not negative. After an impact, its goal is the `rebound`.
+    Contact { rebound: T::Bare },
     /// Within this many times that of the last contact before it.
     Friction(T),
     /// A soft constraint, within ±`limit`. A `give` of 0 is rigid, and one of 1 is a steady torque.
-    Servo { give: T::Weight, limit: Option<T> },
+    Servo { give: T::Weight, limit: T::Bare },
 }
 
 /// All its numbers are [scaled](super::masses).
@@ -48,38 +49,51 @@ pub(super) enum Law<T: Real> {
 pub(super) struct Row<T: Real, const K: usize> {
     pub(super) key: Key,
     pub(super) island: u16,
-    pub(super) weights: Weights<T, K>,
+    pub(super) cosines: Cosines<T, K>,
     pub(super) law: Law<T>,
     /// What it should measure. For a contact, that is the least.
-    pub(super) goal: T,
-    /// The goal after an impact.
-    pub(super) rebound: T,
+    pub(super) goal: T::Bare,
     /// The goal when positions are corrected.
-    pub(super) correction: T,
-    pub(super) impulse: T,
+    pub(super) correction: T::Bare,
+    pub(super) impulse: T::Bare,
     /// What the last sweep added to that.
-    pub(super) change: T,
+    pub(super) change: T::Bare,
+}
+
+#[inline(always)]
+pub(super) fn plus<N: Number>(a: N, b: N) -> N {
+    N::add_sums(a, b)
+}
+
+#[inline(always)]
+pub(super) fn minus<N: Number>(a: N, b: N) -> N {
+    N::subtract_sums(a, b)
+}
+
+#[inline(always)]
+pub(super) fn is_zero<N: Number>(value: N) -> bool {
+    value == N::ZERO
 }
 
 impl<T: Real, const K: usize> Row<T, K> {
     #[inline(always)]
-    pub(super) fn measure(&self, values: &[[T; K]]) -> T {
-        let mut sum = T::ZERO;
-        for (&body, &weights) in self.key.bodies.iter().zip(&self.weights) {
-            if let Some(&values) = values.get(usize::from(body)) {
-                sum = sum + T::weigh(weights, values);
+    pub(super) fn measure(&self, values: &[[T::Bare; K]]) -> T::Bare {
+        let mut sum = Number::ZERO;
+        for (&body, cosines) in self.key.bodies.iter().zip(&self.cosines) {
+            if let Some(values) = values.get(usize::from(body)) {
+                sum = plus(sum, T::project(cosines, values));
             }
         }
         sum
     }
 
     /// Gives the bodies an impulse along it.
-    #[inline(never)]
-    pub(super) fn push(&self, values: &mut [[T; K]], impulse: T) {
-        for (&body, weights) in self.key.bodies.iter().zip(&self.weights) {
+    #[inline(always)]
+    pub(super) fn push(&self, values: &mut [[T::Bare; K]], impulse: T::Bare) {
+        for (&body, cosines) in self.key.bodies.iter().zip(&self.cosines) {
             if let Some(values) = values.get_mut(usize::from(body)) {
                 for axis in 0..K {
-                    T::accumulate(&mut values[axis], T::weigh([weights[axis]], [impulse]));
+                    values[axis] = plus(values[axis], T::project(&[cosines[axis]], &[impulse]));
                 }
             }
         }
@@ -87,23 +101,29 @@ impl<T: Real, const K: usize> Row<T, K> {
 
     /// Makes its impulse the nearest to `wanted` that its law allows. `load` follows the contacts.
     #[inline(always)]
-    pub(super) fn apply(&mut self, values: &mut [[T; K]], wanted: T, load: &mut T) {
-        let within = |limit: T| match wanted.abs() > limit {
-            true => T::with_sign_of(limit, wanted),
-            false => wanted,
+    pub(super) fn apply(
+        &mut self,
+        values: &mut [[T::Bare; K]],
+        wanted: T::Bare,
+        load: &mut T::Bare,
+    ) {
+        let (zero, wanted) = (Number::ZERO, T::held(wanted));
+        let within = |limit| match wanted {
+            _ if !T::Bare::exceeds(wanted, limit) => wanted,
+            _ if wanted < zero => minus(zero, limit),
+            _ => limit,
         };
         let impulse = match self.law {
             Law::Joint => wanted,
-            Law::Contact => {
-                *load = if wanted < T::ZERO { T::ZERO } else { wanted };
+            Law::Contact { .. } => {
+                *load = if wanted < zero { zero } else { wanted };
                 *load
             }
-            Law::Friction(_) if *load == T::ZERO => T::ZERO,
-            Law::Friction(ratio) => within(ratio * *load),
-            Law::Servo { limit, .. } => limit.map_or(wanted, within),
+            Law::Friction(ratio) => within(T::to_bare(ratio * T::from_bare(*load))),
+            Law::Servo { limit, .. } => within(limit),
         };
-        self.change = impulse - core::mem::replace(&mut self.impulse, impulse);
-        if self.change != T::ZERO {
+        self.change = minus(impulse, core::mem::replace(&mut self.impulse, impulse));
+        if !is_zero(self.change) {
             self.push(values, self.change);
         }
     }

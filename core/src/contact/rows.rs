@@ -4,7 +4,7 @@ use super::list::List;
 use super::masses::Masses;
 use super::row::{Key, Law, Line, Row, of_body};
 use crate::integrate::Timing;
-use crate::number::Real;
+use crate::number::{Number, Real};
 
 /// Two bodies that touch, or may within the step.
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub(crate) struct Rows<
     pub(super) approach: &'a [T; AXES],
     /// A rebound of no more than this would be over within a step or two.
     pub(super) least_rebound: T,
+    /// Whether anything moves that no impulse can slow. That is not among the solver's velocities.
+    pub(super) has_drift: bool,
     pub(super) has_overflowed: bool,
     /// That of the rows that are added next.
     pub(crate) island: usize,
@@ -54,7 +56,7 @@ impl<
     /// Holds a length that is now `error` at zero.
     pub(crate) fn add_joint(&mut self, line: &Line<T, K>, feature: u16, error: T) {
         if let Some((row, [scale, _])) = self.add(line, feature) {
-            row.correction = -error * scale;
+            row.correction = T::to_bare(-error * scale);
         }
     }
 
@@ -64,15 +66,15 @@ impl<
         &mut self,
         line: &Line<T, K>,
         feature: u16,
-        (kick, limit): (T, Option<T>),
+        [kick, limit]: [T; 2],
         give: T::Weight,
     ) {
         let heaviest = self.masses.heaviest;
         if let Some((row, [_, root])) = self.add(line, feature) {
-            let scale = root * heaviest;
-            row.goal = row.goal + T::weigh([give], [kick * scale - row.goal]);
-            // A limit that the number type cannot reach is none.
-            let limit = limit.map(|limit| T::unmarked(limit * scale));
+            let (scale, drift) = (root * heaviest, T::from_bare(row.goal));
+            row.goal =
+                T::to_bare(drift - T::weigh([give], [drift]) + T::weigh([give], [kick]) * scale);
+            let limit = T::to_bare(limit * scale);
             row.law = Law::Servo { give, limit };
         }
     }
@@ -87,7 +89,7 @@ impl<
     ) {
         let Contact { gap, slop, .. } = *contact;
         let closing = match gap > T::ZERO {
-            true => T::unmarked(self.per_step.change(gap)),
+            true => self.per_step.change(gap),
             false => T::ZERO,
         };
         let rebound = match contact.restitution > T::ZERO {
@@ -98,28 +100,28 @@ impl<
         let Some((row, [scale, root])) = self.add(normal, contact.feature) else {
             return;
         };
-        let drift = row.goal;
-        row.law = Law::Contact;
-        if closing > T::ZERO {
-            row.goal = drift - closing * scale;
+        let drift = T::from_bare(row.goal);
+        if gap > T::ZERO {
+            row.goal = T::to_bare(drift - closing * scale);
         }
-        row.rebound = if bounces {
-            drift + rebound * scale
+        let rebound = if bounces {
+            T::to_bare(drift + rebound * scale)
         } else {
             row.goal
         };
+        row.law = Law::Contact { rebound };
         // Half of a deep overlap goes in each step, down to half of the slop.
-        row.correction = scale
-            * match gap {
-                gap if gap < -slop => -T::halved(gap + T::halved(slop)),
-                gap if gap < T::ZERO => -(gap + slop),
-                gap => -(T::halved(gap) + slop),
-            };
+        let correction = match gap {
+            gap if gap < -slop => -T::halved(gap + T::halved(slop)),
+            gap if gap < T::ZERO => -(gap + slop),
+            gap => -(T::halved(gap) + slop),
+        };
+        row.correction = T::to_bare(correction * scale);
         let mut feature = contact.feature;
         for tangent in tangents.iter().filter(|_| contact.friction > T::ZERO) {
             feature = feature.wrapping_add(1);
             if let Some((row, [_, along])) = self.add(tangent, feature) {
-                row.law = Law::Friction(T::unmarked(contact.friction * (along / root)));
+                row.law = Law::Friction(contact.friction * (along / root));
             } else {
                 break;
             }
@@ -148,28 +150,26 @@ impl<
     /// neither body can move along it.
     #[inline(never)]
     fn add(&mut self, line: &Line<T, K>, feature: u16) -> Option<(&mut Row<T, K>, [T; 2])> {
-        let (weights, root) = self.masses.normalised(line);
+        let (cosines, root) = self.masses.normalised(line);
         self.has_overflowed |= self.list.room() == 0;
         if root == T::ZERO || self.has_overflowed {
             return None;
         }
         let scale = self.masses.scale(root);
-        // What nothing can slow is not among the solver's velocities.
-        let goal = match self.measure(line, |root| root == T::ZERO) {
-            drift if drift == T::ZERO => T::ZERO,
-            drift => -drift * scale,
+        let goal = match self.has_drift {
+            true => T::to_bare(-self.measure(line, |root| root == T::ZERO) * scale),
+            false => Number::ZERO,
         };
         let bodies = [line.bodies[0] as u16, line.bodies[1] as u16];
         self.list.push(Row {
             key: Key { bodies, feature },
             island: self.island as u16,
-            weights,
+            cosines,
             law: Law::Joint,
             goal,
-            rebound: goal,
-            correction: T::ZERO,
-            impulse: T::ZERO,
-            change: T::ZERO,
+            correction: Number::ZERO,
+            impulse: Number::ZERO,
+            change: Number::ZERO,
         });
         Some((self.list.items_mut().last_mut()?, [scale, root]))
     }

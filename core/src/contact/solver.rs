@@ -6,11 +6,12 @@
 
 use super::list::List;
 use super::masses::Masses;
-use super::row::{Key, Law, Row};
+use super::row::{Key, Law, Row, WORLD, is_zero};
 use super::rows::Rows;
 use super::sweeps::{Pass, solve};
 use crate::integrate::{Status, Timing};
-use crate::number::{Real, hash_bits};
+use crate::number::engine::{Signals, Weights};
+use crate::number::{Number, Real, hash_bits, larger};
 use core::hash::Hasher;
 
 /// What is kept from step to step. There is room for `COUNT × EACH` rows.
@@ -36,7 +37,7 @@ pub(crate) struct Motion<'a, T, const AXES: usize> {
     pub(crate) approach: &'a [T; AXES],
     /// It is given those that the forces alone would leave, and ends as those after the step.
     pub(crate) velocity: &'a mut [T; AXES],
-    /// It is given zeros, and ends as what the impulses add to the step's displacement.
+    /// It ends as what the impulses add to the step's displacement.
     pub(crate) shift: &'a mut [T; AXES],
     /// The most that the forces change a speed by in a step.
     pub(crate) kick: T,
@@ -68,9 +69,11 @@ impl<
         self.impulses.retain(|_| self.masses.heaviest == heaviest);
     }
 
-    /// Whether the world pushed on a body in the last step.
-    pub(crate) fn is_pushed_by_world(&self, body: usize) -> bool {
-        (self.impulses.items().iter()).any(|(key, _)| key.bodies == [u16::MAX, body as u16])
+    /// The bodies of each row that pushed in the last step, or before they slept. The world is first.
+    pub(crate) fn pushed(&self) -> impl Iterator<Item = [usize; 2]> {
+        let index = |body: u16| if body == u16::MAX { WORLD } else { body.into() };
+        (self.impulses.items().iter())
+            .map(move |(key, _)| [index(key.bodies[0]), index(key.bodies[1])])
     }
 
     /// Solves the rows that `add` adds. It is unconverged if there was no room for some. The impulses of a body
@@ -90,6 +93,8 @@ impl<
             per_step: &self.per_step,
             approach: motion.approach,
             least_rebound: motion.kick + motion.kick,
+            has_drift: (self.masses.roots.iter().zip(motion.approach))
+                .any(|(&root, &speed)| root == T::ZERO && speed != T::ZERO),
             has_overflowed: false,
             island: 0,
         };
@@ -111,7 +116,7 @@ impl<
         for row in rows {
             let is_own = |&index: &usize| impulses.get(index).is_some_and(|it| it.0 == row.key);
             if let Some(index) = (next..impulses.len()).chain(0..next).find(is_own) {
-                row.impulse = impulses.get(index).map_or(T::ZERO, |it| it.1);
+                row.impulse = T::to_bare(impulses.get(index).map_or(T::ZERO, |it| it.1));
                 next = index.wrapping_add(1);
             }
         }
@@ -119,44 +124,58 @@ impl<
 
     #[inline(never)]
     fn solve(&mut self, rows: &mut [Row<T, K>], motion: Motion<'_, T, AXES>, sweeps: u32) {
-        let (scales, shift) = (&self.masses.scales, motion.shift);
-        let free: [T; AXES] = crate::each(T::ZERO, |axis| match motion.velocity[axis] {
-            speed if speed == T::ZERO => speed,
-            speed => speed * scales[axis],
-        });
-        let mut moving = free;
-        let enough = T::shifted_down(motion.kick * self.masses.least_scale, 7);
+        let (scales, zeros) = (&self.masses.scales, [Number::ZERO; AXES]);
+        let mut free = zeros;
+        for ((free, &speed), &scale) in free.iter_mut().zip(&*motion.velocity).zip(scales) {
+            if speed != T::ZERO {
+                *free = T::to_bare(speed * scale);
+            }
+        }
+        let enough = T::to_bare(T::shifted_down(motion.kick * self.masses.least_scale, 7));
         let velocities = (Pass::Velocities, sweeps, enough);
         let is_same_island = |a: &Row<T, K>, b: &Row<T, K>| a.island == b.island;
+        let mut moving = free;
         for island in rows.chunk_by_mut(is_same_island) {
-            for row in island.iter().filter(|row| row.impulse != T::ZERO) {
+            for row in island.iter().filter(|row| !is_zero(row.impulse)) {
                 row.push(moving.as_chunks_mut().0, row.impulse);
             }
             solve(island, &mut moving, velocities);
-            for row in island.iter().filter(|row| row.impulse != T::ZERO) {
-                self.impulses.push((row.key, T::unmarked(row.impulse)));
+        }
+        for row in rows.iter().filter(|row| !is_zero(row.impulse)) {
+            let impulse = T::from_bare(row.impulse);
+            self.impulses.push((row.key, T::unmarked(impulse)));
+            // So that one that was held is counted.
+            if let Some(speed) = motion.velocity.first_mut() {
+                *speed = T::pass_mark(*speed, impulse);
             }
         }
-        let mut scaled = moving;
+        let (mut leaving, mut corrections) = (moving, zeros);
         for island in rows.chunk_by_mut(is_same_island) {
             if aim_at_rebounds(island) {
-                solve(island, &mut scaled, velocities);
+                solve(island, &mut leaving, velocities);
             }
             let largest = aim_at_corrections(island);
-            if largest > T::ZERO {
-                let enough = T::shifted_down(largest, 5);
-                solve(island, shift, (Pass::Positions, sweeps.div_ceil(2), enough));
+            if !is_zero(largest) {
+                let enough = T::Bare::shifted_down(largest, 5);
+                solve(
+                    island,
+                    &mut corrections,
+                    (Pass::Positions, sweeps.div_ceil(2), enough),
+                );
             }
         }
         for axis in 0..AXES {
-            let unscaled = |value: T| match value == T::ZERO || scales[axis] == T::ZERO {
+            let gained = |to, from| match to == from {
                 true => T::ZERO,
-                false => value / scales[axis],
+                false => unscaled([to, from], scales[axis]),
             };
-            let mut change = unscaled(moving[axis] - free[axis]);
-            shift[axis] = unscaled(shift[axis]) + motion.timing.change(change);
-            if scaled[axis] != moving[axis] {
-                change = unscaled(scaled[axis] - free[axis]);
+            let mut change = gained(moving[axis], free[axis]);
+            motion.shift[axis] = gained(corrections[axis], Number::ZERO);
+            if change != T::ZERO {
+                motion.shift[axis] = motion.shift[axis] + motion.timing.change(change);
+            }
+            if leaving[axis] != moving[axis] {
+                change = gained(leaving[axis], free[axis]);
             }
             motion.velocity[axis] = motion.velocity[axis] + change;
         }
@@ -170,29 +189,39 @@ impl<
     }
 }
 
+/// The change of an axis with this `scale`.
+#[inline(never)]
+fn unscaled<T: Real>([to, from]: [T::Bare; 2], scale: T) -> T {
+    match scale > T::ZERO {
+        true => (T::from_bare(to) - T::from_bare(from)) / scale,
+        false => T::ZERO,
+    }
+}
+
 /// It tells whether any contact bounces.
 fn aim_at_rebounds<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> bool {
     let mut bounces = false;
     for row in rows {
-        if matches!(row.law, Law::Contact) && row.impulse > T::ZERO && row.rebound > row.goal {
-            (row.goal, bounces) = (row.rebound, true);
+        if let Law::Contact { rebound } = row.law
+            && !is_zero(row.impulse)
+            && rebound > row.goal
+        {
+            (row.goal, bounces) = (rebound, true);
         }
     }
     bounces
 }
 
 /// It returns the largest that is needed.
-fn aim_at_corrections<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> T {
-    let mut largest = T::ZERO;
+fn aim_at_corrections<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> T::Bare {
+    let mut largest = Number::ZERO;
     for row in rows {
-        (row.goal, row.impulse, row.change) = (row.correction, T::ZERO, T::ZERO);
+        (row.goal, row.impulse, row.change) = (row.correction, Number::ZERO, Number::ZERO);
         let size = match row.law {
-            Law::Joint => row.goal.abs(),
+            Law::Joint => T::Bare::magnitude(row.goal),
             _ => row.goal,
         };
-        if size > largest {
-            largest = size;
-        }
+        largest = larger(largest, size);
     }
     largest
 }

@@ -200,7 +200,8 @@ impl<T: Real> Biped<T> {
             && self
                 .linkage
                 .solver
-                .is_pushed_by_world(legs(self.footsteps)[0] + 2)
+                .pushed()
+                .any(|bodies| bodies == [WORLD, legs(self.footsteps)[0] + 2])
         {
             (self.footsteps, self.steps) = (self.footsteps.wrapping_add(1), 0);
         }

@@ -4,7 +4,7 @@ use super::ground::Piece;
 use super::shape::Solid;
 use super::stop::Ground;
 use super::surface::Surface;
-use crate::contact::{BroadPhase, Rest};
+use crate::contact::BroadPhase;
 use crate::number::Real;
 use crate::{Error, Units};
 
@@ -82,11 +82,11 @@ impl<T: Real, const SHAPES: usize> Colliders<T, SHAPES> {
 
     pub(super) fn wake(&mut self) {
         for solid in &mut self.solids {
-            solid.rest = Rest::at([T::ZERO; 3]);
+            solid.rest.wake();
         }
     }
 
     pub(super) fn is_asleep(&self, body: usize) -> bool {
-        (self.solids.iter()).any(|solid| solid.body == body && solid.rest.is_asleep)
+        (self.solids.iter()).any(|solid| solid.body == body && solid.rest.is_asleep())
     }
 }

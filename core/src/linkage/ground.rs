@@ -69,16 +69,11 @@ impl<T: Real> Piece<T> {
         })
     }
 
-    /// Gives `take` each place where `hull`, which is within these `bounds`, may touch it in the step.
+    /// Gives `take` each place where `hull` may touch it in the step.
     #[inline(never)]
-    pub(super) fn touches(
-        &self,
-        hull: &Hull<'_, T>,
-        [low, high]: [Vector<T, 2>; 2],
-        take: &mut impl FnMut(Touch<T>),
-    ) {
+    pub(super) fn touches(&self, hull: &Hull<'_, T>, take: &mut impl FnMut(Touch<T>)) {
         let ([from, to], normal) = (self.ends.map(|end| end.point), self.along.perpendicular());
-        let (solid, Vector([x, _])) = (hull.solid, hull.centre);
+        let (solid, Vector([x, _]), [low, high]) = (hull.solid, hull.centre, hull.bounds);
         if high.0[0] < from.0[0] || low.0[0] > to.0[0] {
             return;
         }

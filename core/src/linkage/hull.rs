@@ -1,8 +1,10 @@
 //! A shape as it stands, and where two of them touch.
 
+use super::pose::{Pose, of_body};
 use super::shape::Solid;
 use crate::Vector;
-use crate::number::Real;
+use crate::integrate::Timing;
+use crate::number::{Real, larger, smaller};
 
 type Point<T> = Vector<T, 2>;
 
@@ -28,6 +30,8 @@ pub(super) struct Hull<'a, T> {
     spans: [Point<T>; 2],
     /// How far it may move in the step.
     pub(super) margin: T,
+    /// Two corners of a box round all that it may touch in the step.
+    pub(super) bounds: [Point<T>; 2],
 }
 
 /// The part of a hull's rectangle that is nearest to a point.
@@ -60,26 +64,39 @@ pub(super) fn dot<T: Real>(a: Point<T>, b: Point<T>) -> T {
 }
 
 impl<'a, T: Real> Hull<'a, T> {
-    pub(super) fn new(solid: &'a Solid<T>, centre: Point<T>, facing: Point<T>, margin: T) -> Self {
-        let [wide, high] = solid.half;
+    /// With a margin for its `velocity`, and for the speed that it gains by its `fall` in a step.
+    #[inline(never)]
+    pub(super) fn moving<const AXES: usize>(
+        solid: &'a Solid<T>,
+        pose: &Pose<'_, T, AXES>,
+        [across, up, spin]: [T; 3],
+        fall: T,
+        timing: &Timing<T>,
+    ) -> Self {
+        let [x, y, _] = of_body(pose.position(), solid.body);
+        let (centre, facing) = (Vector([x, y]), pose.facing(solid.body));
+        let travel = timing.change(across.abs()) + timing.change(up.abs() + fall.abs());
+        let turn = timing.change(spin.abs()) * (solid.reach - solid.radius);
+        // The last part is for what the impulses add.
+        let margin = travel + turn + T::shifted_down(solid.reach, 4);
+        let spans = [
+            times(facing, solid.half[0]),
+            times(facing.perpendicular(), solid.half[1]),
+        ];
+        let half =
+            Vector::each(|i| spans[0].0[i].abs() + spans[1].0[i].abs() + solid.radius + margin);
         Self {
             solid,
             centre,
             facing,
-            spans: [times(facing, wide), times(facing.perpendicular(), high)],
+            spans,
             margin,
+            bounds: [centre - half, centre + half],
         }
     }
 
     fn axes(&self) -> [Point<T>; 2] {
         [self.facing, self.facing.perpendicular()]
-    }
-
-    /// Two corners of a box round all that it may touch in the step.
-    pub(super) fn bounds(&self) -> [Point<T>; 2] {
-        let ([a, b], more) = (self.spans, self.solid.radius + self.margin);
-        let half = Vector::each(|i| a.0[i].abs() + b.0[i].abs() + more);
-        [self.centre - half, self.centre + half]
     }
 
     /// Those of its rectangle, of which a disc has one and a capsule two.
@@ -214,10 +231,7 @@ impl<'a, T: Real> Hull<'a, T> {
         let (span, along) = (edged.spans[facing ^ 1], dot(middle, tangent));
         let (run, width) = (dot(span, tangent), sided.solid.half[(axis ^ 1) % 2]);
         let (low, high) = (along - run.abs(), along + run.abs());
-        let ends = [
-            if low > -width { low } else { -width },
-            if high < width { high } else { width },
-        ];
+        let ends = [larger(low, -width), smaller(high, width)];
         // Boxes that meet only corner to corner would catch on each other.
         if ends[1] - ends[0] <= slop {
             return;

@@ -35,6 +35,7 @@ mod impulses;
 mod joint;
 mod pose;
 mod quick;
+mod quick_rows;
 mod row;
 mod servo;
 mod shape;

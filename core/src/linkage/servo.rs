@@ -80,7 +80,7 @@ impl Servo {
             kp: units.coefficient("kp", self.kp, Dimension::TORQUE)?,
             kd: units.coefficient("kd", self.kd, ROTARY_DAMPING)?,
             torque: units.encode("torque", self.torque, Dimension::TORQUE)?,
-            limit: self.limit.map(stored),
+            limit: stored(self.limit.unwrap_or(f64::INFINITY)),
             give: T::prepare_weight(1.0 / (1.0 + mobility * step * (self.kd + step * self.kp))),
         })
     }
@@ -93,7 +93,7 @@ pub(super) struct Drive<T> {
     kp: T,
     kd: T,
     pub(super) torque: T,
-    pub(super) limit: Option<T>,
+    pub(super) limit: T,
     /// The share of its torque that is left once the joint has answered to it, in a quick step.
     pub(super) give: Constant,
 }
@@ -109,8 +109,8 @@ impl<T: Real> Drive<T> {
         let spin = of_body(velocity, bodies[1])[2] - of_body(velocity, bodies[0])[2];
         let torque = self.torque - T::dot([self.kp, self.kd], [past, spin]);
         match self.limit {
-            Some(limit) if torque > limit => limit,
-            Some(limit) if torque < -limit => -limit,
+            limit if torque > limit => limit,
+            limit if torque < -limit => -limit,
             _ => torque,
         }
     }

@@ -83,14 +83,15 @@ impl Shape {
         let (half, radius) = ([width / 2.0, height / 2.0], self.radius.unwrap_or(0.0));
         let length = |value| units.coefficient("a shape's size", value, Dimension::LENGTH);
         length(thickness / 2.0)?;
+        let reach = length(Vector(half).length() + radius)?;
         Ok(Solid {
             body,
             half: [length(half[0])?, length(half[1])?],
             radius: length(radius)?,
-            reach: length(Vector(half).length() + radius)?,
+            reach,
             slop: T::narrow(units.from_si(thickness / 256.0, Dimension::LENGTH)),
             surface: Surface::new(self.friction, self.restitution)?,
-            rest: Rest::at([T::ZERO; 3]),
+            rest: Rest::new(body, reach),
         })
     }
 }
@@ -108,4 +109,10 @@ pub(super) struct Solid<T> {
     pub(super) slop: T,
     pub(super) surface: Surface<T>,
     pub(super) rest: Rest<T, 3, true>,
+}
+
+impl<T> AsMut<Rest<T, 3, true>> for Solid<T> {
+    fn as_mut(&mut self) -> &mut Rest<T, 3, true> {
+        &mut self.rest
+    }
 }

@@ -237,14 +237,11 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
     /// Wraps the angles, and counts what saturated in the corrections.
     pub(super) fn tidy(&mut self) {
         let (point, saturations) = (&mut self.state.point, &mut self.state.saturations);
-        for axis in (0..AXES).filter(|&axis| is_angle(axis)) {
-            if let (Some(angle), Some(count)) =
-                (point.position.get_mut(axis), point.turns.get_mut(axis))
-            {
-                let turns;
-                (*angle, turns) = T::wrapped_sum(*angle, T::ZERO);
-                *count = count.saturating_add(turns);
-            }
+        let bodies = point.position.as_chunks_mut().0.iter_mut();
+        for ([_, _, angle], [_, _, count]) in bodies.zip(point.turns.as_chunks_mut().0) {
+            let turns;
+            (*angle, turns) = T::wrapped_sum(*angle, T::ZERO);
+            *count = count.saturating_add(turns);
         }
         for value in point.position.iter_mut().chain(&mut point.velocity) {
             let saturated;

@@ -1,6 +1,6 @@
 //! Friction and restitution, as stored.
 
-use crate::number::Real;
+use crate::number::{Real, larger};
 use crate::{Dimension, Error, Units};
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,6 @@ impl<T: Real> Surface<T> {
 
     /// The larger of each, so that setting one side's is enough.
     pub(super) fn against(self, other: Self) -> Self {
-        let larger = |a, b| if a > b { a } else { b };
         Self {
             friction: larger(self.friction, other.friction),
             restitution: larger(self.restitution, other.restitution),

@@ -22,6 +22,7 @@
 //! assert!(hypotenuse(Q16_16::from_f64(300.0), Q16_16::ZERO).is_saturated());
 //! ```
 
+pub(crate) mod bare;
 pub(crate) mod engine;
 mod float;
 mod format;
@@ -65,6 +66,7 @@ pub trait Number: Copy + Debug + PartialOrd + engine::Engine {
 pub trait Real:
     Number
     + engine::RealEngine
+    + bare::Bare
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -85,6 +87,16 @@ pub trait Real:
     fn sqrt(self) -> Self;
     /// The angle of the point (`x`, `self`) in radians, within ±π, and zero at the origin.
     fn atan2(self, x: Self) -> Self;
+}
+
+#[inline(always)]
+pub(crate) fn larger<N: Number>(a: N, b: N) -> N {
+    if b > a { b } else { a }
+}
+
+#[inline(always)]
+pub(crate) fn smaller<N: Number>(a: N, b: N) -> N {
+    if b < a { b } else { a }
 }
 
 /// Feeds `hasher` the same bytes on every processor.

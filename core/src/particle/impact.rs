@@ -45,6 +45,18 @@ pub(super) fn meeting<T: Real, const D: usize>(
     (to_contact < way).then(|| left - left * (to_contact / way))
 }
 
+/// The distance and the direction from one centre to another. Two at one point part along the first axis.
+#[inline]
+pub(super) fn line_of_centres<T: Real, const D: usize>(apart: Vector<T, D>) -> (T, Vector<T, D>) {
+    match apart.polar() {
+        (distance, normal) if normal != Vector::ZERO => (distance, normal),
+        (distance, _) => (
+            distance,
+            Vector::each(|axis| if axis == 0 { T::one() } else { T::ZERO }),
+        ),
+    }
+}
+
 /// What a collision came to, as stored.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blow<T, const D: usize> {
@@ -68,10 +80,7 @@ pub(super) fn collide<T: Real, const D: usize>(
     timing: &Timing<T>,
 ) -> Blow<T, D> {
     let centre = a.position_at(left);
-    let (apart, mut normal) = (b.position_at(left) - centre).polar();
-    if normal == Vector::ZERO {
-        normal = Vector::each(|axis| if axis == 0 { T::one() } else { T::ZERO });
-    }
+    let (apart, normal) = line_of_centres(b.position_at(left) - centre);
     let closing = normal.dot(a.velocity_at(left) - b.velocity_at(left));
     let bounce = at_least_zero(closing + closing * restitution);
     // A ball that lies on another has no closing speed yet, but would gain it within the step.

@@ -3,13 +3,14 @@
 use super::path::Path;
 use super::wall::{Plane, Wall, restitution};
 use super::{Force, Particle, Particles};
-use crate::contact::BroadPhase;
-use crate::integrate::{Integrator, Status};
+use crate::contact::{BroadPhase, Solver};
+use crate::integrate::{Integrator, Status, Timing};
 use crate::number::Real;
 use crate::random::Random;
 use crate::{Dimension, Error, Units, Vector};
 
 mod ball;
+mod pile;
 mod schedule;
 
 use ball::{Ball, Collision};
@@ -60,6 +61,7 @@ pub struct Balls<T, const D: usize, const AXES: usize, const WALLS: usize = 6> {
     balls: heapless::Vec<Ball<T, D>, AXES>,
     walls: heapless::Vec<Plane<T, D>, WALLS>,
     broad_phase: BroadPhase<T, D, AXES>,
+    solver: Solver<T, D, false, AXES, AXES, { pile::ROWS }>,
     restitution: T,
     /// How far two that touch may sink into each other for rounding's sake.
     grain: T,
@@ -73,6 +75,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         // Shares of a step are added in pairs.
         Error::check_fits("the sum of two shares", 3.0, T::largest())?;
         Ok(Self {
+            solver: Solver::new(&Timing::in_units(step, units)?),
             particles: Particles::new(step, units)?,
             balls: heapless::Vec::new(),
             walls: heapless::Vec::new(),
@@ -86,12 +89,22 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
 
     /// The share of their closing speed that two balls part with, from 0 to 1.
     pub fn set_restitution(&mut self, share: f64) -> Result<(), Error> {
-        restitution(share).map(|share| self.restitution = share)
+        self.restitution = restitution(share)?;
+        self.wake();
+        Ok(())
+    }
+
+    fn wake(&mut self) {
+        for ball in &mut self.balls {
+            ball.is_piled = false;
+            ball.rest.wake();
+        }
     }
 
     /// Adds a wall.
     pub fn add_wall(&mut self, wall: Wall<D>) -> Result<(), Error> {
         let plane = wall.prepare(self.particles.units())?;
+        self.wake();
         (self.walls.push(plane)).map_err(|_| Error::Full {
             name: "walls",
             capacity: WALLS,
@@ -107,7 +120,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             (self.particles.units()).coefficient("radius", radius, Dimension::LENGTH)?;
         let index = self.particles.add(particle)?;
         // There is room wherever there was for the particle.
-        let _ = self.balls.push(Ball::new(radius));
+        let _ = self.balls.push(Ball::new(self.balls.len(), radius));
         self.broad_phase.grow();
         // Positions are coarser than a radius, by about as much as they are larger.
         let grain = T::narrow(8.0 * T::spacing(64.0 * radius.to_f64()) + 1e-9 * radius.to_f64());
@@ -183,10 +196,17 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 self.particles.velocity(index),
             );
         }
+        let point = &self.particles.state.point;
+        // Elastic balls never pile up.
+        let start = (self.restitution < T::one()).then(|| [point.position, point.velocity]);
         let integrated = self.particles.advance(method, forces);
-        match self.resolve() {
-            Status::Converged => integrated,
-            status => status,
+        let slop = self.lay_paths();
+        let piled = start
+            .as_ref()
+            .map_or(Status::Converged, |start| self.step_piles(start));
+        match [integrated, piled, self.resolve(slop)] {
+            [Status::Converged, Status::Converged, status] => status,
+            _ => Status::Unconverged,
         }
     }
 

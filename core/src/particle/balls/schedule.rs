@@ -7,11 +7,19 @@ use crate::number::Real;
 use crate::particle::{contact, impact};
 
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
-    /// Each ball's path holds where it was, and the particles where they would be with no impacts.
-    pub(super) fn resolve(&mut self) -> Status {
+    /// Balls that touch may sink into each other by `slop`.
+    pub(super) fn resolve(&mut self, mut slop: T) -> Status {
         let (count, mut left) = (self.balls.len(), T::one());
-        let mut slop = self.lay_paths();
-        (0..count).for_each(|index| self.foresee(index, false, slop, left));
+        for index in 0..count {
+            if let Some(ball) = self.balls.get_mut(index) {
+                (ball.rests_on, ball.next) = (None, None);
+                if !ball.is_solved {
+                    // Its neighbours in a pile do not look for it.
+                    let both_ways = ball.is_piled;
+                    self.foresee(index, both_ways, slop, left);
+                }
+            }
+        }
 
         let mut impacts_left = count.saturating_mul(16).saturating_add(64);
         let mut loosen_at = impacts_left / 2;
@@ -52,8 +60,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             for index in moved.into_iter().flatten() {
                 if let Some(ball) = self.balls.get_mut(index) {
                     ball.version = ball.version.wrapping_add(1);
-                    self.broad_phase
-                        .update(index, ball.path.bounds(ball.radius));
+                    self.broad_phase.update(index, ball.bounds());
                 }
             }
             moved
@@ -73,8 +80,9 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         status
     }
 
-    /// Returns how far balls that touch may sink into each other in this step.
-    fn lay_paths(&mut self) -> T {
+    /// Each ball's path holds where it was, and the particles where they would be with no impacts. It returns how
+    /// far balls that touch may sink into each other in this step.
+    pub(super) fn lay_paths(&mut self) -> T {
         let mut most_bend = T::ZERO;
         self.broad_phase.begin_step();
         for (index, ball) in self.balls.iter_mut().enumerate() {
@@ -84,9 +92,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 particles.velocity(index),
                 &particles.timing,
             );
-            (ball.version, ball.rests_on) = (0, None);
-            self.broad_phase
-                .update(index, ball.path.bounds(ball.radius));
+            (ball.version, ball.is_solved) = (0, false);
+            self.broad_phase.update(index, ball.bounds());
             for bend in ball.path.bend.0 {
                 if bend.abs() > most_bend {
                     most_bend = bend.abs();

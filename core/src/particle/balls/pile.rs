@@ -1,0 +1,298 @@
+//! Balls that lie on each other. Taken one at a time, their impacts would have no end, so they go to the impulse
+//! solver together.
+
+use super::Balls;
+use super::ball::Ball;
+use crate::Vector;
+use crate::contact::{self, Contact, Islands, Line, Motion, Rest, WORLD, of_body};
+use crate::integrate::Status;
+use crate::number::{Real, larger, smaller};
+use crate::particle::impact::line_of_centres;
+use crate::particle::path::{Path, travel};
+
+/// For each axis. A ball in a plane has three contacts of its own at most, and one in space six.
+pub(super) const ROWS: usize = 3;
+const SWEEPS: u32 = 8;
+
+type Rows<'a, T, const D: usize, const AXES: usize> =
+    contact::Rows<'a, T, D, false, AXES, AXES, ROWS>;
+
+/// All the axes' positions and velocities before the step.
+pub(super) type Start<T, const AXES: usize> = [[T; AXES]; 2];
+
+/// The sum of the magnitudes, which is at least the length.
+fn size<T: Real, const D: usize>(vector: Vector<T, D>) -> T {
+    (vector.0.iter()).fold(T::ZERO, |sum, &part| sum + part.abs())
+}
+
+impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
+    /// Takes the step for each island that has a pile in it, and marks its balls as solved.
+    #[inline(never)]
+    pub(super) fn step_piles(&mut self, start: &Start<T, AXES>) -> Status {
+        let Some(islands) = self.find_piles(start) else {
+            return Status::Converged;
+        };
+        let (mut kick, mut are_masses_new) = (T::ZERO, false);
+        for (index, ball) in self.balls.iter_mut().enumerate() {
+            let inverse_mass = self.particles.inverse_mass(index);
+            are_masses_new |=
+                core::mem::replace(&mut ball.inverse_mass, inverse_mass) != inverse_mass;
+            if !ball.is_solved {
+                ball.rest.wake();
+                continue;
+            }
+            let own = size(ball.path.kick);
+            kick = larger(kick, own);
+            ball.rest.wake_if_disturbed(&start[0], &start[1]);
+            if !ball.rest.is_asleep() {
+                ball.last_kick = ball.path.kick;
+            } else if size(ball.path.kick - ball.last_kick) > T::shifted_down(own, 7) {
+                ball.rest.wake();
+            }
+        }
+        if are_masses_new {
+            (self.solver).set_masses(|axis| self.particles.inverse_mass(axis / D));
+        }
+        let sleeping = Rest::sleeping(self.balls.iter().map(|ball| &ball.rest), &islands);
+        let is_asleep = |index: usize| sleeping.get(index) == Some(&true);
+        let status = self.solve_piles(start, &islands, kick, is_asleep);
+
+        for ball in &mut self.balls {
+            ball.is_piled = ball.rest.is_asleep();
+        }
+        for index in self.solver.pushed().flatten() {
+            if let Some(ball) = self.balls.get_mut(index) {
+                ball.is_piled = true;
+            }
+        }
+        for island in islands.all().filter(|&island| !is_asleep(island)) {
+            if self.balls.get(island).is_some_and(|ball| ball.is_solved) {
+                let (point, timing) = (&mut self.particles.state.point, &self.particles.timing);
+                Rest::settle(
+                    &mut self.balls,
+                    (&islands, island),
+                    point,
+                    Some(kick),
+                    timing,
+                );
+            }
+        }
+        for (index, ball) in self
+            .balls
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, ball)| ball.is_solved)
+        {
+            let (position, [low, high]) = (self.particles.position(index), ball.bounds());
+            ball.path = Path::at(position, self.particles.velocity(index));
+            ball.path.heading = position - Vector(of_body(&start[0], index));
+            // One that was struck clean out of its box may meet what the solver was not told of.
+            if (0..D).any(|axis| position.0[axis] < low.0[axis] || position.0[axis] > high.0[axis])
+            {
+                ball.is_solved = false;
+                self.broad_phase.update(index, ball.bounds());
+            }
+        }
+        status
+    }
+
+    /// The islands, unless none has a pile.
+    fn find_piles(&mut self, start: &Start<T, AXES>) -> Option<Islands<AXES>> {
+        let mut islands = Islands::new(self.balls.len());
+        for index in 0..self.balls.len() {
+            self.broad_phase.neighbours(index, false, |other| {
+                islands.join(index, other);
+                if let Ok([a, b]) = self.balls.get_disjoint_mut([index, other])
+                    && !(a.is_piled || b.is_piled)
+                {
+                    let [places, speeds] = start
+                        .each_ref()
+                        .map(|axes| Vector(of_body(axes, other)) - Vector(of_body(axes, index)));
+                    a.is_piled = are_stacked([a, b], places, speeds);
+                }
+            });
+        }
+        let mut is_found = false;
+        for island in islands.all() {
+            if (islands.bodies(island))
+                .any(|index| self.balls.get(index).is_some_and(|ball| ball.is_piled))
+            {
+                is_found = true;
+                for index in islands.bodies(island) {
+                    if let Some(ball) = self.balls.get_mut(index) {
+                        ball.is_solved = true;
+                    }
+                }
+            }
+        }
+        is_found.then_some(islands)
+    }
+
+    /// Gives the balls that are to be solved their places and velocities.
+    fn solve_piles(
+        &mut self,
+        [position, approach]: &Start<T, AXES>,
+        islands: &Islands<AXES>,
+        kick: T,
+        is_asleep: impl Fn(usize) -> bool,
+    ) -> Status {
+        let (mut velocity, mut shift) = (self.particles.state.point.velocity, [T::ZERO; AXES]);
+        let timing = self.particles.timing;
+        let motion = Motion {
+            timing: &timing,
+            approach,
+            velocity: &mut velocity,
+            shift: &mut shift,
+            kick,
+        };
+        let status = self.solver.step(motion, SWEEPS, &is_asleep, |rows| {
+            for island in islands.all().filter(|&island| !is_asleep(island)) {
+                rows.island = island;
+                let balls = || {
+                    islands
+                        .bodies(island)
+                        .filter_map(|index| Some((index, self.balls.get(index)?)))
+                        .filter(|(_, ball)| ball.is_solved)
+                };
+                // Any ball may be struck to the speed of the fastest.
+                let margin = balls().fold(T::ZERO, |most, (_, ball)| {
+                    larger(most, size(ball.path.heading))
+                });
+                for (index, ball) in balls() {
+                    let place = Vector(of_body(position, index));
+                    for (number, wall) in self.walls.iter().enumerate() {
+                        let wall = wall.facing(|| place);
+                        let gap = wall.height(place) - ball.radius;
+                        if gap < margin + ball.skin() {
+                            let contact = Contact {
+                                feature: (number as u16) << 2,
+                                gap,
+                                slop: self.grain,
+                                friction: wall.friction,
+                                restitution: wall.restitution,
+                            };
+                            add_wall(rows, index, wall.normal, ball.path.velocity, &contact);
+                        }
+                    }
+                }
+                for (index, _) in balls() {
+                    self.broad_phase.neighbours(index, false, |other| {
+                        // In one order, whichever is further left, so that their row keeps its key.
+                        add_pair(
+                            rows,
+                            &self.balls,
+                            [index.min(other), index.max(other)],
+                            position,
+                            self.restitution,
+                        );
+                    });
+                }
+            }
+        });
+        for (index, ball) in self
+            .balls
+            .iter()
+            .enumerate()
+            .filter(|(_, ball)| ball.is_solved)
+        {
+            let [from, velocity, shift] =
+                [position, &velocity, &shift].map(|axes| Vector(of_body(axes, index)));
+            if is_asleep(index) {
+                self.particles.place(index, from, Vector::ZERO);
+            } else if shift != Vector::ZERO || velocity != ball.path.velocity {
+                // The solver moves it as semi-implicit Euler does. One that it left alone keeps its method's step.
+                let moved = travel(ball.path.velocity, &timing) + shift;
+                self.particles.place(index, from + moved, velocity);
+            }
+        }
+        status
+    }
+}
+
+/// Whether one ball lies on the other, or is about to land on one that lies on a wall. `apart` and `parting` are
+/// the second's place and velocity from the first's.
+#[inline(never)]
+fn are_stacked<T: Real, const D: usize>(
+    [a, b]: [&Ball<T, D>; 2],
+    apart: Vector<T, D>,
+    parting: Vector<T, D>,
+) -> bool {
+    let kick = if size(a.path.kick) > size(b.path.kick) {
+        a.path.kick
+    } else {
+        b.path.kick
+    };
+    if kick == Vector::ZERO {
+        return false;
+    }
+    let (distance, normal) = apart.polar();
+    let (gap, pressing) = (distance - a.radius - b.radius, normal.dot(kick));
+    let lower = if pressing > T::ZERO { b } else { a };
+    let is_slow = T::is_within(normal.dot(parting), size(kick + kick));
+    pressing.abs() > T::shifted_down(size(kick), 2)
+        && gap < normal.dot(a.path.heading - b.path.heading) + size(a.path.bend) + size(b.path.bend)
+        && (is_slow || lower.rests_on.is_some())
+}
+
+#[inline(never)]
+fn add_pair<T: Real, const D: usize, const AXES: usize>(
+    rows: &mut Rows<'_, T, D, AXES>,
+    balls: &[Ball<T, D>],
+    bodies: [usize; 2],
+    position: &[T],
+    restitution: T,
+) {
+    let (Some(a), Some(b)) = (balls.get(bodies[0]), balls.get(bodies[1])) else {
+        return;
+    };
+    let apart = Vector::<T, D>(of_body(position, bodies[1])) - Vector(of_body(position, bodies[0]));
+    let (distance, normal) = line_of_centres(apart);
+    let gap = distance - a.radius - b.radius;
+    if gap < size(a.path.heading) + size(b.path.heading) + a.skin() + b.skin() {
+        let contact = Contact {
+            feature: 0,
+            gap,
+            slop: T::shifted_down(smaller(a.radius, b.radius), 9),
+            friction: T::ZERO,
+            restitution,
+        };
+        let gradients = [normal.0; 2];
+        rows.add_contact(&Line { bodies, gradients }, &[], &contact);
+    }
+}
+
+/// In space, the first row of friction is along the ball's `velocity`, so that sliding is alike in all directions.
+#[inline(never)]
+fn add_wall<T: Real, const D: usize, const AXES: usize>(
+    rows: &mut Rows<'_, T, D, AXES>,
+    index: usize,
+    normal: Vector<T, D>,
+    velocity: Vector<T, D>,
+    contact: &Contact<T>,
+) {
+    let widened = |vector: Vector<T, D>| {
+        Vector::<T, 3>::each(|i| vector.0.get(i).copied().unwrap_or(T::ZERO))
+    };
+    let (normal, velocity) = (widened(normal), widened(velocity));
+    let Vector([x, y, z]) = normal;
+    let mut tangents = [Vector([-y, x, T::ZERO]); 2];
+    if D == 3 {
+        let across = match normal.cross(velocity) {
+            across if size(across) > T::shifted_down(size(velocity), 3) => across,
+            _ if z.abs() > x.abs() => Vector([T::ZERO, -z, y]),
+            _ => tangents[0],
+        };
+        let across = across.direction();
+        tangents = [across.cross(normal), across];
+    }
+    let line = |Vector(direction): Vector<T, 3>| Line {
+        bodies: [WORLD, index],
+        gradients: [crate::each(T::ZERO, |i| direction[i % 3]); 2],
+    };
+    let tangents = [line(tangents[0]), line(tangents[1])];
+    rows.add_contact(
+        &line(normal),
+        tangents.get(..D.wrapping_sub(1)).unwrap_or(&[]),
+        contact,
+    );
+}
