@@ -37,6 +37,8 @@ pub(crate) struct Rows<
     pub(super) approach: &'a [T; AXES],
     /// A rebound of no more than this would be over within a step or two.
     pub(super) least_rebound: T,
+    /// Half of what the forces alone would move a body at rest by.
+    pub(super) sag: T,
     /// Whether anything moves that no impulse can slow. That is not among the solver's velocities.
     pub(super) has_drift: bool,
     pub(super) has_overflowed: bool,
@@ -87,7 +89,7 @@ impl<
         tangents: &[Line<T, K>],
         contact: &Contact<T>,
     ) {
-        let Contact { gap, slop, .. } = *contact;
+        let (gap, slop) = (contact.gap, contact.slop + self.sag);
         let closing = match gap > T::ZERO {
             true => self.per_step.change(gap),
             false => T::ZERO,
@@ -96,7 +98,7 @@ impl<
             true => -contact.restitution * self.measure(normal, |_| true),
             false => T::ZERO,
         };
-        let bounces = rebound > self.least_rebound;
+        let bounces = rebound > self.least_rebound || rebound < -closing;
         let Some((row, [scale, root])) = self.add(normal, contact.feature) else {
             return;
         };

@@ -93,6 +93,7 @@ impl<
             per_step: &self.per_step,
             approach: motion.approach,
             least_rebound: motion.kick + motion.kick,
+            sag: T::halved(motion.timing.change(motion.kick)),
             has_drift: (self.masses.roots.iter().zip(motion.approach))
                 .any(|(&root, &speed)| root == T::ZERO && speed != T::ZERO),
             has_overflowed: false,
@@ -132,14 +133,10 @@ impl<
             }
         }
         let enough = T::to_bare(T::shifted_down(motion.kick * self.masses.least_scale, 7));
-        let velocities = (Pass::Velocities, sweeps, enough);
         let is_same_island = |a: &Row<T, K>, b: &Row<T, K>| a.island == b.island;
         let mut moving = free;
         for island in rows.chunk_by_mut(is_same_island) {
-            for row in island.iter().filter(|row| !is_zero(row.impulse)) {
-                row.push(moving.as_chunks_mut().0, row.impulse);
-            }
-            solve(island, &mut moving, velocities);
+            solve(island, &mut moving, (Pass::Velocities, sweeps, enough));
         }
         for row in rows.iter().filter(|row| !is_zero(row.impulse)) {
             let impulse = T::from_bare(row.impulse);
@@ -152,7 +149,7 @@ impl<
         let (mut leaving, mut corrections) = (moving, zeros);
         for island in rows.chunk_by_mut(is_same_island) {
             if aim_at_rebounds(island) {
-                solve(island, &mut leaving, velocities);
+                solve(island, &mut leaving, (Pass::Rebounds, sweeps, enough));
             }
             let largest = aim_at_corrections(island);
             if !is_zero(largest) {
@@ -203,10 +200,10 @@ fn aim_at_rebounds<T: Real, const K: usize>(rows: &mut [Row<T, K>]) -> bool {
     let mut bounces = false;
     for row in rows {
         if let Law::Contact { rebound } = row.law
-            && !is_zero(row.impulse)
-            && rebound > row.goal
+            && (rebound < row.goal || !is_zero(row.impulse))
         {
-            (row.goal, bounces) = (rebound, true);
+            bounces |= rebound > row.goal;
+            row.goal = rebound;
         }
     }
     bounces

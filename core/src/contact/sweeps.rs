@@ -7,12 +7,15 @@
 
 use super::row::{Law, Row, is_zero, minus, plus};
 use crate::number::engine::{Signals, Weights};
-use crate::number::{Number, Real, larger, smaller};
+use crate::number::{Number, Real, smaller};
 
 /// What a run of sweeps is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pass {
+    /// It starts from the last step's impulses.
     Velocities,
+    /// It goes on from that.
+    Rebounds,
     /// It leaves out friction and servos.
     Positions,
 }
@@ -24,13 +27,33 @@ pub(super) fn solve<T: Real, const K: usize, const AXES: usize>(
     values: &mut [T::Bare; AXES],
     (pass, sweeps, enough): (Pass, u32, T::Bare),
 ) {
+    // The energy of a servo is not in the sums.
+    let is_rigid =
+        pass == Pass::Positions || !(rows.iter()).any(|row| matches!(row.law, Law::Servo { .. }));
+    let start = *values;
+    for row in rows
+        .iter()
+        .filter(|row| pass == Pass::Velocities && !is_zero(row.impulse))
+    {
+        row.push(values.as_chunks_mut().0, row.impulse);
+    }
     for left in (0..sweeps).rev() {
-        let before = (left % 4 == 1 && left.wrapping_add(1) < sweeps).then(|| *values);
+        let before = (is_rigid && left % 4 == 1 && left.wrapping_add(1) < sweeps).then(|| *values);
         if sweep(rows, values.as_chunks_mut().0, pass, enough) {
-            break;
+            return;
         }
         if let Some(before) = &before {
             extend(rows, values, before);
+        }
+    }
+    // The last step's impulses may be far too large for this one. With over half in excess, they would add energy.
+    if is_rigid && pass == Pass::Velocities {
+        for row in &mut *rows {
+            row.change = row.impulse;
+        }
+        let (one, excess) = (T::one(), excess(rows, values, &start));
+        if excess + excess > one {
+            add_changes(rows, values.as_chunks_mut().0, [one - excess - excess, one]);
         }
     }
 }
@@ -64,60 +87,91 @@ fn sweep<T: Real, const K: usize>(
     is_done
 }
 
-/// The root of the sum of squares, which would be lost in fixed point.
-fn length<T: Real>(parts: impl Iterator<Item = T::Bare>) -> T {
-    let (mut four, mut used) = ([T::ZERO; 4], 1);
-    for part in parts.filter(|&part| !is_zero(part)) {
-        if used == 4 {
-            (four, used) = ([length_of(four), T::ZERO, T::ZERO, T::ZERO], 1);
-        }
-        four[used % 4] = T::from_bare(part);
-        used = used % 4 + 1;
-    }
-    length_of(four)
+/// Σ `value`².
+#[inline(always)]
+fn squares<T: Real>(values: impl Iterator<Item = T::Bare>) -> T::Sum {
+    let values = values.filter(|&value| !is_zero(value));
+    values.fold(T::NO_SUM, |sum, value| T::add_product(sum, value, value))
 }
 
+/// |`values` − `before`|²
 #[inline(never)]
-fn length_of<T: Real>(four: [T; 4]) -> T {
-    T::quick_polar(four).0
+fn moved<T: Real>(values: &[T::Bare], before: &[T::Bare]) -> T::Sum {
+    squares::<T>(
+        values
+            .iter()
+            .zip(before)
+            .map(|(&now, &was)| minus(now, was)),
+    )
 }
 
-/// Goes on along the last sweep's change from `before`, until the energy is least or a contact lets go.
+/// Goes on along the last sweep's change from `before`.
 #[inline(never)]
 fn extend<T: Real, const K: usize, const AXES: usize>(
     rows: &mut [Row<T, K>],
     values: &mut [T::Bare; AXES],
     before: &[T::Bare; AXES],
 ) {
-    if (rows.iter()).any(|row| matches!(row.law, Law::Servo { .. }) && !is_zero(row.change)) {
-        return;
-    }
-    let impulses = length::<T>(rows.iter().map(|row| row.change));
-    let velocities = length::<T>(
-        values
-            .iter()
-            .zip(before)
-            .map(|(&now, &was)| minus(now, was)),
+    let (impulses, velocities) = (
+        squares::<T>(rows.iter().map(|row| row.change)),
+        moved::<T>(values, before),
     );
-    // The ratio is from 2 to 64, which serves for masses 4,000 times apart. Its square may not fit.
-    let least = T::shifted_down(impulses, 5);
-    if velocities + velocities > impulses || least == T::ZERO {
-        return;
+    // As two factors, since it may not fit. They serve for masses 4,000 times apart.
+    let (one, most) = (T::one(), T::from_f64(64.0));
+    let mut factors = [T::ratio(impulses, velocities, 1) - T::halved(one), one];
+    if factors[0] >= most {
+        factors = [
+            most,
+            smaller(T::halved(most), T::ratio(impulses, velocities, 7)),
+        ];
     }
-    let ratio = impulses / larger(velocities, least);
-    let mut further = T::halved(ratio - T::one() / ratio);
-    for row in &*rows {
-        if matches!(row.law, Law::Contact { .. }) && row.change < Number::ZERO {
-            let most = T::from_bare(row.impulse) / -(T::from_bare(row.change) * ratio);
-            further = smaller(further, most);
+    if factors[0] > one + one {
+        let before = *values;
+        add_changes(rows, values.as_chunks_mut().0, factors);
+        // Where a law held a row back, the rest are out of balance.
+        let excess = excess(rows, values, &before);
+        if excess > T::shifted_down(one, 3) {
+            add_changes(rows, values.as_chunks_mut().0, [-excess, one]);
         }
     }
+}
+
+/// The share of the rows' last change, from `before`, that went past the least energy.
+#[inline(never)]
+fn excess<T: Real, const K: usize>(
+    rows: &[Row<T, K>],
+    values: &[T::Bare],
+    before: &[T::Bare],
+) -> T {
+    let mut slope = T::NO_SUM;
+    for row in rows.iter().filter(|row| !is_zero(row.change)) {
+        slope = T::add_product(
+            slope,
+            row.change,
+            minus(row.measure(values.as_chunks().0), row.goal),
+        );
+    }
+    match slope > T::NO_SUM {
+        true => smaller(T::one(), T::ratio(slope, moved::<T>(values, before), 0)),
+        false => T::ZERO,
+    }
+}
+
+/// Adds each row's last change again, times both `factors`.
+#[inline(never)]
+fn add_changes<T: Real, const K: usize>(
+    rows: &mut [Row<T, K>],
+    values: &mut [[T::Bare; K]],
+    factors: [T; 2],
+) {
     let mut load = Number::ZERO;
     for row in rows {
-        let wanted = plus(
-            row.impulse,
-            T::to_bare(T::from_bare(row.change) * ratio * further),
-        );
-        row.apply(values.as_chunks_mut().0, wanted, &mut load);
+        let mut more = T::from_bare(row.change);
+        for factor in factors {
+            if more != T::ZERO && factor != T::one() {
+                more = more * factor;
+            }
+        }
+        row.apply(values, plus(row.impulse, T::to_bare(more)), &mut load);
     }
 }

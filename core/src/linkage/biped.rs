@@ -25,6 +25,8 @@ const FOOT: [f64; 2] = [0.08, 0.02];
 const ANKLE: [f64; 2] = [-0.04, 0.02];
 /// In m. The origin moves this far along the ground whenever the walker has.
 const LAP: f64 = 2.0;
+/// In m, of the torso's centre. It is at 1.18 standing, and 0.73 kneeling.
+const LOWEST: f64 = 0.8;
 /// In s.
 const PUSH_TIME: f64 = 0.1;
 
@@ -78,6 +80,8 @@ pub struct Biped<T> {
     ends: [[Vector<T, 2>; 2]; 7],
     /// The tangent of the slope.
     gradient: T,
+    lowest: T,
+    has_fallen: bool,
     lap: Vector<T, 2>,
     laps: i32,
     footsteps: u32,
@@ -143,6 +147,8 @@ impl<T: Real> Biped<T> {
             hip_servo: servo.prepare(units, 0.0, step)?,
             ends: [torso, limb, limb, foot, limb, limb, foot],
             gradient: n(gradient),
+            lowest: units.encode("a height", LOWEST, Dimension::LENGTH)?,
+            has_fallen: false,
             lap: place([LAP, LAP * gradient])?,
             laps: 0,
             footsteps: 0,
@@ -170,6 +176,8 @@ impl<T: Real> Biped<T> {
             velocity[2] = velocity[2] + turning * inverses[2];
         }
         let status = self.linkage.quick_step(self.sweeps);
+        let [x, y, _] = self.linkage.pose(TORSO);
+        self.has_fallen |= y - x * self.gradient < self.lowest;
         // Far from the origin, a float would lose its bits and fixed point its range.
         let (position, x) = (&mut self.linkage.state.point.position, self.lap.0[0]);
         if position[0].abs() > x {
@@ -196,7 +204,8 @@ impl<T: Real> Biped<T> {
             }
         };
         self.steps = self.steps.saturating_add(1);
-        if self.steps > self.lift_steps
+        if !self.has_fallen
+            && self.steps > self.lift_steps
             && self
                 .linkage
                 .solver
@@ -274,10 +283,9 @@ impl<T: Real> Biped<T> {
         )
     }
 
-    /// Whether the middle of the torso is nearer to the ground than a torso's length.
-    pub fn has_fallen(&self) -> bool {
-        let ([x, y, _], [hip, shoulder]) = (self.linkage.pose(TORSO), self.ends[TORSO]);
-        y - x * self.gradient < shoulder.0[1] - hip.0[1]
+    /// Whether the middle of its torso has been down to 0.8 m from the ground, as on its knees. It takes no more footsteps after that.
+    pub const fn has_fallen(&self) -> bool {
+        self.has_fallen
     }
 
     /// How many times a swinging foot has landed.

@@ -86,7 +86,7 @@ impl<T: Real> Piece<T> {
             for (feature, corner) in hull.corners() {
                 let height = dot(corner - from, normal);
                 let gap = height - solid.radius;
-                if gap < hull.margin && self.is_over(corner, T::shifted_down(solid.reach, 1)) {
+                if gap < hull.margin && self.is_over(corner, hull) {
                     let point = corner - times(normal, solid.radius);
                     take(Touch {
                         point,
@@ -107,19 +107,16 @@ impl<T: Real> Piece<T> {
             } else {
                 [self.along, other]
             };
-            let nearest = hull.nearest(end.point);
-            let (normal, gap) = (-nearest.normal, nearest.distance - solid.radius);
-            // A side that lies flat on one of the pieces is at the very edge of what is allowed.
-            let leeway = if nearest.is_side {
-                T::shifted_down(T::one(), 3)
-            } else {
-                T::ZERO
+            let faces = |normal, leeway: T| {
+                dot(normal, before) >= -leeway
+                    && dot(normal, after) <= leeway
+                    && dot(normal, (before + after).perpendicular()) > T::ZERO
             };
-            if gap < hull.margin
-                && dot(normal, before) >= -leeway
-                && dot(normal, after) <= leeway
-                && dot(normal, (before + after).perpendicular()) > T::ZERO
-            {
+            // A side that lies flat on one of the pieces is at the very edge of what is allowed.
+            let leeway = T::shifted_down(T::one(), 3);
+            let nearest = hull.nearest(end.point, |normal| faces(-normal, leeway));
+            let (normal, gap) = (-nearest.normal, nearest.distance - solid.radius);
+            if gap < hull.margin && faces(normal, if nearest.is_side { leeway } else { T::ZERO }) {
                 let point = end.point;
                 take(Touch {
                     point,
@@ -131,18 +128,20 @@ impl<T: Real> Piece<T> {
         }
     }
 
-    /// Whether this is the piece for a point. It runs on by `more` into a hollow, and below a corner it ends on
-    /// the line that halves it.
-    fn is_over(&self, point: Vector<T, 2>, more: T) -> bool {
+    /// Whether this is the piece for a `point` of a `hull`. It runs on a little into a hollow. Below a corner it
+    /// ends on the line that halves it, if the hull is in front of the next piece too.
+    fn is_over(&self, point: Vector<T, 2>, hull: &Hull<'_, T>) -> bool {
         let [from, to] = &self.ends;
         [(from, point - from.point), (to, to.point - point)]
             .into_iter()
             .all(|(end, inwards)| {
                 let along = dot(inwards, self.along);
-                match end.corner {
-                    Some(other) => along >= T::ZERO && dot(inwards, other) >= -along,
-                    None => along >= -more,
-                }
+                let Some(other) = end.corner else {
+                    return along >= -T::shifted_down(hull.solid.reach, 1);
+                };
+                along >= T::ZERO
+                    && (dot(inwards, other) >= -along
+                        || dot(hull.centre - end.point, other.perpendicular()) < T::ZERO)
             })
     }
 }

@@ -124,15 +124,19 @@ impl<'a, T: Real> Hull<'a, T> {
         })
     }
 
+    /// A point that is inside leaves by the other side, unless it `allows` the nearer one's normal.
     #[inline(never)]
-    pub(super) fn nearest(&self, point: Point<T>) -> Nearest<T> {
+    pub(super) fn nearest(&self, point: Point<T>, allows: impl Fn(Point<T>) -> bool) -> Nearest<T> {
         let mut beyond = point - self.centre;
         if self.solid.half[1] > T::ZERO {
             let axes = self.axes();
             let along = [dot(beyond, axes[0]), dot(beyond, axes[1])];
             let past = [0, 1].map(|i| along[i].abs() - self.solid.half[i]);
             if past[0] < T::ZERO || past[1] < T::ZERO {
-                let side = usize::from(past[1] > past[0]);
+                let mut side = usize::from(past[1] > past[0]);
+                if past[side] < T::ZERO && !allows(signed(axes[side], along[side])) {
+                    side ^= 1;
+                }
                 return Nearest {
                     distance: past[side],
                     normal: signed(axes[side], along[side]),
@@ -176,7 +180,7 @@ impl<'a, T: Real> Hull<'a, T> {
                     distance,
                     normal,
                     is_side,
-                } = sides.nearest(corner);
+                } = sides.nearest(corner, |_| true);
                 let gap = distance - radii;
                 if gap < margin && (is_first || is_side) {
                     take(Touch {

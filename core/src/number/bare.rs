@@ -3,7 +3,7 @@
 use super::engine::Weights;
 use super::q::Mark;
 use super::{Fixed, Format, Number, Q};
-use crate::kernel::{Coefficient, rounded_half, with_sign_of};
+use crate::kernel::{Coefficient, rounded_half, widening_product, with_sign_of};
 
 /// Three eighths of a word's range, so that sums of a few fit.
 const LARGEST: i32 = 3 << 28;
@@ -14,6 +14,9 @@ pub(crate) trait Bare: Weights {
     /// A component of a unit vector. In fixed point it has 15 bits after the point, so a product takes two multiplies.
     type Cosine: Copy;
     const NO_COSINE: Self::Cosine;
+    /// A sum of products, with none of their bits lost.
+    type Sum: Copy + PartialOrd;
+    const NO_SUM: Self::Sum;
 
     /// It is [held](Self::held).
     fn to_bare(value: Self) -> Self::Bare;
@@ -26,12 +29,18 @@ pub(crate) trait Bare: Weights {
     /// Σ cosine × value, rounded to nearest, for up to three cosines of one unit vector.
     fn project<const D: usize>(cosines: &[Self::Cosine; D], values: &[Self::Bare; D])
     -> Self::Bare;
+    /// `sum + a × b`.
+    fn add_product(sum: Self::Sum, a: Self::Bare, b: Self::Bare) -> Self::Sum;
+    /// `over / under / 2^halvings`, for sums that are not negative and up to 8 `halvings`.
+    fn ratio(over: Self::Sum, under: Self::Sum, halvings: u32) -> Self;
 }
 
 impl<F: Format> Bare for Q<F> {
     type Bare = Fixed;
     type Cosine = i32;
     const NO_COSINE: i32 = 0;
+    type Sum = i64;
+    const NO_SUM: i64 = 0;
 
     #[inline(always)]
     fn to_bare(value: Self) -> Fixed {
@@ -72,6 +81,19 @@ impl<F: Format> Bare for Q<F> {
         }
         Fixed(coarse.wrapping_add(fine >> 15))
     }
+
+    #[inline(always)]
+    fn add_product(sum: i64, a: Fixed, b: Fixed) -> i64 {
+        sum.saturating_add(widening_product(a.0, b.0))
+    }
+
+    #[inline(never)]
+    fn ratio(over: i64, under: i64, halvings: u32) -> Self {
+        let over = over.wrapping_shr(halvings);
+        let excess = 33u32.saturating_sub((over | under).leading_zeros());
+        let word = |sum: i64| Self::new(sum.wrapping_shr(excess) as i32, Mark::NONE);
+        word(over) / word(under)
+    }
 }
 
 macro_rules! floats {
@@ -80,6 +102,8 @@ macro_rules! floats {
             type Bare = Self;
             type Cosine = Self;
             const NO_COSINE: Self = <Self as Number>::ZERO;
+            type Sum = Self;
+            const NO_SUM: Self = <Self as Number>::ZERO;
 
             #[inline(always)]
             fn to_bare(value: Self) -> Self {
@@ -104,6 +128,16 @@ macro_rules! floats {
             #[inline(always)]
             fn project<const D: usize>(cosines: &[Self; D], values: &[Self; D]) -> Self {
                 Self::weigh(*cosines, *values)
+            }
+
+            #[inline(always)]
+            fn add_product(sum: Self, a: Self, b: Self) -> Self {
+                sum + a * b
+            }
+
+            #[inline(always)]
+            fn ratio(over: Self, under: Self, halvings: u32) -> Self {
+                Self::shifted_down((over + over) / under, halvings)
             }
         }
     )*};

@@ -5,6 +5,7 @@
 #![no_std]
 
 mod bodies;
+mod contact;
 mod joints;
 mod particles;
 mod scene;
@@ -28,5 +29,6 @@ fn in_number<T: Real, N: Number>(number: &'static str, visit: Visit<'_>) -> Resu
     particles::show::<T>(visitor)?;
     bodies::show::<T>(visitor)?;
     joints::show::<T>(visitor)?;
+    contact::show::<T>(visitor)?;
     joints::show_models::<N>(visitor)
 }
