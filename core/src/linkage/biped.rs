@@ -6,13 +6,17 @@ use super::pose::{Anchor, Pose, WORLD, of_body};
 use super::servo::Drive;
 use super::{Body, Ground, Linkage, Servo, Shape};
 use crate::integrate::Status;
-use crate::number::Real;
+use crate::number::{Real, larger, smaller};
 use crate::{Dimension, Error, Units, Vector};
 use core::hash::{Hash, Hasher};
 
 /// Seven bodies and their shapes, a piece of ground, six pins with servos, and 16 points of contact.
 type Links<T> = Linkage<T, { 3 * 7 }, 0, 8, { 3 * 6 + 2 * 16 }>;
 
+const SWEEPS: u32 = 8;
+const SERVO: Servo = Servo::new(0.0, 300.0, 30.0).with_limit(TORQUE_LIMIT);
+/// In N·m.
+const TORQUE_LIMIT: f64 = 1000.0;
 const TORSO: usize = 0;
 /// Of each leg's thigh. Its shank and foot come next. Each hangs from the joint whose index is one less.
 const THIGHS: [usize; 2] = [1, 4];
@@ -29,6 +33,9 @@ const LAP: f64 = 2.0;
 const LOWEST: f64 = 0.8;
 /// In s.
 const PUSH_TIME: f64 = 0.1;
+const LIFT_TIME: f64 = 0.3;
+/// In rad: the least and the most that the swing thigh aims for.
+const SWING_RANGE: [f64; 2] = [-0.4, 1.6];
 
 /// Half of a step. Targets are in rad, and those of the torso and the thigh are from the vertical.
 #[derive(Clone, Copy, Debug)]
@@ -42,11 +49,39 @@ struct Phase<T> {
     stance: [T; 2],
 }
 
-#[allow(missing_docs)]
-pub const GAIT: [f64; 22] = [
-    0.0, 0.4, 0.0, 0.2, -1.1, 0.2, -0.05, 0.2, 0.0, -0.7, 2.2, 0.0, -0.05, 0.2, -0.1, 0.2, 0.3,
-    -0.4, 1.6, 300.0, 30.0, 8.0,
+/// The swing leg is lifted for [`LIFT_TIME`], and then reaches for the ground until its foot lands.
+///
+/// These began as the published gait, which trips when it is pushed uphill. A search moved them to survive pushes on
+/// slopes of −9°, 0° and 4°.
+const GAIT: [Phase<f64>; 2] = [
+    Phase {
+        torso: -0.08,
+        swing_thigh: 0.52,
+        feedback: [-0.16, 0.22],
+        swing: [-1.11, 0.28],
+        stance: [-0.01, 0.2],
+    },
+    Phase {
+        torso: 0.02,
+        swing_thigh: -0.74,
+        feedback: [2.17, -0.08],
+        swing: [-0.08, 0.07],
+        stance: [-0.23, 0.13],
+    },
 ];
+
+impl Phase<f64> {
+    fn prepare<T: Real>(self, units: Units) -> Result<Phase<T>, Error> {
+        let gain = |value, time| units.encode("a gain", value, Dimension::new(-1, 0, time));
+        Ok(Phase {
+            torso: T::narrow(self.torso),
+            swing_thigh: T::narrow(self.swing_thigh),
+            feedback: [gain(self.feedback[0], 0)?, gain(self.feedback[1], 1)?],
+            swing: self.swing.map(T::narrow),
+            stance: self.stance.map(T::narrow),
+        })
+    }
+}
 
 /// A walker of 90 kg and seven links on a straight slope: a torso, and two legs of a thigh, a shank and a foot.
 ///
@@ -69,10 +104,8 @@ pub const GAIT: [f64; 22] = [
 #[derive(Clone, Debug)]
 pub struct Biped<T> {
     pub(crate) linkage: Links<T>,
-    /// The swing leg is lifted for a set time, and then reaches for the ground.
     phases: [Phase<T>; 2],
     lift_steps: u32,
-    /// The least and the most that the swing thigh aims for.
     swing_range: [T; 2],
     /// It holds the torso and the swing thigh in the world's frame.
     hip_servo: Drive<T>,
@@ -90,7 +123,6 @@ pub struct Biped<T> {
     push: T,
     push_steps: u32,
     push_steps_left: u32,
-    sweeps: u32,
 }
 
 impl<T: Real> Biped<T> {
@@ -106,47 +138,27 @@ impl<T: Real> Biped<T> {
     /// On a `slope` in rad, which is positive uphill, with a `step` in s.
     #[inline]
     pub fn new(slope: f64, step: f64, units: Units) -> Result<Self, Error> {
-        Self::tuned(slope, step, units, &GAIT)
-    }
-    #[allow(missing_docs)]
-    pub const G: [f64; 22] = GAIT;
-    #[allow(missing_docs)]
-    pub fn tuned(slope: f64, step: f64, units: Units, g: &[f64; 22]) -> Result<Self, Error> {
         Error::check(slope.abs() <= 0.5, "slope", slope, "within ±0.5 rad")?;
         let mut linkage = Links::new(9.81, step, units)?;
         let gradient = libm::tan(slope);
         let far = 4.0 * LAP;
         let line = [[-far, -far * gradient], [far, far * gradient]];
         linkage.add_ground(Ground::at(0.0).with_friction(1.0), &line)?;
-        let servo = Servo::new(0.0, g[19], g[20]).with_limit(1000.0);
-        assemble(&mut linkage, slope, servo)?;
+        assemble(&mut linkage, slope)?;
 
         let place = |point| units.encode_vector("a link's end", point, Dimension::LENGTH);
         let limb = [place([0.0, LIMB / 2.0])?, place([0.0, -LIMB / 2.0])?];
         let torso = [place([0.0, -TRUNK / 2.0])?, place([0.0, TRUNK / 2.0])?];
         let foot = [place([-FOOT[0], -FOOT[1]])?, place([FOOT[0], -FOOT[1]])?];
-        let n = T::narrow;
-        let phase = |g: &[f64]| {
-            Ok::<_, Error>(Phase {
-                torso: n(g[0]),
-                swing_thigh: n(g[1]),
-                feedback: [
-                    units.encode("a gain", g[2], Dimension::new(-1, 0, 0))?,
-                    units.encode("a gain", g[3], Dimension::new(-1, 0, 1))?,
-                ],
-                swing: [n(g[4]), n(g[5])],
-                stance: [n(g[6]), n(g[7])],
-            })
-        };
         let steps_in = |time: f64| (libm::round(time / step) as u32).max(1);
         Ok(Self {
             linkage,
-            phases: [phase(&g[..8])?, phase(&g[8..])?],
-            lift_steps: steps_in(g[16]),
-            swing_range: [n(g[17]), n(g[18])],
-            hip_servo: servo.prepare(units, 0.0, step)?,
+            phases: [GAIT[0].prepare(units)?, GAIT[1].prepare(units)?],
+            lift_steps: steps_in(LIFT_TIME),
+            swing_range: SWING_RANGE.map(T::narrow),
+            hip_servo: SERVO.prepare(units, 0.0, step)?,
             ends: [torso, limb, limb, foot, limb, limb, foot],
-            gradient: n(gradient),
+            gradient: T::narrow(gradient),
             lowest: units.encode("a height", LOWEST, Dimension::LENGTH)?,
             has_fallen: false,
             lap: place([LAP, LAP * gradient])?,
@@ -156,7 +168,6 @@ impl<T: Real> Biped<T> {
             push: T::ZERO,
             push_steps: steps_in(PUSH_TIME),
             push_steps_left: 0,
-            sweeps: g[21] as u32,
         })
     }
 
@@ -175,7 +186,7 @@ impl<T: Real> Biped<T> {
             velocity[0] = velocity[0] + impulse * inverses[0];
             velocity[2] = velocity[2] + turning * inverses[2];
         }
-        let status = self.linkage.quick_step(self.sweeps);
+        let status = self.linkage.quick_step(SWEEPS);
         let [x, y, _] = self.linkage.pose(TORSO);
         self.has_fallen |= y - x * self.gradient < self.lowest;
         // Far from the origin, a float would lose its bits and fixed point its range.
@@ -224,11 +235,8 @@ impl<T: Real> Biped<T> {
         );
 
         let lead = position[0] - of_body(position, stance + 2)[0];
-        let target = match phase.swing_thigh + T::dot(phase.feedback, [lead, velocity[0]]) {
-            target if target < self.swing_range[0] => self.swing_range[0],
-            target if target > self.swing_range[1] => self.swing_range[1],
-            target => target,
-        };
+        let target = phase.swing_thigh + T::dot(phase.feedback, [lead, velocity[0]]);
+        let target = smaller(larger(target, self.swing_range[0]), self.swing_range[1]);
         let [on_torso, on_swing] = [(TORSO, phase.torso), (swing, target)].map(|(body, target)| {
             let mut servo = self.hip_servo;
             servo.target = target;
@@ -317,7 +325,7 @@ impl<T: Real> Biped<T> {
 
 /// Stands it up, with its feet flat on the `slope`.
 #[inline(never)]
-fn assemble<T: Real>(linkage: &mut Links<T>, slope: f64, servo: Servo) -> Result<(), Error> {
+fn assemble<T: Real>(linkage: &mut Links<T>, slope: f64) -> Result<(), Error> {
     let turned = |offset: [f64; 2]| Vector(offset).rotated(slope);
     let ankle = turned([0.0, FOOT[1] + ANKLE[1]]);
     let ankle = Vector([0.0, ankle.0[1] - ankle.0[0] * libm::tan(slope)]);
@@ -328,7 +336,7 @@ fn assemble<T: Real>(linkage: &mut Links<T>, slope: f64, servo: Servo) -> Result
     let limb = Shape::capsule(0.8 * LIMB, 0.04);
     let foot = Body::new(1.0, 0.01, (ankle - turned(ANKLE)).0).with_angle(slope);
     // The hips' torques are worked out in the world's frame, and handed to them.
-    let hip = Servo::new(0.0, 0.0, 0.0).with_limit(1000.0);
+    let hip = Servo::new(0.0, 0.0, 0.0).with_limit(TORQUE_LIMIT);
     let leg = [
         (
             Body::new(5.0, 0.0885, above(1.5 * LIMB)),
@@ -336,12 +344,12 @@ fn assemble<T: Real>(linkage: &mut Links<T>, slope: f64, servo: Servo) -> Result
             2.0 * LIMB,
             hip,
         ),
-        (Body::new(4.0, 0.0696, above(0.5 * LIMB)), limb, LIMB, servo),
+        (Body::new(4.0, 0.0696, above(0.5 * LIMB)), limb, LIMB, SERVO),
         (
             foot,
             Shape::rectangle(2.0 * FOOT[0], 2.0 * FOOT[1]),
             0.0,
-            servo,
+            SERVO,
         ),
     ];
     for _ in THIGHS {

@@ -3,6 +3,7 @@
 //! Trajectories given as numbers are from SciPy's DOP853 at a tolerance of 1e-13.
 
 mod actuators;
+mod biped;
 mod blocks;
 mod bodies;
 mod cascades;
@@ -30,6 +31,7 @@ mod pendulum;
 mod pid;
 mod profile;
 mod q_arithmetic;
+mod quick;
 mod refusals;
 mod scales;
 mod sensors;
@@ -37,6 +39,7 @@ mod short_steps;
 mod signal_functions;
 mod solvers;
 mod spring;
+mod stacks;
 mod state_space;
 mod swing_up;
 mod vectors;

@@ -201,8 +201,15 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 self.particles.place(index, from, Vector::ZERO);
             } else if shift != Vector::ZERO || velocity != ball.path.velocity {
                 // The solver moves it as semi-implicit Euler does. One that it left alone keeps its method's step.
-                let moved = travel(ball.path.velocity, &timing) + shift;
-                self.particles.place(index, from + moved, velocity);
+                let mut to = from + (travel(ball.path.velocity, &timing) + shift);
+                // Balls give way to each other, but a wall does not.
+                for wall in self.walls.iter().map(|wall| wall.facing(|| from)) {
+                    let sunk = ball.radius - wall.height(to);
+                    if sunk > T::ZERO {
+                        to += wall.normal * sunk;
+                    }
+                }
+                self.particles.place(index, to, velocity);
             }
         }
         status
