@@ -29,7 +29,7 @@
 //! | [`body`] | Mass properties, the flywheel, and the rigid body in three dimensions |
 //! | [`field`] | Advection and the wave equation in one dimension |
 //! | [`solve`] | Roots, shooting and quadrature |
-//! | [`linkage`] | Jointed bodies in a plane: pins, servos, limits and ground contact |
+//! | [`linkage`] | Jointed bodies in a plane: pins, servos, limits, shapes that collide, and a biped |
 //! | [`muscle`] | A Hill-type muscle, and a joint between two of them |
 //! | [`sensor`] | An imperfect sensor, unwrapping, and velocity from positions |
 //!

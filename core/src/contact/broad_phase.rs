@@ -72,6 +72,13 @@ impl<T: Real, const D: usize, const CAPACITY: usize> BroadPhase<T, D, CAPACITY> 
         self.put(place, entry);
     }
 
+    /// Whether a body's box has a point in it.
+    pub(crate) fn covers(&self, body: usize, Vector(point): Vector<T, D>) -> bool {
+        (self.entries.get(self.place(body))).is_some_and(|own| {
+            (0..D).all(|i| own.low.0[i] <= point[i] && point[i] <= own.high.0[i])
+        })
+    }
+
     fn place(&self, body: usize) -> usize {
         self.places
             .get(body)

@@ -1,4 +1,4 @@
-//! Rigid bodies in a plane, with joints, servos, angle limits and ground contact.
+//! Rigid bodies in a plane, with joints, servos, angle limits and contact, and a [`Biped`] that walks.
 //!
 //! Up is +y, and angles are anticlockwise. A joint is made where its bodies stand, so it holds from
 //! the start. One that repeats what others already hold is ignored for as long as it does.
@@ -20,6 +20,26 @@
 //! assert!((arm.get(rod)?.angle - level).abs() < 1e-3);
 //! // It holds m g l / 2.
 //! assert!((arm.torque(shoulder)? - 1.0 * 9.81 * 0.5 / 2.0).abs() < 0.01);
+//! # Ok::<(), pendulo_core::Error>(())
+//! ```
+//!
+//! That step is exact. A [quick step](Linkage::quick_step) costs far less, and makes [`Shape`]s collide.
+//!
+//! ```
+//! use pendulo_core::Units;
+//! use pendulo_core::linkage::{Body, Ground, Linkage, Shape};
+//!
+//! // Room for one body, no stops, a shape and a piece of ground, and one point of contact.
+//! let mut hill = Linkage::<f32, 3, 0, 2, 2>::new(9.81, 0.004, Units::SI)?;
+//! hill.add_ground(Ground::at(0.0).with_friction(0.5), &[[-4.0, 3.0], [4.0, -3.0]])?;
+//! let disc = Shape::disc(0.5);
+//! let wheel = hill.add(Body::solid(2.0, disc, [0.3, 0.4]))?;
+//! hill.add_shape(wheel, disc)?;
+//! for _ in 0..250 {
+//!     let _ = hill.quick_step(8);
+//! }
+//! // It rolls down at ⅔ g sin θ.
+//! assert!((-hill.get(wheel)?.spin * 0.5 - 2.0 / 3.0 * 9.81 * 0.6).abs() < 1e-3);
 //! # Ok::<(), pendulo_core::Error>(())
 //! ```
 

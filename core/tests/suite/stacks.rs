@@ -283,6 +283,21 @@ fn a_ball_of_a_tonne_rests_on_a_kilogram_and_slows_no_other() {
 }
 
 #[test]
+fn elastic_balls_that_are_laid_on_each_other_cut_one_step_short() {
+    let mut balls = Balls::<f32, 2, 4>::new(0.01, Units::SI).unwrap();
+    balls.add_wall(Wall::floor(0.0)).unwrap();
+    for (height, mass) in [(0.1, 1.0), (0.3, 1000.0)] {
+        balls
+            .add(Particle::at([0.0, height]).with_mass(mass), 0.1)
+            .unwrap();
+    }
+    let gravity = Gravity::down(G, Units::SI).unwrap();
+    let short = (0..300).filter(|_| balls.step(Verlet, &gravity) == Status::Unconverged);
+    assert!(short.count() <= 1);
+    assert_near(balls.particles().get(1).unwrap().position[1], 0.3, 1e-3);
+}
+
+#[test]
 fn a_stack_of_balls_in_space_slides_alike_in_every_direction() {
     for bearing in [0.0, 0.6, 2.5f64] {
         let mut balls = Balls::<f64, 3, 6>::new(0.001, Units::SI).unwrap();

@@ -7,6 +7,9 @@ use serde::Serialize;
 /// For one frame at 60 Hz on a Cortex-M0, in instructions.
 const FRAME_BUDGET: u32 = 500_000;
 const BUDGETED: [&str; 2] = ["balls-fixed", "cloth-fixed"];
+/// For the mean of a step or a frame on a Cortex-M0. The biped's 250 steps may take 35 million.
+const MEAN_BUDGETS: [(&str, f64); 2] =
+    [("biped-fixed", 140_000.0), ("balls-piled-fixed", 200_000.0)];
 /// Ten times the balls, at the same density.
 const CROWDS: [&str; 2] = ["gas-16-fixed", "gas-160-fixed"];
 const MOST_CROWD_RATIO: f64 = 15.0;
@@ -64,6 +67,13 @@ pub(super) fn faults(costs: &[Cost]) -> Vec<String> {
             ));
         }
     }
+    for (case, budget) in MEAN_BUDGETS {
+        if on_m0(case).is_none_or(|cost| cost.instructions > budget) {
+            faults.push(format!(
+                "{case} takes over {budget} instructions on average"
+            ));
+        }
+    }
     match CROWDS.map(on_m0) {
         [Some(few), Some(many)] if many.instructions <= MOST_CROWD_RATIO * few.instructions => {}
         _ => faults.push(format!(
@@ -79,14 +89,17 @@ mod tests {
 
     #[test]
     fn a_frame_over_budget_or_a_costly_crowd_is_a_fault() {
-        let faults = |cloth: &str, crowd: u32| {
+        let with_pile = |cloth: &str, crowd: u32, pile: u32| {
             let printed = format!(
                 "balls fixed 0 1 500000\ncloth fixed 0 {cloth}\n\
-                 gas-16 fixed 0 10 10\ngas-160 fixed 0 {crowd} 999"
+                 gas-16 fixed 0 10 10\ngas-160 fixed 0 {crowd} 999\n\
+                 biped fixed 0 140000 999999\nballs-piled fixed 0 {pile} 999999"
             );
             let costs = printed.lines().flat_map(|line| parse("m0", line).unwrap());
             faults(&costs.collect::<Vec<_>>())
         };
+        let faults = |cloth, crowd| with_pile(cloth, crowd, 200_000);
+        assert!(with_pile("1 1", 150, 200_001)[0].contains("balls-piled-fixed"));
         assert_eq!(faults("1 1", 150), [""; 0]);
         assert!(faults("1 500001", 150)[0].contains("cloth-fixed"));
         assert!(faults("", 150)[0].contains("cloth-fixed"));

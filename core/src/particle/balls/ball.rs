@@ -48,7 +48,7 @@ impl<T: Real, const D: usize> Ball<T, D> {
     }
 
     /// Two corners of a box round all that it may touch in the step.
-    #[inline(never)]
+    #[inline]
     pub(super) fn bounds(&self) -> [Vector<T, D>; 2] {
         self.path.bounds(if self.is_piled {
             self.radius + self.skin()

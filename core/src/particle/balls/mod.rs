@@ -38,7 +38,9 @@ pub struct Impact<const D: usize> {
 /// Up to `AXES / D` smooth balls among up to `WALLS` walls.
 ///
 /// A step integrates the forces, and then takes each impact within it in the order of time, so that
-/// nothing tunnels at any speed.
+/// nothing tunnels at any speed. Balls that lie on each other are solved together, as in a linkage's
+/// [quick step](crate::linkage::Linkage::quick_step), and sleep once they are still. They wake if they are struck or
+/// moved, or if their forces change.
 ///
 /// ```
 /// use pendulo_core::Units;
@@ -65,6 +67,8 @@ pub struct Balls<T, const D: usize, const AXES: usize, const WALLS: usize = 6> {
     restitution: T,
     /// How far two that touch may sink into each other for rounding's sake.
     grain: T,
+    /// Whether the last step had too many impacts.
+    was_cut_short: bool,
     collisions: u32,
     last_collision: Option<Collision<T, D>>,
 }
@@ -82,6 +86,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             broad_phase: BroadPhase::new(),
             restitution: T::one(),
             grain: T::ZERO,
+            was_cut_short: false,
             collisions: 0,
             last_collision: None,
         })
@@ -184,7 +189,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
     /// Takes one step under `forces`.
     ///
     /// The work is bounded, at 64 impacts and 16 more for each ball. Past that, everything stays where
-    /// the last one left it, the rest of the step is lost, and the status says so.
+    /// the last one left it, the rest of the step is lost, and the status says so. It also says so if a
+    /// pile has more contacts than there is room for.
     pub fn step<I: Integrator>(
         &mut self,
         method: I,
@@ -197,14 +203,16 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             );
         }
         let point = &self.particles.state.point;
-        // Elastic balls never pile up.
-        let start = (self.restitution < T::one()).then(|| [point.position, point.velocity]);
+        let may_pile = self.looks_for_piles() || self.balls.iter().any(|ball| ball.is_piled);
+        let start = may_pile.then(|| [point.position, point.velocity]);
         let integrated = self.particles.advance(method, forces);
         let slop = self.lay_paths();
         let piled = start
             .as_ref()
             .map_or(Status::Converged, |start| self.step_piles(start));
-        match [integrated, piled, self.resolve(slop)] {
+        let scheduled = self.resolve(slop);
+        self.was_cut_short = scheduled == Status::Unconverged;
+        match [integrated, piled, scheduled] {
             [Status::Converged, Status::Converged, status] => status,
             _ => Status::Unconverged,
         }
@@ -225,7 +233,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         self.balls.get(index).map_or(T::ZERO, |ball| ball.radius)
     }
 
-    /// How many times two balls have collided. It wraps.
+    /// How many times two balls have collided, outside a pile. It wraps.
     pub const fn collisions(&self) -> u32 {
         self.collisions
     }

@@ -26,6 +26,11 @@ fn size<T: Real, const D: usize>(vector: Vector<T, D>) -> T {
 }
 
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
+    /// Elastic balls pile up only if they are laid on each other, and then a step is soon cut short.
+    pub(super) fn looks_for_piles(&self) -> bool {
+        self.restitution < T::one() || self.was_cut_short
+    }
+
     /// Takes the step for each island that has a pile in it, and marks its balls as solved.
     #[inline(never)]
     pub(super) fn step_piles(&mut self, start: &Start<T, AXES>) -> Status {
@@ -83,12 +88,11 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             .enumerate()
             .filter(|(_, ball)| ball.is_solved)
         {
-            let (position, [low, high]) = (self.particles.position(index), ball.bounds());
+            let position = self.particles.position(index);
             ball.path = Path::at(position, self.particles.velocity(index));
             ball.path.heading = position - Vector(of_body(&start[0], index));
             // One that was struck clean out of its box may meet what the solver was not told of.
-            if (0..D).any(|axis| position.0[axis] < low.0[axis] || position.0[axis] > high.0[axis])
-            {
+            if !self.broad_phase.covers(index, position) {
                 ball.is_solved = false;
                 self.broad_phase.update(index, ball.bounds());
             }
@@ -98,11 +102,12 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
 
     /// The islands, unless none has a pile.
     fn find_piles(&mut self, start: &Start<T, AXES>) -> Option<Islands<AXES>> {
-        let mut islands = Islands::new(self.balls.len());
+        let (mut islands, looks) = (Islands::new(self.balls.len()), self.looks_for_piles());
         for index in 0..self.balls.len() {
             self.broad_phase.neighbours(index, false, |other| {
                 islands.join(index, other);
                 if let Ok([a, b]) = self.balls.get_disjoint_mut([index, other])
+                    && looks
                     && !(a.is_piled || b.is_piled)
                 {
                     let [places, speeds] = start

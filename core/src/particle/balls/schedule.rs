@@ -100,7 +100,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 }
             }
         }
-        // Elastic balls never pile up, and moving them apart would change their energy.
+        // Moving elastic balls apart would change their energy.
         match self.restitution < T::one() {
             true => self.grain + T::halved(most_bend),
             false => self.grain,

@@ -1,9 +1,12 @@
-//! The scenes of the quick step. Each advances by one step of 4 ms.
+//! The scenes of the impulse solver. Each advances by one step of 4 ms.
 
 use crate::scene::Visitor;
+use core::hash::{Hash, Hasher};
 use core::hint::black_box;
+use pendulo_core::integrate::SemiImplicitEuler;
 use pendulo_core::linkage::{Biped, Body, Ground, Linkage, Servo, Shape};
 use pendulo_core::number::Real;
+use pendulo_core::particle::{Balls, Gravity, Particle, Wall};
 use pendulo_core::{Dimension, Error, Units, Vector};
 
 const STEP: f64 = 0.004;
@@ -15,7 +18,8 @@ type World<T> = Linkage<T, { 3 * 10 }, 2, 15, 80>;
 pub(crate) fn show<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     biped::<T>(visitor)?;
     stack::<T>(visitor)?;
-    heap::<T>(visitor)
+    heap::<T>(visitor)?;
+    stacked_balls::<T>(visitor)
 }
 
 /// It sets out, and is pushed after a second.
@@ -38,7 +42,11 @@ fn biped<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
 }
 
 fn empty<T: Real>(points: &[[f64; 2]], visitor: &Visitor<'_>) -> Result<World<T>, Error> {
-    let units = visitor.units(Units::fitting(2.0, 10.0, 9.81).with_mass(0.25).with_rate(8.0));
+    let units = visitor.units(
+        Units::fitting(2.0, 10.0, 9.81)
+            .with_mass(0.25)
+            .with_rate(8.0),
+    );
     let mut world = World::new(9.81, black_box(STEP), units)?;
     world.add_ground(Ground::at(0.0).with_friction(0.6), black_box(points))?;
     Ok(world)
@@ -72,10 +80,24 @@ fn stack<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
 /// its foot.
 #[inline(never)]
 fn heap<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
-    let pit = [[-0.1, 0.5], [-0.1, 0.0], [0.04, 0.0], [0.04, 0.03], [0.1, 0.04], [0.1, 0.5]];
+    let pit = [
+        [-0.1, 0.5],
+        [-0.1, 0.0],
+        [0.04, 0.0],
+        [0.04, 0.03],
+        [0.1, 0.04],
+        [0.1, 0.5],
+    ];
     let mut world = empty::<T>(&pit, visitor)?;
-    let shapes = [Shape::rectangle(0.12, 0.05), Shape::capsule(0.05, 0.02), Shape::disc(0.04)];
-    for (shape, place) in shapes.into_iter().zip([[0.0, 0.07], [-0.04, 0.15], [0.03, 0.16]]) {
+    let shapes = [
+        Shape::rectangle(0.12, 0.05),
+        Shape::capsule(0.05, 0.02),
+        Shape::disc(0.04),
+    ];
+    for (shape, place) in shapes
+        .into_iter()
+        .zip([[0.0, 0.07], [-0.04, 0.15], [0.03, 0.16]])
+    {
         add(&mut world, shape.with_restitution(0.3), place)?;
     }
     world.add_velocity(2, black_box(Vector::from_f64([0.0, -1.0])));
@@ -87,5 +109,30 @@ fn heap<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     world.add_contact(bob, foot, Ground::at(0.2).with_friction(0.5))?;
     black_box((world.overlap(), world.is_asleep(0)));
     settle("heap", 300, world, visitor);
+    Ok(())
+}
+
+struct Pile<T>(Balls<T, 3, 6, 1>);
+
+impl<T: Real> Hash for Pile<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.particles().hash(hasher);
+    }
+}
+
+/// In space, 1,000 kg lies on 1 kg, and they go to sleep.
+#[inline(never)]
+fn stacked_balls<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
+    let units = visitor.units(Units::fitting(1.0, 10.0, 9.81));
+    let mut balls = Balls::new(black_box(STEP), units)?;
+    balls.set_restitution(black_box(0.5))?;
+    balls.add_wall(black_box(Wall::floor(0.0).with_friction(0.5)))?;
+    for (height, mass) in black_box([(0.05, 1.0), (0.15, 1000.0)]) {
+        balls.add(Particle::at([0.0, 0.0, height]).with_mass(mass), 0.05)?;
+    }
+    let gravity = Gravity::<T, 3>::down(9.81, units)?;
+    visitor.show("balls-stacked", 160, Pile(balls), |Pile(balls)| {
+        let _ = balls.step(SemiImplicitEuler, &gravity);
+    });
     Ok(())
 }
