@@ -58,6 +58,7 @@ impl<T: Real, const K: usize, const SPINS: bool, const AXES: usize> Masses<T, K,
 
     /// A line as a unit vector, and the root of its mobility.
     #[inline]
+    #[allow(clippy::needless_range_loop)] // A counted loop unrolls where an iterator may not.
     pub(super) fn normalised(&self, line: &Line<T, K>) -> (Cosines<T, K>, T) {
         let is_angle = |axis: usize| SPINS && axis.wrapping_add(1) == K;
         let slides = (0..K).any(|axis| !is_angle(axis) && line.gradients[0][axis] != T::ZERO);

@@ -133,9 +133,8 @@ impl<
             }
         }
         let enough = T::to_bare(T::shifted_down(motion.kick * self.masses.least_scale, 7));
-        let is_same_island = |a: &Row<T, K>, b: &Row<T, K>| a.island == b.island;
         let mut moving = free;
-        for island in rows.chunk_by_mut(is_same_island) {
+        for island in islands(rows) {
             solve(island, &mut moving, (Pass::Velocities, sweeps, enough));
         }
         for row in rows.iter().filter(|row| !is_zero(row.impulse)) {
@@ -147,7 +146,7 @@ impl<
             }
         }
         let (mut leaving, mut corrections) = (moving, zeros);
-        for island in rows.chunk_by_mut(is_same_island) {
+        for island in islands(rows) {
             if aim_at_rebounds(island) {
                 solve(island, &mut leaving, (Pass::Rebounds, sweeps, enough));
             }
@@ -184,6 +183,19 @@ impl<
             hash_bits(&[impulse], hasher);
         }
     }
+}
+
+/// As `chunk_by_mut`, which links a panic.
+fn islands<T: Real, const K: usize>(
+    mut rows: &mut [Row<T, K>],
+) -> impl Iterator<Item = &mut [Row<T, K>]> {
+    core::iter::from_fn(move || {
+        let first = rows.first()?.island;
+        let count = rows.iter().take_while(|row| row.island == first).count();
+        let island;
+        (island, rows) = core::mem::take(&mut rows).split_at_mut_checked(count)?;
+        Some(island)
+    })
 }
 
 /// The change of an axis with this `scale`.

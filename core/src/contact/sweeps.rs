@@ -38,7 +38,8 @@ pub(super) fn solve<T: Real, const K: usize, const AXES: usize>(
         row.push(values.as_chunks_mut().0, row.impulse);
     }
     for left in (0..sweeps).rev() {
-        let before = (is_rigid && left % 4 == 1 && left.wrapping_add(1) < sweeps).then(|| *values);
+        let extends = is_rigid && left % 4 == 1 && left.wrapping_add(1) < sweeps;
+        let before = if extends { Some(*values) } else { None };
         if sweep(rows, values.as_chunks_mut().0, pass, enough) {
             return;
         }

@@ -208,7 +208,7 @@ impl<T: Real> Biped<T> {
     /// Sets each joint's servo.
     fn control(&mut self) {
         let legs = |footsteps: u32| {
-            if footsteps % 2 == 0 {
+            if footsteps.is_multiple_of(2) {
                 THIGHS
             } else {
                 [THIGHS[1], THIGHS[0]]

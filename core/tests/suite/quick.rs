@@ -139,7 +139,8 @@ fn the_rough_number_types_roll_a_disc_too() {
 #[test]
 fn a_shapes_inertia_is_that_of_its_area() {
     let capsule = |x: f64, y: f64| x.hypot((y.abs() - 0.3).max(0.0)) < 0.2;
-    let cases: [(Shape, &dyn Fn(f64, f64) -> bool); 3] = [
+    type Outline<'a> = &'a dyn Fn(f64, f64) -> bool;
+    let cases: [(Shape, Outline); 3] = [
         (Shape::disc(0.4), &|x, y| x.hypot(y) < 0.4),
         (Shape::rectangle(0.8, 0.2), &|x, y| {
             x.abs() < 0.4 && y.abs() < 0.1

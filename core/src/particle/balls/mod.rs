@@ -204,7 +204,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         }
         let point = &self.particles.state.point;
         let may_pile = self.looks_for_piles() || self.balls.iter().any(|ball| ball.is_piled);
-        let start = may_pile.then(|| [point.position, point.velocity]);
+        let start = may_pile.then_some([point.position, point.velocity]);
         let integrated = self.particles.advance(method, forces);
         let slop = self.lay_paths();
         let piled = start

@@ -1,7 +1,7 @@
 //! The scenes of the impulse solver. Each advances by one step of 4 ms.
 
+use crate::particles::Hashed;
 use crate::scene::Visitor;
-use core::hash::{Hash, Hasher};
 use core::hint::black_box;
 use pendulo_core::integrate::SemiImplicitEuler;
 use pendulo_core::linkage::{Biped, Body, Ground, Linkage, Servo, Shape};
@@ -112,26 +112,18 @@ fn heap<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-struct Pile<T>(Balls<T, 3, 6, 1>);
-
-impl<T: Real> Hash for Pile<T> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.particles().hash(hasher);
-    }
-}
-
 /// In space, 1,000 kg lies on 1 kg, and they go to sleep.
 #[inline(never)]
 fn stacked_balls<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     let units = visitor.units(Units::fitting(1.0, 10.0, 9.81));
-    let mut balls = Balls::new(black_box(STEP), units)?;
+    let mut balls = Balls::<T, 3, 6>::new(black_box(STEP), units)?;
     balls.set_restitution(black_box(0.5))?;
     balls.add_wall(black_box(Wall::floor(0.0).with_friction(0.5)))?;
     for (height, mass) in black_box([(0.05, 1.0), (0.15, 1000.0)]) {
         balls.add(Particle::at([0.0, 0.0, height]).with_mass(mass), 0.05)?;
     }
     let gravity = Gravity::<T, 3>::down(9.81, units)?;
-    visitor.show("balls-stacked", 160, Pile(balls), |Pile(balls)| {
+    visitor.show("balls-stacked", 160, Hashed(balls), |Hashed(balls)| {
         let _ = balls.step(SemiImplicitEuler, &gravity);
     });
     Ok(())

@@ -119,9 +119,9 @@ fn orbits<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-struct Hashed<T, const AXES: usize>(Balls<T, 2, AXES>);
+pub(crate) struct Hashed<T, const D: usize, const AXES: usize>(pub(crate) Balls<T, D, AXES>);
 
-impl<T: Real, const AXES: usize> Hash for Hashed<T, AXES> {
+impl<T: Real, const D: usize, const AXES: usize> Hash for Hashed<T, D, AXES> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.particles().hash(hasher);
         let impact = self.0.last_impact();
