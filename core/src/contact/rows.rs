@@ -42,6 +42,8 @@ pub(crate) struct Rows<
     /// Whether anything moves that no impulse can slow. That is not among the solver's velocities.
     pub(super) has_drift: bool,
     pub(super) has_overflowed: bool,
+    /// Zero, with the saturation mark of any servo's torque.
+    pub(super) mark: T,
     /// That of the rows that are added next.
     pub(crate) island: usize,
 }
@@ -72,6 +74,7 @@ impl<
         give: T::Weight,
     ) {
         let heaviest = self.masses.heaviest;
+        self.mark = T::pass_mark(self.mark, kick);
         if let Some((row, [_, root])) = self.add(line, feature) {
             let (scale, drift) = (root * heaviest, T::from_bare(row.goal));
             row.goal =

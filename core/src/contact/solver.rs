@@ -12,6 +12,7 @@ use super::sweeps::{Pass, solve};
 use crate::integrate::{Status, Timing};
 use crate::number::engine::{Signals, Weights};
 use crate::number::{Number, Real, hash_bits, larger};
+use core::cell::Cell;
 use core::hash::Hasher;
 
 /// What is kept from step to step. There is room for `COUNT × EACH` rows.
@@ -41,6 +42,8 @@ pub(crate) struct Motion<'a, T, const AXES: usize> {
     pub(crate) shift: &'a mut [T; AXES],
     /// The most that the forces change a speed by in a step.
     pub(crate) kick: T,
+    /// It counts a step in which an impulse or a torque was held at the end of its range.
+    pub(crate) saturations: &'a mut u32,
 }
 
 impl<
@@ -81,7 +84,7 @@ impl<
     #[inline(never)]
     pub(crate) fn step(
         &mut self,
-        motion: Motion<'_, T, AXES>,
+        mut motion: Motion<'_, T, AXES>,
         sweeps: u32,
         is_asleep: impl Fn(usize) -> bool,
         add: impl FnOnce(&mut Rows<'_, T, K, SPINS, AXES, COUNT, EACH>),
@@ -97,6 +100,7 @@ impl<
             has_drift: (self.masses.roots.iter().zip(motion.approach))
                 .any(|(&root, &speed)| root == T::ZERO && speed != T::ZERO),
             has_overflowed: false,
+            mark: T::ZERO,
             island: 0,
         };
         add(&mut rows);
@@ -104,10 +108,11 @@ impl<
             true => Status::Unconverged,
             false => Status::Converged,
         };
-        let rows = list.items_mut();
+        let (mut mark, rows) = (rows.mark, list.items_mut());
         self.recall(rows);
         (self.impulses).retain(|(key, _)| is_asleep(key.bodies[1].into()));
-        self.solve(rows, motion, sweeps);
+        self.solve(rows, &mut motion, sweeps, &mut mark);
+        T::counted(mark, Cell::from_mut(motion.saturations));
         status
     }
 
@@ -123,8 +128,15 @@ impl<
         }
     }
 
+    /// It marks `mark` if an impulse was held at the end of its range.
     #[inline(never)]
-    fn solve(&mut self, rows: &mut [Row<T, K>], motion: Motion<'_, T, AXES>, sweeps: u32) {
+    fn solve(
+        &mut self,
+        rows: &mut [Row<T, K>],
+        motion: &mut Motion<'_, T, AXES>,
+        sweeps: u32,
+        mark: &mut T,
+    ) {
         let (scales, zeros) = (&self.masses.scales, [Number::ZERO; AXES]);
         let mut free = zeros;
         for ((free, &speed), &scale) in free.iter_mut().zip(&*motion.velocity).zip(scales) {
@@ -140,15 +152,15 @@ impl<
         for row in rows.iter().filter(|row| !is_zero(row.impulse)) {
             let impulse = T::from_bare(row.impulse);
             self.impulses.push((row.key, T::unmarked(impulse)));
-            // So that one that was held is counted.
-            if let Some(speed) = motion.velocity.first_mut() {
-                *speed = T::pass_mark(*speed, impulse);
-            }
+            *mark = T::pass_mark(*mark, impulse);
         }
         let (mut leaving, mut corrections) = (moving, zeros);
         for island in islands(rows) {
             if aim_at_rebounds(island) {
                 solve(island, &mut leaving, (Pass::Rebounds, sweeps, enough));
+                for row in &*island {
+                    *mark = T::pass_mark(*mark, T::from_bare(row.impulse));
+                }
             }
             let largest = aim_at_corrections(island);
             if !is_zero(largest) {

@@ -113,6 +113,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
             velocity: &mut point.velocity,
             shift: &mut shift,
             kick: fall.abs(),
+            saturations: &mut self.state.saturations,
         };
         let status = self.solver.step(motion, sweeps, is_asleep, |rows| {
             for island in islands.all().filter(|&island| !is_asleep(island)) {

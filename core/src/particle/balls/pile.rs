@@ -149,6 +149,7 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             velocity: &mut velocity,
             shift: &mut shift,
             kick,
+            saturations: &mut self.particles.state.saturations,
         };
         let status = self.solver.step(motion, SWEEPS, &is_asleep, |rows| {
             for island in islands.all().filter(|&island| !is_asleep(island)) {
