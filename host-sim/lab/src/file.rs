@@ -70,7 +70,7 @@ impl File {
             "keys": Vec::from_iter(form.iter().map(|it| key(it, root))),
             "states": settings.state_names(),
             "parameters": settings.own_parameters(),
-            "scheme": scenario.scheme,
+            "takesMethod": scenario.takes_method(),
             "speed": usual_speed(settings),
             "duration": settings.number("duration"),
             "maths": maths::of(settings, root),

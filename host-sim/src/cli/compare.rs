@@ -133,7 +133,7 @@ impl Arguments {
         };
         // A rig's plant is in f64 and takes fine steps, so its method matters little.
         let has_one_method =
-            settings.capabilities().substeps || settings.scenario().scheme.is_some();
+            settings.capabilities().substeps || !settings.scenario().takes_method();
         let methods = match is_set("method") || has_one_method {
             true => &[method],
             false => METHODS,

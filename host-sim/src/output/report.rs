@@ -49,7 +49,7 @@ pub(crate) fn json(run: &Run, addendum: &Addendum, chaotic_from: Option<f64>) ->
     let mut report = json!({
         "scenario": settings.scenario().name,
         "numeric": settings.numeric().to_string(),
-        "method": settings.choice("method"),
+        "method": settings.scenario().method.unwrap_or(settings.choice("method")),
         "dt": settings.number("dt"),
         "steps": run.steps(),
         "final": object(last),

@@ -1,7 +1,7 @@
 //! The run that the others are measured against.
 
 use super::trace::{Focus, Trace};
-use pendulo_sim::{Error, Run, Settings};
+use pendulo_sim::{Column, Error, Run, Settings};
 use std::f64::consts::TAU;
 
 /// Each try is this much finer than the last, which for RK4 is 256 times more accurate.
@@ -14,6 +14,8 @@ const USUAL_STEPS: f64 = 4e5;
 const MOST_STEPS: f64 = 1e7;
 /// Runs have parted once they differ by this share of the reference's span, or of a turn.
 const PARTED: f64 = 0.1;
+/// A span under this share of the largest value in its unit is no motion, so nothing parts from it.
+const AT_REST: f64 = 1e-6;
 
 pub(super) struct Reference {
     pub(super) trace: Trace,
@@ -48,7 +50,7 @@ impl Refined {
 fn in_f64(settings: &Settings) -> Result<Settings, Error> {
     let mut settings = settings.clone();
     settings.set("numeric", "f64")?;
-    settings.set("method", "rk4")?;
+    settings.set("method", settings.scenario().method.unwrap_or("rk4"))?;
     settings.set("tolerance", "none")?;
     // A finer step would round the duration another way.
     let steps = Run::start(&settings)?.total_steps() as f64;
@@ -62,12 +64,13 @@ impl Reference {
         let settings = in_f64(settings)?;
         let steps = (settings.number("duration") / settings.number("dt")).round();
         let first = refined(&settings, 1, focus.value)?;
-        let value = first.column;
+        let (value, columns) = (first.column, (settings.scenario().columns)(&settings));
         let exact = Focus { value, ..focus };
         let mut best = Self::of(
             Trace::record(&first.settings, exact, 1)?,
             first.recipe,
             exact,
+            &columns,
         );
         if settings.scenario().scheme.is_some() {
             best.doubt = (value != focus.value).then_some(0.0);
@@ -87,7 +90,7 @@ impl Reference {
             let Ok(trace) = Trace::record(&finer.settings, focus, finer.substeps) else {
                 break;
             };
-            let last = std::mem::replace(&mut best, Self::of(trace, finer.recipe, focus));
+            let last = std::mem::replace(&mut best, Self::of(trace, finer.recipe, focus, &columns));
             best.doubt = best.trace.worst_gap(&last.trace);
             best.holds_until = best.doubt.and(best.parting(&last.trace));
             let size = best.trace.extents[focus.value].size();
@@ -98,14 +101,15 @@ impl Reference {
         Ok(best)
     }
 
-    fn of(trace: Trace, recipe: String, focus: Focus) -> Self {
-        let extent = trace.extents[focus.value];
+    fn of(trace: Trace, recipe: String, focus: Focus, columns: &[Column]) -> Self {
+        let (extent, unit) = (trace.extents[focus.value], columns[focus.value].unit());
+        let alike = (columns.iter().zip(&trace.extents)).filter(|it| it.0.unit() == unit);
+        let largest = alike.map(|it| it.1.size()).fold(0.0, f64::max);
+        let span = Some(extent.highest - extent.lowest).filter(|&span| span > AT_REST * largest);
         Self {
-            span: (extent.highest - extent.lowest).min(if focus.is_angle {
-                TAU
-            } else {
-                f64::INFINITY
-            }),
+            span: span
+                .unwrap_or(0.0)
+                .min(if focus.is_angle { TAU } else { f64::INFINITY }),
             trace,
             recipe,
             doubt: None,
@@ -149,10 +153,11 @@ fn refined(original: &Settings, factor: u64, mut column: usize) -> Result<Refine
         (1, scale, format!("f64 by adaptive to {tolerance:.0e}"))
     } else {
         settings.set_number("dt", dt / scale)?;
+        let method = original.stepped_by();
         (
             factor,
             scale,
-            format!("f64 by rk4 at 1/{factor} of the step"),
+            format!("f64 by {method} at 1/{factor} of the step"),
         )
     };
     Ok(Refined {

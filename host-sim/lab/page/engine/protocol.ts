@@ -59,8 +59,8 @@ export interface Description {
   keys: Key[];
   states: string[];
   parameters: string[];
-  /** The key that takes the place of `method`. */
-  scheme: string | null;
+  /** Whether the key `method` changes how it steps. */
+  takesMethod: boolean;
   /** Simulated seconds in a real one, as a rule. */
   speed: number;
   duration: number;

@@ -118,7 +118,7 @@ export class Keys {
 
   /** Makes the rows afresh. */
   offer(description: Description): void {
-    const { keys, scheme } = description;
+    const { keys, takesMethod } = description;
     this.#rows = new Map(keys.map((key) => [key.name, (key.units ? numberRow : choiceRow)(key, this.change)]));
     const rows = (some: Key[]): (HTMLElement | undefined)[] => some.map((it) => this.#rows.get(it.name)?.element);
     const own = keys.filter((it) => !(it.name in TITLES));
@@ -127,7 +127,7 @@ export class Keys {
       .slice(0, MOST_IN_VIEW);
     const rest = own.filter((it) => !first.includes(it));
     fill(this.own, ...rows(first), h('details', {}, h('summary', {}, 'More settings'), div('keys', ...rows(rest))));
-    fill(this.solver, ...rows(keys.filter((it) => it.name in TITLES && !(scheme && it.name === 'method'))));
+    fill(this.solver, ...rows(keys.filter((it) => it.name in TITLES && (takesMethod || it.name !== 'method'))));
     this.show(description);
   }
 

@@ -61,7 +61,7 @@ export class Lane {
   }
 
   /** Makes it ready for a new run of its variant. */
-  start({ keys, scheme, columns }: Description, { costs, column }: Comparison): void {
+  start({ keys, takesMethod, columns }: Description, { costs, column }: Comparison): void {
     const { numeric, method, ...rest } = state.variants[this.index] ?? {};
     for (const [name, own] of Object.entries({ numeric, method })) {
       const [key, chooser] = [keys.find((it) => it.name === name), this.#choosers[name as 'numeric' | 'method']];
@@ -69,7 +69,7 @@ export class Lane {
       const options = new Set([...(name === 'numeric' ? NUMBER_TYPES : (key?.choices ?? [])), value]);
       fill(chooser, ...[...options].map((it) => new Option(it))).value = value;
     }
-    this.#choosers.method.hidden = scheme !== null;
+    this.#choosers.method.hidden = !takesMethod;
     this.#remove.hidden = state.variants.length === 1;
     const cost = costs[this.index];
     const count =

@@ -128,7 +128,8 @@ export class PrecisionScreen implements Screen, Controls {
     for (const lane of this.#lanes) lane.start(description, comparison);
     this.#add.disabled = variants.length >= MOST_RUNS;
     fill(this.#measured, ...description.columns.map((it) => new Option(it.name))).selectedIndex = comparison.column;
-    fill(this.#inspected, ...variants.map((it, index) => new Option(`${index + 1}: ${titleOf(it)}`, String(index))));
+    const titles = variants.map((it) => titleOf(description.takesMethod ? it : { ...it, method: '' }));
+    fill(this.#inspected, ...titles.map((it, index) => new Option(`${index + 1}: ${it}`, String(index))));
     say(
       this.#reference,
       `An error is the distance from the reference, which is drawn in grey. Here that is ${comparison.reference ?? 'missing'}.`,

@@ -65,7 +65,8 @@ impl Check {
     fn judge(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
         let settings = run.settings();
         let is_open = !run.is_known_to_be_off() && !run.simulation.is_exact();
-        let Some(stepping) = Stepping::of(settings).filter(|_| is_open) else {
+        let stepping = Stepping::of(settings).filter(|_| is_open && !run.simulation.is_gait());
+        let Some(stepping) = stepping else {
             return is_open.then(|| self.judge_rounding(run, progress))?;
         };
         // A rig's commands follow the last count of its sensor, so only its angle can be compared. Counts,
@@ -130,10 +131,11 @@ impl Check {
         Some(verdict)
     }
 
-    /// For a user's own plant by a method that picks its own steps, where only the number type is in doubt.
+    /// For a user's own plant by a method that picks its own steps, or a gait. Only the number type is in doubt.
     fn judge_rounding(&self, run: &Run, progress: &mut dyn FnMut(&Run)) -> Option<Verdict> {
         let (settings, end) = (run.settings(), self.0.rows.len() - 1);
-        (run.simulation.states()).filter(|_| Stepping::Free.reruns_in_f64(settings))?;
+        let is_judged = run.simulation.states().is_some() || run.simulation.is_gait();
+        (is_judged && Stepping::Free.reruns_in_f64(settings)).then_some(())?;
         let scales = Scales::of(&self.0, &run.columns()[..compared(run)], true, 0.0);
         let exact = self.rerun(
             run,
@@ -149,7 +151,7 @@ impl Check {
     fn conclude(&self, run: &Run, growth: &Growth, cause: Option<Stepping>) -> Option<Verdict> {
         let settings = run.settings();
         // These two make any undamped swing grow exponentially, which would pass for chaos.
-        let is_unstable = matches!(settings.choice("method"), "euler" | "midpoint");
+        let is_unstable = matches!(settings.stepped_by(), "euler" | "midpoint");
         let is_chaos =
             settings.capabilities().chaotic && !is_unstable && growth.power > CHAOTIC_POWER;
         let error = match is_chaos {

@@ -209,7 +209,16 @@ impl Run {
         let mut warnings = Vec::from_iter(self.timeline.warning());
         warnings.extend(self.simulation.warnings());
         let method = self.settings.choice("method");
-        if self.settings.optional("tolerance").is_some() && method != "adaptive" {
+        let has_tolerance = self.settings.optional("tolerance").is_some();
+        if let Some(own) = self.settings.scenario().method {
+            let unused = [
+                (method != own).then(|| format!("--method {method}")),
+                has_tolerance.then(|| "--tolerance".into()),
+            ];
+            warnings.extend(unused.into_iter().flatten().map(|option| {
+                format!("{option} does not apply, since this solver always steps by {own}")
+            }));
+        } else if has_tolerance && method != "adaptive" {
             warnings.push(format!(
                 "{method} ignores the tolerance. Try --method adaptive"
             ));

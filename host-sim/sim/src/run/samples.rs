@@ -12,7 +12,12 @@ const MOST_COLUMNS: usize = 12;
 /// How many of a run's first columns tell whether it is right.
 pub(super) fn compared(run: &Run) -> usize {
     let states = run.simulation.states().filter(|&count| count > 0);
-    run.columns().len().min(states.unwrap_or(MOST_COLUMNS))
+    let most = if run.simulation.is_gait() {
+        1
+    } else {
+        MOST_COLUMNS
+    };
+    run.columns().len().min(states.unwrap_or(most))
 }
 
 /// Rows at even intervals, from time zero.

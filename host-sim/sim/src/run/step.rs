@@ -28,7 +28,7 @@ impl Stepping {
     /// `None` if a shorter step is no cure: `adaptive` picks its own, and a scheme smears more.
     pub(super) fn of(settings: &Settings) -> Option<Self> {
         let scenario = settings.scenario();
-        if scenario.scheme.is_some() || settings.choice("method") == "adaptive" {
+        if scenario.scheme.is_some() || settings.stepped_by() == "adaptive" {
             None
         } else if settings.capabilities().substeps {
             let count = rig::substeps(settings).ok()?;
@@ -110,7 +110,7 @@ impl Stepping {
             Self::Substeps(count) => format!("--set substep={}", shorter(dt / f64::from(count))),
             Self::Fixed => return "--method adaptive".into(),
         };
-        match order(settings) > 1.0 {
+        match order(settings) > 1.0 || !settings.scenario().takes_method() {
             true => option,
             false => option + ", or --method verlet",
         }
@@ -120,7 +120,7 @@ impl Stepping {
 /// The power of the step that the error is trusted to follow. Impacts and whips spoil any above 2.
 fn order(settings: &Settings) -> f64 {
     let mut methods = Method::FIXED_STEP.iter();
-    let method = methods.find(|method| method.name() == settings.choice("method"));
+    let method = methods.find(|method| method.name() == settings.stepped_by());
     method.map_or(2, |method| method.order().min(2)).into()
 }
 

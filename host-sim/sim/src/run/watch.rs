@@ -136,6 +136,7 @@ impl Watch {
 pub(crate) fn steadier(settings: &Settings) -> String {
     let mut advice = String::from("a shorter --dt");
     match settings.choice("method") {
+        _ if settings.scenario().method.is_some() => {}
         "implicit-euler" => {}
         "euler" => advice += ", or --method verlet or implicit-euler",
         _ => advice += ", or --method implicit-euler",

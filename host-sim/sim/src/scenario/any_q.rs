@@ -140,6 +140,10 @@ impl Simulation for InFormat {
         under(self.format, || self.simulation.part(settings))
     }
 
+    fn is_gait(&self) -> bool {
+        self.simulation.is_gait()
+    }
+
     fn is_exact(&self) -> bool {
         under(self.format, || self.simulation.is_exact())
     }

@@ -51,6 +51,9 @@ pub trait Scenario {
     /// The key that picks a scheme in space and time, if that takes the place of the method.
     #[doc(hidden)]
     const SCHEME: Option<&'static str> = None;
+    /// The method that it steps by whatever the key says, if its solver has only one.
+    #[doc(hidden)]
+    const METHOD: Option<&'static str> = None;
     /// What Pendulo's own firmware does with it.
     #[doc(hidden)]
     const ON_BOARD: Option<OnBoard> = None;

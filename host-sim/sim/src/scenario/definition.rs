@@ -44,6 +44,7 @@ pub struct Definition {
     pub control: Option<Control>,
     pub look: Look,
     pub scheme: Option<&'static str>,
+    pub method: Option<&'static str>,
     pub on_board: Option<OnBoard>,
     /// For the direction field of a plot.
     pub field: Option<Function<Option<Field>>>,
@@ -77,6 +78,7 @@ impl Definition {
             control: None,
             look: Look::PLAIN,
             scheme: None,
+            method: None,
             on_board: None,
             field: None,
             program: None,
@@ -101,6 +103,7 @@ impl Definition {
             control: S::CONTROL,
             look: S::LOOK,
             scheme: S::SCHEME,
+            method: S::METHOD,
             on_board: S::ON_BOARD,
             field: Some(Box::new(S::field as fn(&Settings) -> _)),
             program: None,
@@ -109,6 +112,11 @@ impl Definition {
             columns: Box::new(S::columns as fn(&Settings) -> _),
             start: Box::new(start::<S> as fn(&Settings) -> _),
         }
+    }
+
+    /// Whether the key `method` changes how it steps.
+    pub fn takes_method(&self) -> bool {
+        self.scheme.is_none() && self.method.is_none()
     }
 
     /// Its parts, if a board runs it on a real pendulum.
@@ -171,9 +179,10 @@ impl Settings {
         schema.downcast().expect("there is no other schema")
     }
 
-    /// The name of the method, or of the scheme that takes its place.
+    /// The name of the method that it really steps by, or of the scheme that takes its place.
     pub fn stepped_by(&self) -> &'static str {
-        self.choice(self.scenario().scheme.unwrap_or("method"))
+        let scenario = self.scenario();
+        (scenario.method).unwrap_or_else(|| self.choice(scenario.scheme.unwrap_or("method")))
     }
 
     /// Draws a `row` of the scenario's columns, as far as its look tells.

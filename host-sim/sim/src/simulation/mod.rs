@@ -94,9 +94,16 @@ pub trait Simulation {
         None
     }
 
-    /// Whether it is known to be right at this step, and less so at any other.
+    /// Whether it is known to be right unless it warns, so that a run at another step would tell nothing.
     #[doc(hidden)]
     fn is_exact(&self) -> bool {
+        false
+    }
+
+    /// Whether `dt` is the period of a gait's controller, and so part of the problem. Only the number
+    /// type is then checked, and by the first column, since the others swing with each stride.
+    #[doc(hidden)]
+    fn is_gait(&self) -> bool {
         false
     }
 
