@@ -36,9 +36,9 @@ impl Memory {
     /// What `board` is allowed. The v1's leave 512 bytes of its RAM; the rest are there to catch growth.
     pub fn budget(board: Board) -> Self {
         let (flash, code_in_ram, static_ram, stack) = match board {
-            Board::Pico | Board::Pico2 => (256 * KIB, 128 * KIB, 56 * KIB, 32 * KIB),
-            Board::MicrobitV1 => (160 * KIB, 0, 8 * KIB, 7 * KIB + 512),
-            Board::MicrobitV2 => (160 * KIB, 0, 16 * KIB, 8 * KIB),
+            Board::Pico | Board::Pico2 => (352 * KIB, 128 * KIB, 56 * KIB, 32 * KIB),
+            Board::MicrobitV1 => (192 * KIB, 0, 8 * KIB, 7 * KIB + 512),
+            Board::MicrobitV2 => (192 * KIB, 0, 16 * KIB, 8 * KIB),
         };
         Self {
             flash,

@@ -87,13 +87,16 @@ impl<P: Play> Workload<P> {
         }
     }
 
-    /// Starts the show if it is not here, or takes a step if one is due. It says whether it did either.
+    /// Starts the show if it is not here or has ended, or takes a step if one is due. It says whether it
+    /// did either.
     pub(crate) fn play(
         &mut self,
         config: &DemoConfig<'_>,
         supervisor: &mut impl Mutex<T = Supervisor>,
     ) -> bool {
-        if let Self::Demo(Some(player)) = self {
+        if let Self::Demo(Some(player)) = self
+            && !player.has_ended()
+        {
             let Some(is_kicked) = with_demo(supervisor, DemoState::take_step).flatten() else {
                 return false;
             };
@@ -110,8 +113,9 @@ impl<P: Play> Workload<P> {
             with_demo(supervisor, DemoState::open);
         }
         if let Self::Demo(Some(player)) = self {
-            let (frame, saturations) = (player.frame(), player.saturations());
-            with_demo(supervisor, |demo| demo.present(frame, saturations));
+            let (frame, angle, saturations) =
+                (player.frame(), player.angle(), player.saturations());
+            with_demo(supervisor, |demo| demo.present(frame, angle, saturations));
         }
         true
     }

@@ -31,7 +31,7 @@ pub struct Setup<'a> {
     pub script: Script,
     /// Where the angle comes from.
     pub plant: Plant<'a>,
-    /// It takes the output, or for a simulated pendulum the angle.
+    /// It takes the output, or for a simulated pendulum or the walker an angle.
     pub actuator: Option<Actuator>,
     /// Whether it is stopped at power-up, so that a dip in the supply does not start it.
     pub waits_for_button: bool,

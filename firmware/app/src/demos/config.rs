@@ -1,6 +1,6 @@
 //! A demo as the desktop describes it.
 
-use super::{BallsConfig, ClothConfig, WaveConfig, Window};
+use super::{BallsConfig, BipedConfig, ClothConfig, WaveConfig, Window};
 use serde::{Deserialize, Serialize};
 
 /// A show, in SI units.
@@ -13,9 +13,10 @@ pub struct DemoConfig<'a> {
     pub step: f64,
     /// What the screen covers.
     pub window: Window,
-    /// The speed that a kick gives particles.
+    /// The speed that a kick gives particles, or its force on the walker.
     pub kick: f64,
     /// After this many steps with under an eighth of the motion that a kick gives, it kicks itself.
+    /// The walker starts again this long after a fall.
     pub patience: u16,
 }
 
@@ -28,4 +29,6 @@ pub enum Demo<'a> {
     Cloth(ClothConfig),
     /// Waves on a string.
     Wave(#[serde(borrow)] WaveConfig<'a>),
+    /// The walker, which only a [`Large`](super::Large) plays.
+    Biped(BipedConfig),
 }

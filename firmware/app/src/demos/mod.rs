@@ -4,8 +4,10 @@
 //! counts the steps that are due, and [`LinkService::play`](crate::LinkService::play) takes them.
 
 mod balls;
+mod biped;
 mod cloth;
 mod config;
+mod large;
 mod particles;
 mod player;
 mod state;
@@ -13,9 +15,11 @@ mod viewport;
 mod wave;
 
 pub use balls::BallsConfig;
+pub use biped::BipedConfig;
 pub use cloth::{ClothConfig, Pull};
 pub use config::{Demo, DemoConfig};
-pub use player::{Capacity, Large, Play, Player, Small};
+pub use large::Large;
+pub use player::{Capacity, Play, Player, Small};
 pub(crate) use state::DemoState;
 pub use viewport::Window;
 pub use wave::WaveConfig;

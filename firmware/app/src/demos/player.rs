@@ -8,7 +8,13 @@ use super::wave::WaveDemo;
 use super::{Demo, DemoConfig};
 use crate::Frame;
 use crate::stack::apart;
+use pendulo_core::number::{Fixed, Number};
 use pendulo_core::{Dimension, Error, Scaled};
+
+/// Only a [`Large`](super::Large) has one.
+fn refuse_walker() -> Result<(), Error> {
+    Error::check_positive("the room for a walker", 0.0)
+}
 
 /// What a board has room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +29,10 @@ pub struct Capacity {
     pub points: usize,
 }
 
-/// For 8×8 dots: 16 balls, a cloth of 40 particles or a string of 65 points.
-pub type Large = Player<8, { 2 * 16 }, { 2 * 40 }, 67, 65>;
-
 /// For 5×5 dots and little RAM: 4 balls, a cloth of 8 particles or a string of 21 points.
 pub type Small = Player<5, { 2 * 4 }, { 2 * 8 }, 10, 21>;
 
-/// A [`Player`] of any capacity.
+/// The shows of some board.
 pub trait Play: Sized {
     /// What it has room for.
     const CAPACITY: Capacity;
@@ -40,8 +43,18 @@ pub trait Play: Sized {
     /// Takes one step, after a kick if it `is_kicked` or has been still for too long.
     fn step(&mut self, is_kicked: bool);
 
+    /// Whether it is over, and is to be loaded again.
+    fn has_ended(&self) -> bool {
+        false
+    }
+
     /// The dots, at the top left of the frame.
     fn frame(&self) -> Frame;
+
+    /// The angle for a servo to follow, if the setup has one.
+    fn angle(&self) -> Fixed {
+        Fixed::ZERO
+    }
 
     /// How often a value has been held at the end of its range.
     fn saturations(&self) -> u32;
@@ -104,6 +117,7 @@ impl<const BALL_AXES: usize, const CLOTH_AXES: usize, const SPRINGS: usize, cons
             Demo::Wave(demo) => {
                 apart(|| WaveDemo::flat(demo, *step).map(|flat| *self = Self::Wave(flat)))
             }
+            Demo::Biped(_) => refuse_walker(),
         }?;
         match (self, demo) {
             (Self::Balls(balls), Demo::Balls(demo)) => balls.fill(demo),
@@ -136,6 +150,7 @@ impl<
                 Demo::Balls(demo) => demo.units(),
                 Demo::Cloth(demo) => demo.units(),
                 Demo::Wave(demo) => demo.units(),
+                Demo::Biped(_) => return refuse_walker(),
             };
             let speed = |speed| units.encode("the speed of a kick", speed, Dimension::SPEED);
             *place = Some(Self {

@@ -1,6 +1,7 @@
 //! The supervisor's side of a show: what the player owes it, and what the player last gave it.
 
 use crate::Frame;
+use pendulo_core::number::Fixed;
 
 /// A show that is further behind than this runs slow, and does not hurry afterwards.
 const MOST_STEPS_DUE: u8 = 8;
@@ -11,6 +12,8 @@ pub(crate) struct DemoState {
     lost_steps: u32,
     is_kicked: bool,
     frame: Frame,
+    /// The bits of a `Fixed`.
+    angle: i32,
     lit: u32,
     saturations: u32,
 }
@@ -39,13 +42,18 @@ impl DemoState {
         (self.steps_due, self.lost_steps) = (0, 0);
     }
 
-    pub(crate) fn present(&mut self, frame: Frame, saturations: u32) {
-        (self.frame, self.saturations) = (frame, saturations);
+    pub(crate) fn present(&mut self, frame: Frame, angle: Fixed, saturations: u32) {
+        (self.frame, self.angle, self.saturations) = (frame, angle.to_bits(), saturations);
         self.lit = u64::from_le_bytes(frame).count_ones();
     }
 
     pub(crate) fn frame(&self) -> Frame {
         self.frame
+    }
+
+    #[inline]
+    pub(crate) fn angle(&self) -> Fixed {
+        Fixed::from_bits(self.angle)
     }
 
     pub(crate) fn saturations(&self) -> u32 {

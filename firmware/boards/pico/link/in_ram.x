@@ -6,6 +6,7 @@ SECTIONS {
     .in_flash : ALIGN(4) {
         /* The LED shows */
         *(.text.*pendulo_app*demos* .text.*pendulo_core*particle* .text.*pendulo_core*field*)
+        *(.text.*pendulo_core*linkage* .text.*pendulo_core*contact*)
         *(.text.*pendulo_pico*Link*play*)
         /* Floating point in software */
         *(.text.*libm* .text.*compiler_builtins*float*)

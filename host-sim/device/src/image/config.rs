@@ -5,7 +5,7 @@ use super::{bounds, cycles};
 use crate::link::{Channel, text};
 use crate::mounting::Mounting;
 use pendulo_app::config::{self, Cue, MOST_CUES, Plant, Scene, Script, Sensor};
-use pendulo_app::demos::{DemoConfig, Large, Play, Small};
+use pendulo_app::demos::{Demo, DemoConfig, Large, Play, Small};
 use pendulo_app::{KICK_SPEED, Setup, TICK_MICROS};
 use pendulo_core::model::{Model, Ranges, Viscous};
 use pendulo_core::number::Fixed;
@@ -87,7 +87,7 @@ impl ImageConfig {
             controller: None,
             script: Script::default(),
             plant: Plant::Demo(demo),
-            actuator: None,
+            actuator: (Setup::show().actuator).filter(|_| matches!(demo.demo, Demo::Biped(_))),
             waits_for_button: false,
         };
         Self::holding(&setup, warnings)
@@ -193,11 +193,12 @@ fn period_ticks(settings: &Settings) -> Result<u16, Error> {
 }
 
 fn check_method(settings: &Settings) -> Result<(), Error> {
-    match settings.choice("method") {
-        "verlet" => Ok(()),
-        _ => Err(Error::Input(
-            "a board's own simulation steps by verlet. Try --method verlet".into(),
-        )),
+    let method = settings.scenario().method.unwrap_or("verlet");
+    match settings.choice("method") == method {
+        true => Ok(()),
+        false => Err(Error::Input(format!(
+            "a board's own simulation steps by {method}. Try --method {method}"
+        ))),
     }
 }
 

@@ -214,7 +214,10 @@ impl Supervisor {
                     swing.step(command);
                     command = self.plant.angle();
                 }
-                PlantState::Demo(demo) => demo.ask_for_step(),
+                PlantState::Demo(demo) => {
+                    demo.ask_for_step();
+                    command = demo.angle();
+                }
                 _ => {}
             }
             if let Some(output) = &self.output {
