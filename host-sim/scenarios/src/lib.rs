@@ -8,6 +8,7 @@ mod anti_sway;
 mod balance;
 mod bodies;
 mod cart_pole;
+mod contacts;
 mod demos;
 mod direction;
 mod fields;
@@ -82,6 +83,8 @@ pub static BUILT_IN: &[Entry] = &[
     Entry::of::<joints::chain::Chain>(),
     Entry::of::<joints::arm::Arm>(),
     Entry::of::<muscle::MuscleScenario>(),
+    Entry::of::<contacts::stack::Stack>(),
+    Entry::of::<contacts::biped::BipedScenario>(),
     gallery!("first-order", gallery::FIRST_ORDER),
     gallery!("van-der-pol", gallery::VAN_DER_POL),
     gallery!("lorenz", gallery::LORENZ),

@@ -14,8 +14,22 @@ pub(crate) trait World {
     fn saturations(&self) -> u32;
     /// The name of what has just saturated.
     fn saturated(&self) -> &'static str;
-    /// That of the fastest, in m/s.
-    fn speed(&self) -> f64;
+    /// That of the fastest, in m/s. It is asked for only if there is a top speed.
+    fn speed(&self) -> f64 {
+        0.0
+    }
+    /// Of what has gone wrong so far.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// As [`Simulation::is_exact`].
+    fn is_exact(&self) -> bool {
+        false
+    }
+    /// As [`Simulation::is_gait`].
+    fn is_gait(&self) -> bool {
+        false
+    }
     fn hash(&self, hasher: &mut dyn Hasher);
     fn draw(&self, sketch: &mut Sketch);
     fn handle(&mut self, hand: Hand) -> bool;
@@ -97,7 +111,8 @@ impl Simulation for Running {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.warnings.iter().chain(&self.reading.warning).cloned())
+        let known = self.warnings.iter().chain(&self.reading.warning).cloned();
+        known.chain(self.world.warnings()).collect()
     }
 
     fn energies(&self) -> Option<[f64; 2]> {
@@ -106,6 +121,14 @@ impl Simulation for Running {
 
     fn supply(&self) -> Option<Supply> {
         self.reading.supply
+    }
+
+    fn is_gait(&self) -> bool {
+        self.world.is_gait()
+    }
+
+    fn is_exact(&self) -> bool {
+        self.world.is_exact()
     }
 
     fn safe_step(&self) -> f64 {

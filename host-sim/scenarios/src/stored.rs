@@ -15,6 +15,16 @@ pub(super) const SPIN: Kind = Kind(Slots::VELOCITY, Unit::ANGULAR_SPEED, Dimensi
 /// A first-order value with no unit.
 pub(super) const SHARE: Kind = Kind(Slots::VELOCITY, Unit::NONE, Dimension::NUMBER);
 
+/// Of the centre of a body in a plane.
+pub(super) const PLANAR_BODY: [(&str, Kind); 6] = [
+    ("x", PLACE),
+    ("y", PLACE),
+    ("angle", ANGLE),
+    ("velocity_x", SPEED),
+    ("velocity_y", SPEED),
+    ("spin", SPIN),
+];
+
 /// For `count` things that each have these `numbers`. Each part of the state has them in this order.
 pub(super) fn slots(count: usize, numbers: &[(&str, Kind)], units: Units) -> Slots {
     let (mut slots, mut used) = (Slots::default(), [0; 2]);

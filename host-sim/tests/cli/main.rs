@@ -5,6 +5,7 @@ mod bad_input;
 mod bode;
 mod bodies;
 mod compare;
+mod contacts;
 mod equations;
 mod files;
 mod finding;

@@ -3,7 +3,7 @@
 use super::{KICK_RATE, joint_figures};
 use crate::mechanics::{Built, Reading, Refusal, saturated};
 use crate::running;
-use crate::stored::{ANGLE, Kind, PLACE, SPEED, SPIN, slots, words_of};
+use crate::stored::{PLANAR_BODY, slots, words_of};
 use pendulo_core::integrate::{Method, Status};
 use pendulo_core::linkage::{Body, Linkage};
 use pendulo_core::number::Real;
@@ -13,16 +13,6 @@ use pendulo_sim::{Hand, Settings, Sketch};
 use std::hash::{Hash, Hasher};
 
 pub(super) const MOST_BODIES: usize = 12;
-
-/// Of each body's centre.
-const STORED: [(&str, Kind); 6] = [
-    ("x", PLACE),
-    ("y", PLACE),
-    ("angle", ANGLE),
-    ("velocity_x", SPEED),
-    ("velocity_y", SPEED),
-    ("spin", SPIN),
-];
 
 /// Every body may have a limit and a contact point.
 pub(super) type World<N> = Linkage<N, { 3 * MOST_BODIES }, { 2 * MOST_BODIES }>;
@@ -102,7 +92,7 @@ pub(super) fn start<N: Real + 'static>(
     let units = extent.units(settings);
     let kick = units.from_si(KICK_RATE * extent.reach, Dimension::SPEED);
     let world = Observed {
-        slots: slots(world.iter().count(), &STORED, units),
+        slots: slots(world.iter().count(), &PLANAR_BODY, units),
         world,
         observe: Box::new(observe),
         length: extent.length,

@@ -11,12 +11,13 @@ const FINER: u64 = 8;
 /// Keys that are not the physics, or whose values are bounded.
 const KEPT: &str =
     "dt substep seed sensor_counts sensor_travel servo_travel pulse_low pulse_high top_speed";
-const COUNTS: [(&str, u32); 5] = [
+const COUNTS: [(&str, u32); 6] = [
     ("links", 12),
     ("count", 20),
     ("columns", 8),
     ("rows", 8),
     ("points", 65),
+    ("sweeps", 16),
 ];
 const SHARES: &str = "restitution flexor extensor centre";
 
@@ -101,7 +102,8 @@ fn outcome(settings: &Settings, stride: u64, is_checked: bool) -> Option<Outcome
     Some(Outcome { rows, run, verdict })
 }
 
-/// The same problem at a step that is `finer` times shorter. A control period stays as it is.
+/// The same problem at a step that is `finer` times shorter. A control period stays as it is, and
+/// the walker's step is one.
 fn reference(settings: &Settings, finer: u64) -> Option<Outcome> {
     let (mut settings, dt) = (settings.clone(), settings.number("dt"));
     let mut stride = 1;
@@ -111,7 +113,7 @@ fn reference(settings: &Settings, finer: u64) -> Option<Outcome> {
         return outcome(&settings, stride, false);
     } else if settings.scenario().control.is_some() {
         settings.set("method", "adaptive").unwrap();
-    } else if settings.scenario().scheme.is_none() {
+    } else if settings.scenario().scheme.is_none() && settings.scenario().name != "biped" {
         settings.set_number("dt", dt / finer as f64).unwrap();
         stride = finer;
     }
@@ -258,7 +260,7 @@ fn is_chaotic(settings: &Settings, right: &Option<Outcome>) -> bool {
 fn sweep(draws: u64, longest: f64, heavy: f64) -> Counts {
     let mut counts = Counts::default();
     for (index, entry) in BUILT_IN.iter().enumerate() {
-        let is_heavy = ["balls", "cloth", "chain"].contains(&entry.name());
+        let is_heavy = ["balls", "cloth", "chain", "stack"].contains(&entry.name());
         for seed in 0..draws {
             let mut rng = Rng::with_seed(1000 * index as u64 + seed);
             let (settings, case) = draw(
