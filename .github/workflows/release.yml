@@ -66,7 +66,7 @@ jobs:
             board=$(basename "$image" ".$ending")
             cp "$image" "files/$board-show.$ending"
             scenarios=(balls cloth wave)
-            [[ $board != pico* ]] || scenarios+=(log)
+            [[ $board != pico* ]] || scenarios+=(biped log)
             for scenario in "${scenarios[@]}"; do
               pendulo-linux/pendulo flash "$scenario" --board "$board" --out "files/$board-$scenario.$ending"
             done

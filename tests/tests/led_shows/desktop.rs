@@ -5,9 +5,10 @@ use pendulo::{Error, Run, Settings};
 use pendulo_app::config::Plant;
 use pendulo_app::demos::Window;
 use pendulo_app::{Frame, Setup};
-use pendulo_core::Scaled;
 use pendulo_core::integrate::Verlet;
+use pendulo_core::linkage::Biped;
 use pendulo_core::particle::{Cloth, Drag, Gravity, Particles, Room, Springs, Totals};
+use pendulo_core::{Dimension, Scaled};
 use pendulo_device::image::ImageConfig;
 use pendulo_sim::board::Screen;
 use std::collections::BTreeSet;
@@ -45,6 +46,7 @@ impl Film {
         let steps = millis / step_millis + 1;
         let moments = match setup.name {
             "balls" => balls(&settings, steps),
+            "biped" => biped(&settings, steps),
             "wave" => return Self::of_wave(settings, recipe.window, dots, step_millis, steps),
             _ => cloth(&settings, steps),
         };
@@ -152,6 +154,29 @@ fn balls(settings: &Settings, steps: usize) -> Moments {
         before
     };
     Ok((0..steps).map(moment).collect())
+}
+
+/// Each link is drawn at five places.
+fn biped(settings: &Settings, steps: usize) -> Moments {
+    let (key, units) = (
+        |name| settings.number(name),
+        Biped::<Scaled>::fitting_units(),
+    );
+    let mut biped = Biped::<Scaled>::new(key("slope"), key("dt"), units)?;
+    let moment = |step| {
+        let places = biped.links().into_iter().flat_map(|ends| {
+            let [from, to] = ends.map(|end| units.decode_vector(end, Dimension::LENGTH));
+            let at = |share: f64| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(at)
+        });
+        let before = (biped.hip()[0], places.collect());
+        if step == (key("push_time") / key("dt")).round() as usize {
+            biped.push(units.encode("push", key("push"), Dimension::FORCE)?);
+        }
+        let _ = biped.step();
+        Ok(before)
+    };
+    (0..steps).map(moment).collect()
 }
 
 fn cloth(settings: &Settings, steps: usize) -> Moments {

@@ -1,5 +1,6 @@
 //! The LED shows: on the images that users flash, and on the desktop.
 
+mod biped;
 mod desktop;
 #[cfg(unix)]
 mod microbit;

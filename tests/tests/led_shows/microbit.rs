@@ -4,7 +4,8 @@ use crate::desktop::{Film, slot};
 use crate::run::{Run, V1, pulses, seen, ticks};
 use pendulo_app::Frame;
 use pendulo_sim::board::Screen;
-use pendulo_tests::pendulo;
+use pendulo_tests::call_graph::CallGraph;
+use pendulo_tests::{FIRMWARE, pendulo};
 use xtask::microbit::Event;
 
 /// A frame takes three ticks.
@@ -34,6 +35,14 @@ fn each_show_is_the_desktops() {
         assert_eq!(pulses(&run.events), []);
         assert_eq!(run.status().late_ticks, 0);
     }
+}
+
+#[test]
+#[ignore = "needs the thumbv6m target: run `cargo xtask test`"]
+fn it_links_none_of_the_walker() {
+    let is_walkers = |name: &str| name.contains("linkage") || name.contains("BipedDemo");
+    let has_walker = |elf| CallGraph::new(elf).names().any(is_walkers);
+    assert!(has_walker(&FIRMWARE.elf) && !has_walker(&V1.elf));
 }
 
 #[test]

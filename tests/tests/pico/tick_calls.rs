@@ -84,6 +84,18 @@ fn the_tick_reaches_no_code_in_flash() {
 
 #[test]
 #[ignore = "needs the thumbv6m target: run `cargo xtask test`"]
+fn the_walker_is_stepped_and_drawn_with_no_soft_float() {
+    let graph = CallGraph::new(&FIRMWARE.elf);
+    for job in ["step", "draw"] {
+        let name = format!("pendulo_app::demos::biped::BipedDemo::{job}");
+        let mut reached = graph.reachable_from(&name);
+        reached.retain(|name, _| is_forbidden(name) && !is_for_integers(name));
+        assert!(reached.is_empty(), "{reached:#?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the thumbv6m target: run `cargo xtask test`"]
 fn planted_calls_are_found() {
     let plants = [
         (1, "last_digit → __aeabi_uidivmod"),

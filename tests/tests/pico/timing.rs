@@ -100,3 +100,18 @@ fn the_timers_wrap_changes_nothing() {
         assert_undisturbed(&desk, &Desk::new("anti-sway"));
     }
 }
+
+#[test]
+#[ignore = "needs Node and the thumbv6m target: run `cargo xtask test`"]
+fn the_walker_loses_no_step_while_it_is_shoved_and_monitored() {
+    let desk = Desk::new("biped");
+    let mut session = desk.connect(Port::Usb);
+    desk.run(1000);
+    desk.press(50);
+    session.command(Order::Stream { every: 5 }).unwrap();
+    let notices = desk.notices(&mut session, 1000);
+    let samples = pick!(notices, Notice::Sample(it) => [it.values[0], it.values[1]]);
+    assert!(samples.len() > 40);
+    let is_well = |&[lit, lost_steps]: &[i32; 2]| lit > 6 && lost_steps == 0;
+    assert!(samples.iter().all(is_well), "{samples:?}");
+}

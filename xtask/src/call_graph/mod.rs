@@ -78,27 +78,36 @@ impl<'a> CallGraph<'a> {
         irq: u32,
         addresses: impl RangeBounds<u32>,
     ) -> BTreeMap<String, String> {
-        self.search(irq, addresses, |_| true)
+        self.search(self.handler(irq), addresses, |_| true)
     }
 
     /// Only those with a way that passes through no function of `module`.
     pub fn reachable_outside(&self, irq: u32, module: &str) -> BTreeMap<String, String> {
-        self.search(irq, .., |name| !name.starts_with(module))
+        self.search(self.handler(irq), .., |name| !name.starts_with(module))
+    }
+
+    /// Every function that the one of this `name` can reach. If there is none, that is an unknown callee.
+    pub fn reachable_from(&self, name: &str) -> BTreeMap<String, String> {
+        let found = self.functions.iter().find(|it| it.1.names.contains(name));
+        self.search((found.map(|it| *it.0), String::new()), .., |_| true)
+    }
+
+    /// Its address, and the start of a way.
+    fn handler(&self, irq: u32) -> (Option<u32>, String) {
+        let vectors = self.file.section_by_name(".vector_table").unwrap();
+        let entry = vectors.address() as u32 + 4 * (16 + irq);
+        (Some(self.word(entry) & !1), format!("IRQ {irq}"))
     }
 
     fn search(
         &self,
-        irq: u32,
+        root: (Option<u32>, String),
         addresses: impl RangeBounds<u32>,
         enters: impl Fn(&str) -> bool,
     ) -> BTreeMap<String, String> {
-        let vectors = self.file.section_by_name(".vector_table").unwrap();
-        let entry = vectors.address() as u32 + 4 * (16 + irq);
-        let handler = self.word(entry) & !1;
-
         let mut reached = BTreeMap::new();
         let mut seen = BTreeSet::new();
-        let mut queue = VecDeque::from([(Some(handler), format!("IRQ {irq}"))]);
+        let mut queue = VecDeque::from([root]);
         while let Some((address, way)) = queue.pop_front() {
             let Some((start, function)) = address.and_then(|at| self.function_at(at)) else {
                 reached.insert(UNKNOWN_CALLEE.to_owned(), way);
