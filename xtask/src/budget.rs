@@ -37,7 +37,7 @@ impl Memory {
     pub fn budget(board: Board) -> Self {
         let (flash, code_in_ram, static_ram, stack) = match board {
             Board::Pico | Board::Pico2 => (352 * KIB, 128 * KIB, 56 * KIB, 32 * KIB),
-            Board::MicrobitV1 => (192 * KIB, 0, 8 * KIB, 7 * KIB + 512),
+            Board::MicrobitV1 => (192 * KIB, 0, 9 * KIB, 6 * KIB + 512),
             Board::MicrobitV2 => (192 * KIB, 0, 16 * KIB, 8 * KIB),
         };
         Self {

@@ -1,8 +1,7 @@
 //! One constraint on the velocities of two bodies.
 
-use crate::number::bare::Bare;
 use crate::number::engine::Signals;
-use crate::number::{Number, Real};
+use crate::number::{Bare, Number, Real};
 
 /// The index of the world, which is no body's, so that looking it up gives zeros.
 pub(crate) const WORLD: usize = usize::MAX;

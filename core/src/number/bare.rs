@@ -2,38 +2,11 @@
 
 use super::engine::Weights;
 use super::q::Mark;
-use super::{Fixed, Format, Number, Q};
+use super::{Bare, Fixed, Format, Number, Q};
 use crate::kernel::{Coefficient, rounded_half, widening_product, with_sign_of};
 
 /// Three eighths of a word's range, so that sums of a few fit.
 const LARGEST: i32 = 3 << 28;
-
-/// A float is its own bare number. A Q format's is its bits, which wrap as they are added.
-pub(crate) trait Bare: Weights {
-    type Bare: Number + Weights<Weight = Self::Weight>;
-    /// A component of a unit vector. In fixed point it has 15 bits after the point, so a product takes two multiplies.
-    type Cosine: Copy;
-    const NO_COSINE: Self::Cosine;
-    /// A sum of products, with none of their bits lost.
-    type Sum: Copy + PartialOrd;
-    const NO_SUM: Self::Sum;
-
-    /// It is [held](Self::held).
-    fn to_bare(value: Self) -> Self::Bare;
-    /// It counts as saturated if it is as large as one that was held.
-    fn from_bare(value: Self::Bare) -> Self;
-    /// Within the range that is safe to work in.
-    fn held(value: Self::Bare) -> Self::Bare;
-    /// `weight × share`, for a `share` within ±1.
-    fn cosine_from(weight: Self::Weight, share: Self) -> Self::Cosine;
-    /// Σ cosine × value, rounded to nearest, for up to three cosines of one unit vector.
-    fn project<const D: usize>(cosines: &[Self::Cosine; D], values: &[Self::Bare; D])
-    -> Self::Bare;
-    /// `sum + a × b`.
-    fn add_product(sum: Self::Sum, a: Self::Bare, b: Self::Bare) -> Self::Sum;
-    /// `over / under / 2^halvings`, for sums that are not negative and up to 8 `halvings`.
-    fn ratio(over: Self::Sum, under: Self::Sum, halvings: u32) -> Self;
-}
 
 impl<F: Format> Bare for Q<F> {
     type Bare = Fixed;

@@ -22,7 +22,7 @@
 //! assert!(hypotenuse(Q16_16::from_f64(300.0), Q16_16::ZERO).is_saturated());
 //! ```
 
-pub(crate) mod bare;
+mod bare;
 pub(crate) mod engine;
 mod float;
 mod format;
@@ -66,7 +66,7 @@ pub trait Number: Copy + Debug + PartialOrd + engine::Engine {
 pub trait Real:
     Number
     + engine::RealEngine
-    + bare::Bare
+    + Bare
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -87,6 +87,33 @@ pub trait Real:
     fn sqrt(self) -> Self;
     /// The angle of the point (`x`, `self`) in radians, within ±π, and zero at the origin.
     fn atan2(self, x: Self) -> Self;
+}
+
+/// A number with no checks. A float is its own. A Q format's is its bits, which wrap as they are added.
+pub(crate) trait Bare: engine::Weights {
+    type Bare: Number + engine::Weights<Weight = Self::Weight>;
+    /// A component of a unit vector. In fixed point it has 15 bits after the point, so a product takes two multiplies.
+    type Cosine: Copy;
+    const NO_COSINE: Self::Cosine;
+    /// A sum of products, with none of their bits lost.
+    type Sum: Copy + PartialOrd;
+    const NO_SUM: Self::Sum;
+
+    /// It is [held](Self::held).
+    fn to_bare(value: Self) -> Self::Bare;
+    /// It counts as saturated if it is as large as one that was held.
+    fn from_bare(value: Self::Bare) -> Self;
+    /// Within the range that is safe to work in.
+    fn held(value: Self::Bare) -> Self::Bare;
+    /// `weight × share`, for a `share` within ±1.
+    fn cosine_from(weight: Self::Weight, share: Self) -> Self::Cosine;
+    /// Σ cosine × value, rounded to nearest, for up to three cosines of one unit vector.
+    fn project<const D: usize>(cosines: &[Self::Cosine; D], values: &[Self::Bare; D])
+    -> Self::Bare;
+    /// `sum + a × b`.
+    fn add_product(sum: Self::Sum, a: Self::Bare, b: Self::Bare) -> Self::Sum;
+    /// `over / under / 2^halvings`, for sums that are not negative and up to 8 `halvings`.
+    fn ratio(over: Self::Sum, under: Self::Sum, halvings: u32) -> Self;
 }
 
 #[inline(always)]

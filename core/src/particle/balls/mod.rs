@@ -18,6 +18,9 @@ use ball::{Ball, Collision};
 /// How many places `scatter` tries for each ball.
 const MOST_TRIES: u32 = 1000;
 
+/// In a pile, for each axis. A ball in a plane has three contacts of its own at most, and one in space six.
+const ROWS: usize = 3;
+
 /// A collision of two balls, in SI units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -63,7 +66,7 @@ pub struct Balls<T, const D: usize, const AXES: usize, const WALLS: usize = 6> {
     balls: heapless::Vec<Ball<T, D>, AXES>,
     walls: heapless::Vec<Plane<T, D>, WALLS>,
     broad_phase: BroadPhase<T, D, AXES>,
-    solver: Solver<T, D, false, AXES, AXES, { pile::ROWS }>,
+    solver: Solver<T, D, false, AXES, AXES, ROWS>,
     restitution: T,
     /// How far two that touch may sink into each other for rounding's sake.
     grain: T,

@@ -1,8 +1,8 @@
 //! Balls that lie on each other. Taken one at a time, their impacts would have no end, so they go to the impulse
 //! solver together.
 
-use super::Balls;
 use super::ball::Ball;
+use super::{Balls, ROWS};
 use crate::Vector;
 use crate::contact::{self, Contact, Islands, Line, Motion, Rest, WORLD, of_body};
 use crate::integrate::Status;
@@ -10,8 +10,6 @@ use crate::number::{Real, larger, smaller};
 use crate::particle::impact::line_of_centres;
 use crate::particle::path::{Path, travel};
 
-/// For each axis. A ball in a plane has three contacts of its own at most, and one in space six.
-pub(super) const ROWS: usize = 3;
 const SWEEPS: u32 = 8;
 
 type Rows<'a, T, const D: usize, const AXES: usize> =

@@ -30,7 +30,6 @@ pub(super) struct BipedDemo {
     /// The force of the next kick.
     shove: Scaled,
     steps: u32,
-    has_fallen: bool,
     /// The steps that are left after a fall.
     patience: u16,
 }
@@ -52,7 +51,6 @@ impl BipedDemo {
             push_step: walk.push_step,
             shove: units.encode("the force of a kick", kick, Dimension::FORCE)?,
             steps: 0,
-            has_fallen: false,
             patience,
             biped: Biped::new(walk.slope, step, units)?,
         })
@@ -70,8 +68,7 @@ impl BipedDemo {
         // A step with too many contacts leaves some out, which the eye does not see.
         let _ = self.biped.step();
         self.steps = self.steps.saturating_add(1);
-        self.has_fallen |= self.biped.has_fallen();
-        self.patience = self.patience.saturating_sub(self.has_fallen.into());
+        self.patience = self.patience.saturating_sub(self.biped.has_fallen().into());
     }
 
     pub(super) fn has_ended(&self) -> bool {

@@ -124,7 +124,7 @@ impl<N: Real> World for Walk<N> {
         let (biped, record) = (&self.biped, &mut self.record);
         if biped.has_fallen() {
             record.fell_at.get_or_insert(time);
-        } else if record.fell_at.is_none() {
+        } else {
             record.worst_gap = record.worst_gap.max(biped.linkage().joint_error());
         }
         let [x, height] = biped.hip();
