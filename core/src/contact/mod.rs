@@ -4,6 +4,7 @@
 //! Each finds its own contacts. The rest is here: the broad phase, the islands of bodies that may touch,
 //! the rows, their solver, and sleep. A body has `K` axes, and the last is an angle if it `SPINS`.
 
+mod approach;
 mod broad_phase;
 mod islands;
 mod list;
@@ -15,6 +16,7 @@ mod solver;
 
 mod sweeps;
 
+pub(crate) use approach::Approach;
 pub(crate) use broad_phase::BroadPhase;
 pub(crate) use islands::Islands;
 pub(crate) use row::{Line, WORLD, of_body};

@@ -106,7 +106,7 @@ impl<T: Real, const K: usize> Row<T, K> {
         wanted: T::Bare,
         load: &mut T::Bare,
     ) {
-        let (zero, wanted) = (Number::ZERO, T::held(wanted));
+        let zero = Number::ZERO;
         let within = |limit| match wanted {
             _ if !T::Bare::exceeds(wanted, limit) => wanted,
             _ if wanted < zero => minus(zero, limit),

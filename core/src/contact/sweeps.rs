@@ -77,11 +77,14 @@ fn sweep<T: Real, const K: usize>(
             }
             _ => {}
         }
-        let excess = minus(row.impulse, row.measure(values));
-        let mut wanted = plus(row.goal, excess);
-        if let Law::Servo { give, .. } = row.law {
-            wanted = minus(wanted, T::Bare::weigh([give], [excess]));
-        }
+        let measure = row.measure(values);
+        let wanted = match row.law {
+            Law::Servo { give, .. } => {
+                let excess = T::held_difference(measure, row.impulse);
+                T::held_difference(row.goal, minus(excess, T::Bare::weigh([give], [excess])))
+            }
+            _ => T::held_difference(plus(row.goal, row.impulse), measure),
+        };
         row.apply(values, wanted, &mut load);
         is_done &= !T::Bare::exceeds(row.change, enough);
     }
@@ -173,6 +176,10 @@ fn add_changes<T: Real, const K: usize>(
                 more = more * factor;
             }
         }
-        row.apply(values, plus(row.impulse, T::to_bare(more)), &mut load);
+        row.apply(
+            values,
+            T::held_difference(row.impulse, T::to_bare(-more)),
+            &mut load,
+        );
     }
 }

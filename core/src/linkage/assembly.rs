@@ -270,8 +270,9 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         self.colliders.add_shape(shape.prepare(body, self.units)?)
     }
 
-    /// Adds solid ground under a line of `points` in m, from left to right, for shapes to collide with. Their
+    /// Adds ground under a line of `points` in m, from left to right, for shapes to collide with. Their
     /// heights are from that of the `ground`. An upright piece is a step or a wall. There is nothing past its ends.
+    /// A shape that is wholly below it is left alone, so a second line is a shelf.
     pub fn add_ground(&mut self, ground: Ground, points: &[[f64; 2]]) -> Result<(), Error> {
         self.colliders.add_ground(ground, points, self.units)
     }

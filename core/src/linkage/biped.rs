@@ -135,7 +135,7 @@ impl<T: Real> Biped<T> {
         Units::fitting(4.0, 10.0, 1000.0)
     }
 
-    /// On a `slope` in rad, which is positive uphill, with a `step` in s.
+    /// On a `slope` in rad, which is positive uphill, with a `step` in s. Its gait suits slopes of −9° to 4°.
     #[inline]
     pub fn new(slope: f64, step: f64, units: Units) -> Result<Self, Error> {
         Error::check(slope.abs() <= 0.5, "slope", slope, "within ±0.5 rad")?;
@@ -317,7 +317,18 @@ impl<T: Real> Biped<T> {
         -self.linkage.pose(TORSO)[2].to_f64()
     }
 
-    /// Its bodies, in the order of [`Self::links`]. Their origin follows it along the ground, 2 m at a time.
+    /// As [`Linkage::joint_error`].
+    pub fn joint_error(&self) -> f64 {
+        self.linkage.joint_error()
+    }
+
+    /// How often a fixed-point value has been held at the end of its range.
+    pub const fn saturations(&self) -> u32 {
+        self.linkage.saturations()
+    }
+
+    /// Its bodies, in the order of [`Self::links`]. Their origin follows it along the ground.
+    #[doc(hidden)]
     pub const fn linkage(&self) -> &Links<T> {
         &self.linkage
     }
@@ -369,7 +380,12 @@ fn assemble<T: Real>(linkage: &mut Links<T>, slope: f64) -> Result<(), Error> {
 impl<T: Real> Hash for Biped<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.linkage.hash(hasher);
-        for count in [self.laps as u32, self.footsteps, self.steps] {
+        for count in [
+            self.laps as u32,
+            self.footsteps,
+            self.steps,
+            self.push_steps_left,
+        ] {
             hasher.write(&count.to_le_bytes());
         }
     }

@@ -5,7 +5,8 @@
 
 use super::hull::{Hull, Touch, dot, times};
 use super::surface::Surface;
-use crate::number::Real;
+use crate::contact::Approach;
+use crate::number::{Real, smaller};
 use crate::{Dimension, Error, Units, Vector};
 
 /// The sine of the least bend that makes a corner.
@@ -16,6 +17,8 @@ struct End<T> {
     point: Vector<T, 2>,
     /// If it sticks out, the way that the ground runs on its other side.
     corner: Option<Vector<T, 2>>,
+    /// The length of the piece on its other side.
+    beyond: T,
 }
 
 /// A straight piece. The ground is on the right of the way that it runs.
@@ -53,13 +56,14 @@ impl<T: Real> Piece<T> {
         // Each end of the line is a square corner.
         let up = along.perpendicular();
         let others = [
-            before.map_or(up, |before| (from - Vector(before)).direction()),
-            after.map_or(-up, |after| (Vector(after) - to).direction()),
+            before.map_or((0.0, up), |before| (from - Vector(before)).polar()),
+            after.map_or((0.0, -up), |after| (Vector(after) - to).polar()),
         ];
-        let bends = [along.cross(others[0]), others[1].cross(along)];
+        let bends = [along.cross(others[0].1), others[1].1.cross(along)];
         let end = |i: usize| End {
             point: points[i % 2],
-            corner: (bends[i % 2] > LEAST_BEND).then(|| Vector::from_f64(others[i % 2].0)),
+            corner: (bends[i % 2] > LEAST_BEND).then(|| Vector::from_f64(others[i % 2].1.0)),
+            beyond: T::narrow(units.from_si(others[i % 2].0, Dimension::LENGTH)),
         };
         Ok(Self {
             ends: [end(0), end(1)],
@@ -78,7 +82,7 @@ impl<T: Real> Piece<T> {
             return;
         }
         let height = dot(hull.centre - from, normal);
-        if height > solid.reach + hull.margin {
+        if height.abs() > solid.reach + hull.margin {
             return;
         }
         // One that is behind a wall is not in it.
@@ -87,9 +91,9 @@ impl<T: Real> Piece<T> {
                 let height = dot(corner - from, normal);
                 let gap = height - solid.radius;
                 if gap < hull.margin && self.is_over(corner, hull) {
-                    let point = corner - times(normal, solid.radius);
+                    let points = [corner - times(normal, solid.radius); 2];
                     take(Touch {
-                        point,
+                        points,
                         normal,
                         gap,
                         feature,
@@ -114,13 +118,16 @@ impl<T: Real> Piece<T> {
             };
             // A side that lies flat on one of the pieces is at the very edge of what is allowed.
             let leeway = T::shifted_down(T::one(), 3);
-            let nearest = hull.nearest(end.point, |normal| faces(-normal, leeway));
-            let (normal, gap) = (-nearest.normal, nearest.distance - solid.radius);
-            if gap < hull.margin && faces(normal, if nearest.is_side { leeway } else { T::ZERO }) {
-                let point = end.point;
+            let approach = hull.approach((end.point, T::ZERO), -hull.travel, |normal| {
+                faces(-normal, leeway)
+            });
+            if let Some((Approach { gap, normal, moved }, is_side)) = approach
+                && gap < hull.margin
+                && faces(-normal, if is_side { leeway } else { T::ZERO })
+            {
                 take(Touch {
-                    point,
-                    normal,
+                    points: [end.point + moved; 2],
+                    normal: -normal,
                     gap,
                     feature,
                 });
@@ -137,7 +144,7 @@ impl<T: Real> Piece<T> {
             .all(|(end, inwards)| {
                 let along = dot(inwards, self.along);
                 let Some(other) = end.corner else {
-                    return along >= -T::shifted_down(hull.solid.reach, 1);
+                    return along >= -smaller(end.beyond, T::shifted_down(hull.solid.reach, 1));
                 };
                 along >= T::ZERO
                     && (dot(inwards, other) >= -along

@@ -3,6 +3,7 @@
 use super::pose::{Pose, of_body};
 use super::shape::Solid;
 use crate::Vector;
+use crate::contact::Approach;
 use crate::integrate::Timing;
 use crate::number::{Real, larger, smaller};
 
@@ -11,7 +12,8 @@ type Point<T> = Vector<T, 2>;
 /// Where two things are nearest.
 #[derive(Clone, Copy)]
 pub(super) struct Touch<T> {
-    pub(super) point: Point<T>,
+    /// On each, where it now is.
+    pub(super) points: [Point<T>; 2],
     /// From the first to the second.
     pub(super) normal: Point<T>,
     /// Below zero, they overlap.
@@ -28,19 +30,29 @@ pub(super) struct Hull<'a, T> {
     facing: Point<T>,
     /// From the centre to the middles of two sides of the rectangle.
     spans: [Point<T>; 2],
-    /// How far it may move in the step.
+    /// Where its centre would move by in the step, and how far any of it may.
+    pub(super) travel: Point<T>,
     pub(super) margin: T,
     /// Two corners of a box round all that it may touch in the step.
     pub(super) bounds: [Point<T>; 2],
 }
 
 /// The part of a hull's rectangle that is nearest to a point.
-pub(super) struct Nearest<T> {
+struct Nearest<T> {
     /// Below zero, the point is inside.
-    pub(super) distance: T,
+    distance: T,
     /// Outwards.
-    pub(super) normal: Point<T>,
-    pub(super) is_side: bool,
+    normal: Point<T>,
+    is_side: bool,
+}
+
+/// One side of a hull's rectangle, and the gap to another's.
+#[derive(Clone, Copy)]
+struct Side<T> {
+    gap: T,
+    axis: usize,
+    /// Outwards.
+    normal: Point<T>,
 }
 
 fn signed<T: Real>(vector: Point<T>, sign: T) -> Point<T> {
@@ -75,10 +87,9 @@ impl<'a, T: Real> Hull<'a, T> {
     ) -> Self {
         let [x, y, _] = of_body(pose.position(), solid.body);
         let (centre, facing) = (Vector([x, y]), pose.facing(solid.body));
-        let travel = timing.change(across.abs()) + timing.change(up.abs() + fall.abs());
+        let travel = Vector([timing.change(across), timing.change(up - fall)]);
         let turn = timing.change(spin.abs()) * (solid.reach - solid.radius);
-        // The last part is for what the impulses add.
-        let margin = travel + turn + T::shifted_down(solid.reach, 4);
+        let margin = travel.0[0].abs() + travel.0[1].abs() + turn + solid.skin();
         let spans = [
             times(facing, solid.half[0]),
             times(facing.perpendicular(), solid.half[1]),
@@ -90,9 +101,23 @@ impl<'a, T: Real> Hull<'a, T> {
             centre,
             facing,
             spans,
+            travel,
             margin,
             bounds: [centre - half, centre + half],
         }
+    }
+
+    /// Allows for being struck by something with this `margin`, if that could knock it through what is near. It tells
+    /// whether its bounds grew.
+    pub(super) fn widen(&mut self, margin: T) -> bool {
+        let more = margin - self.margin;
+        let is_needed =
+            more > T::halved(self.solid.radius + smaller(self.solid.half[0], self.solid.half[1]));
+        if is_needed {
+            let ([low, high], more) = (self.bounds, Vector([more; 2]));
+            (self.margin, self.bounds) = (margin, [low - more, high + more]);
+        }
+        is_needed
     }
 
     fn axes(&self) -> [Point<T>; 2] {
@@ -126,7 +151,7 @@ impl<'a, T: Real> Hull<'a, T> {
 
     /// A point that is inside leaves by the other side, unless it `allows` the nearer one's normal.
     #[inline(never)]
-    pub(super) fn nearest(&self, point: Point<T>, allows: impl Fn(Point<T>) -> bool) -> Nearest<T> {
+    fn nearest(&self, point: Point<T>, allows: impl Fn(Point<T>) -> bool) -> Nearest<T> {
         let mut beyond = point - self.centre;
         if self.solid.half[1] > T::ZERO {
             let axes = self.axes();
@@ -157,17 +182,73 @@ impl<'a, T: Real> Hull<'a, T> {
         }
     }
 
+    /// How a disc of this `radius`, at a `point` that would `travel` from it, comes to it. It also tells whether that
+    /// is at a side.
+    pub(super) fn approach(
+        &self,
+        (point, radius): (Point<T>, T),
+        travel: Point<T>,
+        allows: impl Fn(Point<T>) -> bool,
+    ) -> Option<(Approach<T, 2>, bool)> {
+        let mut is_side = false;
+        let approach = Approach::find(travel, self.solid.slop + self.solid.slop, |moved| {
+            let nearest = self.nearest(point + moved, &allows);
+            is_side = nearest.is_side;
+            (
+                nearest.distance - self.solid.radius - radius,
+                nearest.normal,
+            )
+        });
+        Some((approach?, is_side))
+    }
+
     /// Gives `take` each place where it may touch `other` in the step.
     pub(super) fn touches(&self, other: &Self, take: &mut impl FnMut(Touch<T>)) {
-        let (margin, radii) = (
-            self.margin + other.margin,
-            self.solid.radius + other.solid.radius,
-        );
-        if radii == T::ZERO {
-            return self.box_touches(other, take);
+        let radii = self.solid.radius + other.solid.radius;
+        if self.solid.half[1] > T::ZERO && other.solid.half[1] > T::ZERO {
+            let (ours, theirs) = (self.separating_side(other), other.separating_side(self));
+            // The bias keeps rounding from choosing each in turn.
+            let is_theirs = theirs.gap > ours.gap + T::shifted_down(self.solid.slop, 2);
+            let (side, sided, edged) = if is_theirs {
+                (theirs, other, self)
+            } else {
+                (ours, self, other)
+            };
+            let mut take = |touch: Touch<T>| {
+                take(Touch {
+                    normal: if is_theirs {
+                        -touch.normal
+                    } else {
+                        touch.normal
+                    },
+                    feature: touch.feature ^ u16::from(is_theirs),
+                    ..touch
+                })
+            };
+            if side.gap >= self.margin + other.margin + radii {
+                return;
+            } else if radii == T::ZERO {
+                if sided.edge_touches(side, edged, &mut take) {
+                    return;
+                }
+            } else if side.gap < T::ZERO {
+                // They cross, so no corner need be near the other.
+                let [a, b] = edged.spans.map(|span| signed(span, dot(span, side.normal)));
+                let (points, gap) = ([edged.centre - a - b; 2], side.gap - radii);
+                return take(Touch {
+                    points,
+                    normal: side.normal,
+                    gap,
+                    feature: 0,
+                });
+            }
         }
-        // Rounded ones touch at a corner of one rectangle. Those of the simpler shape come first, and then
-        // only the other's corners that face its sides are new.
+        self.corner_touches(other, take);
+    }
+
+    /// Rounded shapes touch at a corner of one rectangle. Those of the simpler shape come first, and then only the
+    /// other's corners that face its sides are new.
+    fn corner_touches(&self, other: &Self, take: &mut impl FnMut(Touch<T>)) {
         let is_simpler = self.solid.half[0] < other.solid.half[0] || self.solid.half[1] == T::ZERO;
         for is_first in [true, false] {
             let is_own = is_first == is_simpler;
@@ -175,16 +256,25 @@ impl<'a, T: Real> Hull<'a, T> {
             if !is_first && sides.solid.half[1] == T::ZERO {
                 break;
             }
+            let (radius, travel) = (corners.solid.radius, corners.travel - sides.travel);
             for (feature, corner) in corners.corners() {
-                let Nearest {
-                    distance,
-                    normal,
-                    is_side,
-                } = sides.nearest(corner, |_| true);
-                let gap = distance - radii;
-                if gap < margin && (is_first || is_side) {
+                if let Some((Approach { gap, normal, moved }, is_side)) =
+                    sides.approach((corner, radius), travel, |_| true)
+                    && gap < self.margin + other.margin
+                    && (is_first || is_side)
+                {
+                    let left = if moved == Vector::ZERO {
+                        gap
+                    } else {
+                        gap + dot(moved, normal)
+                    };
+                    let point = corner - times(normal, radius + T::halved(left));
                     take(Touch {
-                        point: corner - times(normal, corners.solid.radius + T::halved(gap)),
+                        points: if is_own {
+                            [point, point + moved]
+                        } else {
+                            [point + moved, point]
+                        },
                         normal: if is_own { -normal } else { normal },
                         gap,
                         feature: feature | u16::from(is_own) << 2,
@@ -194,66 +284,68 @@ impl<'a, T: Real> Hull<'a, T> {
         }
     }
 
-    /// Which of its sides `other` is furthest beyond: how far, the axis, and the side's normal.
+    /// The side of its rectangle that `other`'s is furthest beyond.
     #[inline(never)]
-    fn separating_side(&self, other: &Self) -> (T, usize, Point<T>) {
-        let side = |index: usize| {
-            let axis = self.axes()[index % 2];
-            let apart = dot(other.centre - self.centre, axis);
-            let depth = dot(other.spans[0], axis).abs() + dot(other.spans[1], axis).abs();
-            (
-                apart.abs() - self.solid.half[index % 2] - depth,
-                index,
-                signed(axis, apart),
-            )
+    fn separating_side(&self, other: &Self) -> Side<T> {
+        let side = |axis: usize| {
+            let normal = self.axes()[axis % 2];
+            let apart = dot(other.centre - self.centre, normal);
+            let depth = dot(other.spans[0], normal).abs() + dot(other.spans[1], normal).abs();
+            let gap = apart.abs() - self.solid.half[axis % 2] - depth;
+            Side {
+                gap,
+                axis,
+                normal: signed(normal, apart),
+            }
         };
         let (first, second) = (side(0), side(1));
-        if first.0 > second.0 { first } else { second }
+        if first.gap > second.gap {
+            first
+        } else {
+            second
+        }
     }
 
-    /// Two boxes touch at the ends of the part of one's edge that faces the other's side.
+    /// Two boxes touch at the ends of the part of the `other`'s edge that faces this `side`. It tells whether that
+    /// settles it, as it does unless they are well apart corner to corner.
     #[inline(never)]
-    fn box_touches(&self, other: &Self, take: &mut impl FnMut(Touch<T>)) {
-        let (margin, slop) = (
-            self.margin + other.margin,
-            self.solid.slop + other.solid.slop,
-        );
-        let (ours, theirs) = (self.separating_side(other), other.separating_side(self));
-        // The bias keeps rounding from choosing each in turn.
-        let is_theirs = theirs.0 > ours.0 + T::shifted_down(slop, 3);
-        let ((gap, axis, normal), sided, edged) = match is_theirs {
-            true => (theirs, other, self),
-            false => (ours, self, other),
-        };
-        if gap >= margin {
-            return;
-        }
+    fn edge_touches(
+        &self,
+        Side { axis, normal, .. }: Side<T>,
+        other: &Self,
+        take: &mut impl FnMut(Touch<T>),
+    ) -> bool {
         let tangent = normal.perpendicular();
-        let cosines = edged.axes().map(|axis| dot(axis, normal));
+        let cosines = other.axes().map(|axis| dot(axis, normal));
         let facing = usize::from(cosines[1].abs() > cosines[0].abs());
-        let middle = edged.centre - signed(edged.spans[facing], cosines[facing]) - sided.centre;
-        let (span, along) = (edged.spans[facing ^ 1], dot(middle, tangent));
-        let (run, width) = (dot(span, tangent), sided.solid.half[(axis ^ 1) % 2]);
-        let (low, high) = (along - run.abs(), along + run.abs());
-        let ends = [larger(low, -width), smaller(high, width)];
+        let middle = other.centre - signed(other.spans[facing], cosines[facing]) - self.centre;
+        let (span, along) = (other.spans[facing ^ 1], dot(middle, tangent));
+        let (run, width) = (dot(span, tangent), self.solid.half[(axis ^ 1) % 2]);
+        let ends = [
+            larger(along - run.abs(), -width),
+            smaller(along + run.abs(), width),
+        ];
         // Boxes that meet only corner to corner would catch on each other.
-        if ends[1] - ends[0] <= slop {
-            return;
+        let slop = smaller(self.solid.slop, other.solid.slop);
+        if ends[1] - ends[0] <= slop + slop {
+            return ends[0] - ends[1]
+                < T::shifted_down(smaller(self.solid.reach, other.solid.reach), 2);
         }
         let (height, slope) = (dot(middle, normal), dot(span, normal) / run);
-        for (end, place) in [false, true].into_iter().zip(ends) {
+        for (feature, place) in (0..2).zip(ends) {
             let height = height + (place - along) * slope;
-            let gap = height - sided.solid.half[axis % 2];
-            if gap < margin {
+            let gap = height - self.solid.half[axis % 2];
+            if gap < self.margin + other.margin {
+                let point =
+                    self.centre + times(tangent, place) + times(normal, height - T::halved(gap));
                 take(Touch {
-                    point: sided.centre
-                        + times(tangent, place)
-                        + times(normal, height - T::halved(gap)),
-                    normal: if is_theirs { -normal } else { normal },
+                    points: [point; 2],
+                    normal,
                     gap,
-                    feature: u16::from(end != is_theirs),
+                    feature,
                 });
             }
         }
+        true
     }
 }

@@ -5,9 +5,9 @@ use super::colliders::Colliders;
 use super::hull::Hull;
 use super::pose::{Pose, WORLD, of_body};
 use super::quick_rows::Constraints;
-use crate::contact::{Islands, Motion, Rest};
+use crate::contact::{BroadPhase, Islands, Motion, Rest};
 use crate::integrate::Status;
-use crate::number::Real;
+use crate::number::{Real, larger};
 
 impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const ROWS: usize>
     Linkage<T, AXES, STOPS, SHAPES, ROWS>
@@ -76,15 +76,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         for joint in &self.dynamics.joints {
             joined.join(joint.bodies()[0], joint.bodies()[1]);
         }
-        let mut islands = joined;
-        for (index, solid) in solids.iter().enumerate() {
-            broad_phase.neighbours(index, false, |other| {
-                islands.join(
-                    solid.body,
-                    solids.get(other).map_or(WORLD, |other| other.body),
-                );
-            });
-        }
+        let islands = touching(joined, &mut hulls, broad_phase);
         let sleeping = Rest::sleeping(solids.iter().map(|solid| &solid.rest), &islands);
         let is_asleep = |body: usize| sleeping.get(body) == Some(&true);
         for (body, [_, up, _]) in (0..count).zip(point.velocity.as_chunks_mut().0) {
@@ -127,4 +119,42 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         }
         (status, islands, may_sleep)
     }
+}
+
+/// Adds to the `islands` the shapes that may touch in the step.
+fn touching<T: Real, const AXES: usize, const SHAPES: usize>(
+    mut islands: Islands<AXES>,
+    hulls: &mut [Hull<'_, T>],
+    broad_phase: &mut BroadPhase<T, 2, SHAPES>,
+) -> Islands<AXES> {
+    for is_first in [true, false] {
+        for (index, hull) in hulls.iter().enumerate() {
+            broad_phase.neighbours(index, false, |other| {
+                islands.join(
+                    hull.solid.body,
+                    hulls.get(other).map_or(WORLD, |other| other.solid.body),
+                );
+            });
+        }
+        // Any of an island may be struck to the speed of its fastest, and then reach more.
+        let mut have_grown = false;
+        for island in islands.all().filter(|_| is_first) {
+            let is_here = |hull: &Hull<'_, T>| islands.of(hull.solid.body) == Some(island);
+            let margins = hulls
+                .iter()
+                .filter(|hull| is_here(hull))
+                .map(|hull| hull.margin - hull.solid.skin());
+            let margin = margins.fold(T::ZERO, larger);
+            for (index, hull) in hulls.iter_mut().enumerate() {
+                if is_here(hull) && hull.widen(margin) {
+                    broad_phase.update(index, hull.bounds);
+                    have_grown = true;
+                }
+            }
+        }
+        if !have_grown {
+            break;
+        }
+    }
+    islands
 }

@@ -180,7 +180,10 @@ fn add_touch<T: Real, const AXES: usize, const ROWS: usize>(
         second.solid.body,
     ];
     let first = first.unwrap_or(second);
-    let arms = [touch.point - first.centre, touch.point - second.centre];
+    let arms = [
+        touch.points[0] - first.centre,
+        touch.points[1] - second.centre,
+    ];
     let contact = Contact {
         feature: (piece as u16) << 4 | touch.feature << 1,
         gap: touch.gap,

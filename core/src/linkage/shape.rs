@@ -50,7 +50,8 @@ impl Shape {
         Self { friction, ..self }
     }
 
-    /// Sets the share of its speed of approach that it leaves with, from 0 to 1.
+    /// Sets the share of its speed of approach that it leaves with, from 0 to 1. A bounce also loses the height
+    /// that it falls in a step or two.
     pub const fn with_restitution(self, restitution: f64) -> Self {
         Self {
             restitution,
@@ -109,6 +110,14 @@ pub(super) struct Solid<T> {
     pub(super) slop: T,
     pub(super) surface: Surface<T>,
     pub(super) rest: Rest<T, 3, true>,
+}
+
+impl<T: Real> Solid<T> {
+    /// How much further than it moves it looks for contacts, to allow for what the impulses add.
+    #[inline]
+    pub(super) fn skin(&self) -> T {
+        T::shifted_down(self.reach, 4)
+    }
 }
 
 impl<T> AsMut<Rest<T, 3, true>> for Solid<T> {

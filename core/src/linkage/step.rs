@@ -72,8 +72,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         self.energy_cap = Some(kinetic + height);
     }
 
-    /// Gives a body a blow: adds a stored velocity, of which it keeps what the joints allow. This
-    /// wakes it, and lifts any [cap](Self::cap_energy) on the energy.
+    /// Gives a body a blow: adds a stored velocity, of which it keeps what the joints allow. With
+    /// shapes, the next step takes away the rest. This wakes it, and lifts any [cap](Self::cap_energy) on the energy.
     pub fn add_velocity(&mut self, index: usize, Vector(change): Vector<T, 2>) {
         let can_move = self
             .dynamics
@@ -86,8 +86,7 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         if let Some([x, y, _]) = bodies.get_mut(index).filter(|_| can_move) {
             (*x, *y) = (*x + change[0], *y + change[1]);
             self.energy_cap = None;
-            // A quick step does this for itself.
-            if const { ROWS == 0 } {
+            if const { SHAPES == 0 } {
                 let Point {
                     position, velocity, ..
                 } = self.state.point;

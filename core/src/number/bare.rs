@@ -5,8 +5,8 @@ use super::q::Mark;
 use super::{Bare, Fixed, Format, Number, Q};
 use crate::kernel::{Coefficient, rounded_half, widening_product, with_sign_of};
 
-/// Three eighths of a word's range, so that sums of a few fit.
-const LARGEST: i32 = 3 << 28;
+/// Half of a word's range, so that what a row measures fits.
+const LARGEST: i32 = (1 << 30) - 1;
 
 impl<F: Format> Bare for Q<F> {
     type Bare = Fixed;
@@ -17,7 +17,7 @@ impl<F: Format> Bare for Q<F> {
 
     #[inline(always)]
     fn to_bare(value: Self) -> Fixed {
-        Self::held(Fixed(value.bits))
+        Self::held_difference(Fixed(value.bits), Fixed(0))
     }
 
     #[inline(always)]
@@ -27,10 +27,11 @@ impl<F: Format> Bare for Q<F> {
     }
 
     #[inline(always)]
-    fn held(Fixed(bits): Fixed) -> Fixed {
-        if bits.unsigned_abs() > LARGEST as u32 {
+    fn held_difference(Fixed(a): Fixed, Fixed(b): Fixed) -> Fixed {
+        let (bits, has_wrapped) = a.overflowing_sub(b);
+        if has_wrapped || bits.unsigned_abs() > LARGEST as u32 {
             core::hint::cold_path();
-            return Fixed(with_sign_of(LARGEST, bits));
+            return Fixed(with_sign_of(LARGEST, if has_wrapped { a } else { bits }));
         }
         Fixed(bits)
     }
@@ -89,8 +90,8 @@ macro_rules! floats {
             }
 
             #[inline(always)]
-            fn held(value: Self) -> Self {
-                value
+            fn held_difference(a: Self, b: Self) -> Self {
+                a - b
             }
 
             #[inline(always)]

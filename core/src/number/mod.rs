@@ -99,12 +99,12 @@ pub(crate) trait Bare: engine::Weights {
     type Sum: Copy + PartialOrd;
     const NO_SUM: Self::Sum;
 
-    /// It is [held](Self::held).
+    /// It is held within the range that is safe to work in.
     fn to_bare(value: Self) -> Self::Bare;
     /// It counts as saturated if it is as large as one that was held.
     fn from_bare(value: Self::Bare) -> Self;
-    /// Within the range that is safe to work in.
-    fn held(value: Self::Bare) -> Self::Bare;
+    /// `a − b`, held likewise.
+    fn held_difference(a: Self::Bare, b: Self::Bare) -> Self::Bare;
     /// `weight × share`, for a `share` within ±1.
     fn cosine_from(weight: Self::Weight, share: Self) -> Self::Cosine;
     /// Σ cosine × value, rounded to nearest, for up to three cosines of one unit vector.

@@ -51,7 +51,7 @@ impl<T: Real> Walk<T> {
                 }
             }
         }
-        assert_eq!(self.biped.linkage().saturations(), 0);
+        assert_eq!(self.biped.saturations(), 0);
         true
     }
 

@@ -24,6 +24,7 @@ mod joints_stopped;
 mod long_steps;
 mod mimo;
 mod muscles;
+mod near_misses;
 mod operations;
 mod own_controllers;
 mod own_models;

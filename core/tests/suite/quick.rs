@@ -408,6 +408,12 @@ fn a_blow_too_large_for_fixed_point_is_counted() {
     );
     let _ = world.quick_step(8);
     assert!(world.saturations() > 0);
+
+    // So is a servo's torque of 250 N·m, where the format ends at 128.
+    let mut world = rod::<Scaled>(G, STEP, 0.0, Units::SI);
+    world.set_servo(0, Servo::new(2.5, 100.0, 10.0)).unwrap();
+    let _ = world.quick_step(8);
+    assert!(world.saturations() > 0);
 }
 
 #[test]

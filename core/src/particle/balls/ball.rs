@@ -6,6 +6,14 @@ use crate::number::Real;
 use crate::particle::impact::Blow;
 use crate::particle::path::Path;
 
+/// All the axes' positions and velocities before the step.
+pub(super) type Start<T, const AXES: usize> = [[T; AXES]; 2];
+
+/// The sum of the magnitudes, which is at least the length.
+pub(super) fn size<T: Real, const D: usize>(vector: Vector<T, D>) -> T {
+    (vector.0.iter()).fold(T::ZERO, |sum, &part| sum + part.abs())
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ball<T, const D: usize> {
     pub(super) path: Path<T, D>,

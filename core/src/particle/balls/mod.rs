@@ -11,6 +11,7 @@ use crate::{Dimension, Error, Units, Vector};
 
 mod ball;
 mod pile;
+mod piling;
 mod schedule;
 
 use ball::{Ball, Collision};
@@ -100,6 +101,11 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         self.restitution = restitution(share)?;
         self.wake();
         Ok(())
+    }
+
+    /// Elastic balls pile up only if they are laid on each other, and then a step is soon cut short.
+    fn looks_for_piles(&self) -> bool {
+        self.restitution < T::one() || self.was_cut_short
     }
 
     fn wake(&mut self) {

@@ -1,10 +1,10 @@
 //! Balls that lie on each other. Taken one at a time, their impacts would have no end, so they go to the impulse
 //! solver together.
 
-use super::ball::Ball;
+use super::ball::{Ball, Start, size};
 use super::{Balls, ROWS};
 use crate::Vector;
-use crate::contact::{self, Contact, Islands, Line, Motion, Rest, WORLD, of_body};
+use crate::contact::{self, Approach, Contact, Islands, Line, Motion, Rest, WORLD, of_body};
 use crate::integrate::Status;
 use crate::number::{Real, larger, smaller};
 use crate::particle::impact::line_of_centres;
@@ -15,24 +15,12 @@ const SWEEPS: u32 = 8;
 type Rows<'a, T, const D: usize, const AXES: usize> =
     contact::Rows<'a, T, D, false, AXES, AXES, ROWS>;
 
-/// All the axes' positions and velocities before the step.
-pub(super) type Start<T, const AXES: usize> = [[T; AXES]; 2];
-
-/// The sum of the magnitudes, which is at least the length.
-fn size<T: Real, const D: usize>(vector: Vector<T, D>) -> T {
-    (vector.0.iter()).fold(T::ZERO, |sum, &part| sum + part.abs())
-}
-
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
-    /// Elastic balls pile up only if they are laid on each other, and then a step is soon cut short.
-    pub(super) fn looks_for_piles(&self) -> bool {
-        self.restitution < T::one() || self.was_cut_short
-    }
-
     /// Takes the step for each island that has a pile in it, and marks its balls as solved.
     #[inline(never)]
     pub(super) fn step_piles(&mut self, start: &Start<T, AXES>) -> Status {
         let Some(islands) = self.find_piles(start) else {
+            self.wake();
             return Status::Converged;
         };
         let (mut kick, mut are_masses_new) = (T::ZERO, false);
@@ -49,8 +37,16 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             ball.rest.wake_if_disturbed(&start[0], &start[1]);
             if !ball.rest.is_asleep() {
                 ball.last_kick = ball.path.kick;
-            } else if size(ball.path.kick - ball.last_kick) > T::shifted_down(own, 7) {
+            } else if size(ball.path.kick - ball.last_kick) > T::shifted_down(own, 13) {
                 ball.rest.wake();
+            }
+        }
+        // One whose support was taken away is on an island of its own by now.
+        for pair in self.solver.pushed() {
+            if let Ok([a, b]) = self.balls.get_disjoint_mut(pair)
+                && a.rest.is_asleep() != b.rest.is_asleep()
+            {
+                (if a.rest.is_asleep() { a } else { b }).rest.wake();
             }
         }
         if are_masses_new {
@@ -70,14 +66,13 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         }
         for island in islands.all().filter(|&island| !is_asleep(island)) {
             if self.balls.get(island).is_some_and(|ball| ball.is_solved) {
+                let is_dragged = |index| {
+                    self.particles.inverse_mass(index) == T::ZERO
+                        && self.particles.velocity(index) != Vector::ZERO
+                };
+                let kick = (!islands.bodies(island).any(is_dragged)).then_some(kick);
                 let (point, timing) = (&mut self.particles.state.point, &self.particles.timing);
-                Rest::settle(
-                    &mut self.balls,
-                    (&islands, island),
-                    point,
-                    Some(kick),
-                    timing,
-                );
+                Rest::settle(&mut self.balls, (&islands, island), point, kick, timing);
             }
         }
         for (index, ball) in self
@@ -96,39 +91,6 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             }
         }
         status
-    }
-
-    /// The islands, unless none has a pile.
-    fn find_piles(&mut self, start: &Start<T, AXES>) -> Option<Islands<AXES>> {
-        let (mut islands, looks) = (Islands::new(self.balls.len()), self.looks_for_piles());
-        for index in 0..self.balls.len() {
-            self.broad_phase.neighbours(index, false, |other| {
-                islands.join(index, other);
-                if let Ok([a, b]) = self.balls.get_disjoint_mut([index, other])
-                    && looks
-                    && !(a.is_piled || b.is_piled)
-                {
-                    let [places, speeds] = start
-                        .each_ref()
-                        .map(|axes| Vector(of_body(axes, other)) - Vector(of_body(axes, index)));
-                    a.is_piled = are_stacked([a, b], places, speeds);
-                }
-            });
-        }
-        let mut is_found = false;
-        for island in islands.all() {
-            if (islands.bodies(island))
-                .any(|index| self.balls.get(index).is_some_and(|ball| ball.is_piled))
-            {
-                is_found = true;
-                for index in islands.bodies(island) {
-                    if let Some(ball) = self.balls.get_mut(index) {
-                        ball.is_solved = true;
-                    }
-                }
-            }
-        }
-        is_found.then_some(islands)
     }
 
     /// Gives the balls that are to be solved their places and velocities.
@@ -220,31 +182,6 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
     }
 }
 
-/// Whether one ball lies on the other, or is about to land on one that lies on a wall. `apart` and `parting` are
-/// the second's place and velocity from the first's.
-#[inline(never)]
-fn are_stacked<T: Real, const D: usize>(
-    [a, b]: [&Ball<T, D>; 2],
-    apart: Vector<T, D>,
-    parting: Vector<T, D>,
-) -> bool {
-    let kick = if size(a.path.kick) > size(b.path.kick) {
-        a.path.kick
-    } else {
-        b.path.kick
-    };
-    if kick == Vector::ZERO {
-        return false;
-    }
-    let (distance, normal) = apart.polar();
-    let (gap, pressing) = (distance - a.radius - b.radius, normal.dot(kick));
-    let lower = if pressing > T::ZERO { b } else { a };
-    let is_slow = T::is_within(normal.dot(parting), size(kick + kick));
-    pressing.abs() > T::shifted_down(size(kick), 2)
-        && gap < normal.dot(a.path.heading - b.path.heading) + size(a.path.bend) + size(b.path.bend)
-        && (is_slow || lower.rests_on.is_some())
-}
-
 #[inline(never)]
 fn add_pair<T: Real, const D: usize, const AXES: usize>(
     rows: &mut Rows<'_, T, D, AXES>,
@@ -257,13 +194,23 @@ fn add_pair<T: Real, const D: usize, const AXES: usize>(
         return;
     };
     let apart = Vector::<T, D>(of_body(position, bodies[1])) - Vector(of_body(position, bodies[0]));
-    let (distance, normal) = line_of_centres(apart);
-    let gap = distance - a.radius - b.radius;
-    if gap < size(a.path.heading) + size(b.path.heading) + a.skin() + b.skin() {
+    let (reach, slop) = (
+        a.radius + b.radius,
+        T::shifted_down(smaller(a.radius, b.radius), 9),
+    );
+    let approach = Approach::find(
+        b.path.heading - a.path.heading,
+        T::shifted_down(reach, 6),
+        |moved| {
+            let (distance, normal) = line_of_centres(apart + moved);
+            (distance - reach, normal)
+        },
+    );
+    if let Some(Approach { gap, normal, .. }) = approach.filter(|_| reach > T::ZERO) {
         let contact = Contact {
             feature: 0,
             gap,
-            slop: T::shifted_down(smaller(a.radius, b.radius), 9),
+            slop,
             friction: T::ZERO,
             restitution,
         };

@@ -95,6 +95,6 @@ impl BipedDemo {
     }
 
     pub(super) fn saturations(&self) -> u32 {
-        self.biped.linkage().saturations()
+        self.biped.saturations()
     }
 }

@@ -43,8 +43,7 @@ const KEYS: &[Key] = &[
         .default("0")
         .about("of each of four steps across the ground, up to the right"),
     Key::positive("sweeps", Unit::NONE)
-        .default("8")
-        .about("of the solver, in each step"),
+        .about("the most in a step; unset, 8, or more for a tall tower or a heavy top"),
     GRAVITY,
     Key::not_negative("seed", Unit::NONE)
         .default("1")
@@ -110,6 +109,19 @@ fn build<N: Real + 'static>(settings: &Settings) -> Built {
     running::start(Box::new(stacked), method, [0.0; 2], &[], settings)
 }
 
+/// The need grows with the load on the lowest body, and with the height that it is carried through.
+fn sweeps(settings: &Settings) -> Result<u32, pendulo_sim::Error> {
+    if settings.optional("sweeps").is_some() {
+        return Ok(settings.count("sweeps", MOST_SWEEPS)? as u32);
+    }
+    let count = settings.number("count");
+    let load = settings
+        .optional("top_mass")
+        .map_or(1.0, |top| top / settings.number("mass"));
+    let needed = (load * (count - 2.0) / 32.0).max(count * count / 12.0);
+    Ok(needed.clamp(8.0, MOST_SWEEPS as f64) as u32)
+}
+
 struct Stacked<N> {
     slots: Slots,
     bodies: Bodies<N>,
@@ -148,7 +160,7 @@ impl Record {
         Ok(Self {
             units: settings.units(fitted),
             dt: settings.number("dt"),
-            sweeps: settings.count("sweeps", MOST_SWEEPS)? as u32,
+            sweeps: sweeps(settings)?,
             should_stand: settings.choice("layout") == "tower" && settings.number("slope") == 0.0,
             deepest: 0.0,
             strayed: 0.0,

@@ -125,7 +125,7 @@ impl<N: Real> World for Walk<N> {
         if biped.has_fallen() {
             record.fell_at.get_or_insert(time);
         } else {
-            record.worst_gap = record.worst_gap.max(biped.linkage().joint_error());
+            record.worst_gap = record.worst_gap.max(biped.joint_error());
         }
         let [x, height] = biped.hip();
         record.x = x;
@@ -149,7 +149,7 @@ impl<N: Real> World for Walk<N> {
     }
 
     fn saturations(&self) -> u32 {
-        self.biped.linkage().saturations()
+        self.biped.saturations()
     }
 
     fn saturated(&self) -> &'static str {
