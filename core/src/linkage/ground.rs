@@ -90,7 +90,7 @@ impl<T: Real> Piece<T> {
             for (feature, corner) in hull.corners() {
                 let height = dot(corner - from, normal);
                 let gap = height - solid.radius;
-                if gap < hull.margin && self.is_over(corner, hull) {
+                if gap < hull.margin && self.is_met(corner, gap, hull) {
                     let points = [corner - times(normal, solid.radius); 2];
                     take(Touch {
                         points,
@@ -135,20 +135,39 @@ impl<T: Real> Piece<T> {
         }
     }
 
-    /// Whether this is the piece for a `point` of a `hull`. It runs on a little into a hollow. Below a corner it
+    /// Whether this is the piece for a `point` of a `hull`, at this `gap` from its plane.
+    fn is_met(&self, point: Vector<T, 2>, gap: T, hull: &Hull<'_, T>) -> bool {
+        let now = self.end_passed(point, hull);
+        let closing = if gap > hull.solid.skin() {
+            -dot(hull.travel, self.along.perpendicular())
+        } else {
+            T::ZERO
+        };
+        if closing <= gap.abs() {
+            return now.is_none();
+        }
+        // One that would land past a corner clears this piece, or meets the corner.
+        match self.end_passed(point + times(hull.travel, gap / closing), hull) {
+            Some(end) => now.is_none() && end.corner.is_none(),
+            None => true,
+        }
+    }
+
+    /// The end that a `point` of a `hull` is past, if any. A piece runs on a little into a hollow. Below a corner it
     /// ends on the line that halves it, if the hull is in front of the next piece too.
-    fn is_over(&self, point: Vector<T, 2>, hull: &Hull<'_, T>) -> bool {
+    #[inline(never)]
+    fn end_passed(&self, point: Vector<T, 2>, hull: &Hull<'_, T>) -> Option<&End<T>> {
         let [from, to] = &self.ends;
-        [(from, point - from.point), (to, to.point - point)]
-            .into_iter()
-            .all(|(end, inwards)| {
-                let along = dot(inwards, self.along);
-                let Some(other) = end.corner else {
-                    return along >= -smaller(end.beyond, T::shifted_down(hull.solid.reach, 1));
-                };
-                along >= T::ZERO
-                    && (dot(inwards, other) >= -along
-                        || dot(hull.centre - end.point, other.perpendicular()) < T::ZERO)
-            })
+        let is_passed = |&(end, inwards): &(&End<T>, Vector<T, 2>)| {
+            let along = dot(inwards, self.along);
+            let Some(other) = end.corner else {
+                return along < -smaller(end.beyond, T::shifted_down(hull.solid.reach, 1));
+            };
+            along < T::ZERO
+                || (dot(inwards, other) < -along
+                    && dot(hull.centre - end.point, other.perpendicular()) >= T::ZERO)
+        };
+        let ends = [(from, point - from.point), (to, to.point - point)];
+        ends.into_iter().find(is_passed).map(|(end, _)| end)
     }
 }

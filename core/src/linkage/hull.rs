@@ -307,7 +307,7 @@ impl<'a, T: Real> Hull<'a, T> {
     }
 
     /// Two boxes touch at the ends of the part of the `other`'s edge that faces this `side`. It tells whether that
-    /// settles it, as it does unless they are well apart corner to corner.
+    /// settles it, as it does unless the step would bring that edge to face it.
     #[inline(never)]
     fn edge_touches(
         &self,
@@ -328,8 +328,8 @@ impl<'a, T: Real> Hull<'a, T> {
         // Boxes that meet only corner to corner would catch on each other.
         let slop = smaller(self.solid.slop, other.solid.slop);
         if ends[1] - ends[0] <= slop + slop {
-            return ends[0] - ends[1]
-                < T::shifted_down(smaller(self.solid.reach, other.solid.reach), 2);
+            let closing = dot(self.travel - other.travel, signed(tangent, along));
+            return closing - (ends[0] - ends[1]) < smaller(self.solid.skin(), other.solid.skin());
         }
         let (height, slope) = (dot(middle, normal), dot(span, normal) / run);
         for (feature, place) in (0..2).zip(ends) {

@@ -322,12 +322,14 @@ fn a_stack_of_balls_in_space_slides_alike_in_every_direction() {
 fn a_ball_that_is_shot_out_of_a_pile_does_not_tunnel() {
     let mut balls = Balls::<f32, 2, 8>::new(1.0 / 60.0, Units::SI).unwrap();
     balls.set_restitution(0.5).unwrap();
-    balls.add_wall(Wall::floor(0.0)).unwrap();
+    balls
+        .add_wall(Wall::floor(0.0).with_restitution(0.0))
+        .unwrap();
     let shot = Particle::at([-0.01, 0.1]).with_mass(50.0);
     for ball in [
         Particle::at([0.0, 0.02]),
         shot,
-        Particle::at([0.25, 0.02]).with_mass(50.0),
+        Particle::at([0.1, 0.02]).with_mass(50.0),
     ] {
         balls.add(ball, 0.02).unwrap();
     }
