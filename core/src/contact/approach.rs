@@ -44,7 +44,8 @@ impl<T: Real, const D: usize> Approach<T, D> {
                 let gap = gap + behind;
                 return (behind > T::ZERO).then_some(Self { gap, normal, moved });
             }
-            let step = left * (gap / closing);
+            // It stops just short, since the normal at a corner itself could be any.
+            let step = left * ((gap - T::halved(close)) / closing);
             (moved, left, advances) = (moved + step, left - step, advances.wrapping_add(1));
         }
     }

@@ -15,7 +15,6 @@ pub(crate) struct Contact<T> {
     pub(crate) gap: T,
     /// The overlap that is left alone, so that a contact at rest stays closed.
     pub(crate) slop: T,
-    pub(crate) friction: T,
     pub(crate) restitution: T,
 }
 
@@ -84,12 +83,13 @@ impl<
         }
     }
 
-    /// The bodies may close the gap along `normal` in this step, and no more.
+    /// The bodies may close the gap along `normal` in this step, and no more. Along each of the `frictions`, the
+    /// impulse is at most that many times the normal's.
     #[inline(never)]
     pub(crate) fn add_contact(
         &mut self,
         normal: &Line<T, K>,
-        tangents: &[Line<T, K>],
+        frictions: &[(Line<T, K>, T)],
         contact: &Contact<T>,
     ) {
         let (gap, slop) = (contact.gap, contact.slop + self.sag);
@@ -123,12 +123,10 @@ impl<
         };
         row.correction = T::to_bare(correction * scale);
         let mut feature = contact.feature;
-        for tangent in tangents.iter().filter(|_| contact.friction > T::ZERO) {
+        for &(ref line, friction) in frictions.iter().filter(|it| it.1 > T::ZERO) {
             feature = feature.wrapping_add(1);
-            if let Some((row, [_, along])) = self.add(tangent, feature) {
-                row.law = Law::Friction(contact.friction * (along / root));
-            } else {
-                break;
+            if let Some((row, [_, along])) = self.add(line, feature) {
+                row.law = Law::Friction(friction * (along / root));
             }
         }
     }

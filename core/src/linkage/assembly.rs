@@ -26,8 +26,8 @@ const LARGEST_ANGLE: f64 = 1e9;
 /// when a stop is touched. Where a joint takes an `Option` of a body, `None` is the world.
 ///
 /// A [quick step](Self::quick_step) also needs room for `SHAPES`, which counts the pieces of ground too, and for
-/// `ROWS`: two for a pin or a point of contact, and one for a distance, a servo or a limit. Its stack holds
-/// about 15 numbers for each row.
+/// `ROWS`: two for a pin, one for a distance, a servo or a limit, and one to three for a point of contact.
+/// Its stack holds about 16 words for each row.
 #[derive(Clone, Debug)]
 pub struct Linkage<
     T,

@@ -157,7 +157,7 @@ impl<'a, T: Real> Hull<'a, T> {
             let axes = self.axes();
             let along = [dot(beyond, axes[0]), dot(beyond, axes[1])];
             let past = [0, 1].map(|i| along[i].abs() - self.solid.half[i]);
-            if past[0] < T::ZERO || past[1] < T::ZERO {
+            if past[0] <= T::ZERO || past[1] <= T::ZERO {
                 let mut side = usize::from(past[1] > past[0]);
                 if past[side] < T::ZERO && !allows(signed(axes[side], along[side])) {
                     side ^= 1;

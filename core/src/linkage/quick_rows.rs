@@ -102,6 +102,12 @@ fn sliding<T: Real>(
     Line { bodies, gradients }
 }
 
+/// The second body turning from the first.
+fn turning<T: Real>(bodies: [usize; 2]) -> Line<T, 3> {
+    let gradients = [[T::ZERO, T::ZERO, T::one()]; 2];
+    Line { bodies, gradients }
+}
+
 /// It returns the joint's error.
 #[inline(never)]
 fn add_joint<T: Real, const AXES: usize, const ROWS: usize>(
@@ -114,15 +120,9 @@ fn add_joint<T: Real, const AXES: usize, const ROWS: usize>(
     let (bodies, feature) = (joint.bodies(), JOINT_FEATURES | (index as u16) << 2);
     let (zero, one) = (T::ZERO, T::one());
     if let Some(drive) = &joint.drive {
-        let gradients = [[zero, zero, one]; 2];
         let torque = drive.still_torque(bodies, pose.position());
         let kicks = [timing.change(torque), timing.change(drive.limit)];
-        rows.add_servo(
-            &Line { bodies, gradients },
-            feature | 2,
-            kicks,
-            T::weight(drive.give),
-        );
+        rows.add_servo(&turning(bodies), feature | 2, kicks, T::weight(drive.give));
     }
     let [first, second] = joint.anchors.map(|anchor| pose.place(anchor));
     let (apart, arms) = (second.point - first.point, [first.arm, second.arm]);
@@ -154,10 +154,9 @@ fn add_stop<T: Real, const AXES: usize, const ROWS: usize>(
         feature: STOP_FEATURES | (index as u16) << 1,
         gap: touch.gap,
         slop: T::ZERO,
-        friction: touch.tangent.map_or(T::ZERO, |(_, friction)| friction),
         restitution: touch.restitution,
     };
-    let tangent = touch.tangent.map(|(row, _)| row.line());
+    let tangent = (touch.tangent).map(|(row, friction)| (row.line(), friction));
     rows.add_contact(&touch.normal.line(), tangent.as_slice(), &contact);
 }
 
@@ -185,13 +184,20 @@ fn add_touch<T: Real, const AXES: usize, const ROWS: usize>(
         touch.points[1] - second.centre,
     ];
     let contact = Contact {
-        feature: (piece as u16) << 4 | touch.feature << 1,
+        feature: (piece as u16) << 5 | touch.feature << 2,
         gap: touch.gap,
         slop: smaller(first.solid.slop, second.solid.slop),
-        friction,
         restitution,
     };
     let [normal, tangent] =
         [touch.normal, touch.normal.perpendicular()].map(|way| sliding(bodies, arms, way));
-    rows.add_contact(&normal, &[tangent], &contact);
+    let rolling = larger(
+        first.solid.rolling_resistance,
+        second.solid.rolling_resistance,
+    );
+    rows.add_contact(
+        &normal,
+        &[(tangent, friction), (turning(bodies), rolling)],
+        &contact,
+    );
 }

@@ -8,7 +8,7 @@ use core::f64::consts::PI;
 
 /// The outline of a body, in m. It has no friction and no bounce until they are set.
 ///
-/// A contact takes the larger friction of its two sides, and the larger restitution.
+/// A contact takes the larger of its two sides' coefficients.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
@@ -17,6 +17,7 @@ pub struct Shape {
     radius: Option<f64>,
     friction: f64,
     restitution: f64,
+    rolling_resistance: f64,
 }
 
 impl Shape {
@@ -26,6 +27,7 @@ impl Shape {
             radius,
             friction: 0.0,
             restitution: 0.0,
+            rolling_resistance: 0.0,
         }
     }
 
@@ -59,6 +61,15 @@ impl Shape {
         }
     }
 
+    /// Sets the most torque that a contact resists turning with, over its load, in m. Without it, a body that rocks
+    /// never stops.
+    pub const fn with_rolling_resistance(self, rolling_resistance: f64) -> Self {
+        Self {
+            rolling_resistance,
+            ..self
+        }
+    }
+
     /// About its centre, if it is uniform.
     pub(super) fn inertia(&self, mass: f64) -> f64 {
         let ([width, height], radius) = (self.size, self.radius.unwrap_or(0.0));
@@ -84,6 +95,8 @@ impl Shape {
         let (half, radius) = ([width / 2.0, height / 2.0], self.radius.unwrap_or(0.0));
         let length = |value| units.coefficient("a shape's size", value, Dimension::LENGTH);
         length(thickness / 2.0)?;
+        let name = "rolling_resistance";
+        Error::check_not_negative(name, self.rolling_resistance)?;
         let reach = length(Vector(half).length() + radius)?;
         Ok(Solid {
             body,
@@ -92,6 +105,7 @@ impl Shape {
             reach,
             slop: T::narrow(units.from_si(thickness / 256.0, Dimension::LENGTH)),
             surface: Surface::new(self.friction, self.restitution)?,
+            rolling_resistance: units.encode(name, self.rolling_resistance, Dimension::LENGTH)?,
             rest: Rest::new(body, reach),
         })
     }
@@ -109,6 +123,7 @@ pub(super) struct Solid<T> {
     /// The overlap that is left alone.
     pub(super) slop: T,
     pub(super) surface: Surface<T>,
+    pub(super) rolling_resistance: T,
     pub(super) rest: Rest<T, 3, true>,
 }
 

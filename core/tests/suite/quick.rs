@@ -10,7 +10,7 @@ use std::f64::consts::PI;
 pub const G: f64 = 9.81;
 pub const STEP: f64 = 0.004;
 
-pub type World<T> = Linkage<T, { 3 * 20 }, 2, 32, 240>;
+pub type World<T> = Linkage<T, { 3 * 20 }, 2, 32, 360>;
 
 /// Runs a test in `f32`, and in `fixed` with room for 8 m and 32 m/s.
 macro_rules! in_both {
@@ -125,6 +125,24 @@ fn rolling<T: Real>(units: Units) {
 #[test]
 fn a_disc_rolls_at_two_thirds_of_g_sin_theta_or_slips() {
     in_both!(rolling);
+}
+
+fn resisted<T: Real>(units: Units) {
+    // It stays on a slope whose tangent is under the resistance over the radius.
+    for slope in [0.09, 0.11, 0.4f64] {
+        let disc = Shape::disc(0.2).with_rolling_resistance(0.02);
+        let ([speed, _], _) = descent::<T>(disc, 0.2, [slope, 1.0], units);
+        assert_near(
+            speed,
+            2.0 / 3.0 * G * (slope.sin() - 0.1 * slope.cos()).max(0.0),
+            2e-3,
+        );
+    }
+}
+
+#[test]
+fn rolling_resistance_holds_a_disc_or_slows_it() {
+    in_both!(resisted);
 }
 
 #[test]

@@ -110,7 +110,6 @@ fn depth(ground: &[[f64; 2]], point: [f64; 2]) -> f64 {
 }
 
 fn heaps<T: Real>(units: Units) {
-    let mut asleep = 0;
     for seed in 0..10 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut ground = vec![[-1.0, 6.0]];
@@ -134,6 +133,7 @@ fn heaps<T: Real>(units: Units) {
                 0.7 + 0.4 * f64::from(index / 5),
             ];
             let shape = shape.with_friction(0.5).with_restitution(0.3);
+            let shape = shape.with_rolling_resistance(0.002);
             add(
                 &mut world,
                 100.0 * size * size,
@@ -143,11 +143,8 @@ fn heaps<T: Real>(units: Units) {
             );
             outline
         }));
-        let first = world.energy();
         run(&mut world, 1500);
-        // With no rolling resistance, one that rocks on a disc never stops.
-        assert!(kinetic_energy(&world) < 1e-3 * first);
-        asleep += usize::from(kinetic_energy(&world) == 0.0);
+        assert_eq!(kinetic_energy(&world), 0.0);
         for (body, [wide, high, radius]) in world.iter().zip(outlines) {
             for point in 0..81 {
                 let [x, y] = [point % 9, point / 9].map(|it| f64::from(it) / 4.0 - 1.0);
@@ -155,8 +152,6 @@ fn heaps<T: Real>(units: Units) {
             }
         }
     }
-    println!("{asleep} of 10 heaps ended with no kinetic energy");
-    assert!(asleep >= 8);
 }
 
 #[test]

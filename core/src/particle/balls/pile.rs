@@ -9,6 +9,7 @@ use crate::integrate::Status;
 use crate::number::{Real, larger, smaller};
 use crate::particle::impact::line_of_centres;
 use crate::particle::path::{Path, travel};
+use crate::particle::wall::Plane;
 
 const SWEEPS: u32 = 8;
 
@@ -134,10 +135,9 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                                 feature: (number as u16) << 2,
                                 gap,
                                 slop: self.grain,
-                                friction: wall.friction,
                                 restitution: wall.restitution,
                             };
-                            add_wall(rows, index, wall.normal, ball.path.velocity, &contact);
+                            add_wall(rows, index, &wall, ball.path.velocity, &contact);
                         }
                     }
                 }
@@ -211,7 +211,6 @@ fn add_pair<T: Real, const D: usize, const AXES: usize>(
             feature: 0,
             gap,
             slop,
-            friction: T::ZERO,
             restitution,
         };
         let gradients = [normal.0; 2];
@@ -224,14 +223,14 @@ fn add_pair<T: Real, const D: usize, const AXES: usize>(
 fn add_wall<T: Real, const D: usize, const AXES: usize>(
     rows: &mut Rows<'_, T, D, AXES>,
     index: usize,
-    normal: Vector<T, D>,
+    wall: &Plane<T, D>,
     velocity: Vector<T, D>,
     contact: &Contact<T>,
 ) {
     let widened = |vector: Vector<T, D>| {
         Vector::<T, 3>::each(|i| vector.0.get(i).copied().unwrap_or(T::ZERO))
     };
-    let (normal, velocity) = (widened(normal), widened(velocity));
+    let (normal, velocity) = (widened(wall.normal), widened(velocity));
     let Vector([x, y, z]) = normal;
     let mut tangents = [Vector([-y, x, T::ZERO]); 2];
     if D == 3 {
@@ -247,7 +246,10 @@ fn add_wall<T: Real, const D: usize, const AXES: usize>(
         bodies: [WORLD, index],
         gradients: [crate::each(T::ZERO, |i| direction[i % 3]); 2],
     };
-    let tangents = [line(tangents[0]), line(tangents[1])];
+    let tangents = [
+        (line(tangents[0]), wall.friction),
+        (line(tangents[1]), wall.friction),
+    ];
     rows.add_contact(
         &line(normal),
         tangents.get(..D.wrapping_sub(1)).unwrap_or(&[]),

@@ -5,6 +5,7 @@ use super::ball::{Ball, Start, size};
 use crate::Vector;
 use crate::contact::{Islands, of_body};
 use crate::number::Real;
+use crate::particle::wall::Plane;
 
 /// Above this restitution, a blow travels from ball to ball, as in Newton's cradle. Below it, a pile moves much as one.
 const LIVELY: f64 = 0.6;
@@ -97,17 +98,19 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             Vector(of_body(velocity, lower)),
         );
         let mut walls = self.walls.iter().map(|wall| wall.facing(|| place));
-        let is_crushing = upper_inverse < T::shifted_down(lower_inverse, 3);
-        if pressing.abs() > T::shifted_down(slow, 3)
-            && (closing.abs() <= slow
-                || self.was_cut_short
-                || (is_crushing && self.restitution <= T::from_f64(LIVELY)))
-            && (lower_inverse == T::ZERO
-                || walls.any(|wall| {
-                    wall.height(place) - ball.radius <= near + self.grain
-                        && wall.normal.dot(kick) < T::ZERO
-                        && (self.was_cut_short || wall.normal.dot(speed).abs() <= slow)
-                }))
+        let is_slow = |speed: T| self.was_cut_short || speed.abs() <= slow;
+        let holds = |wall: Plane<T, D>| {
+            wall.height(place) - ball.radius <= near + self.grain
+                && wall.normal.dot(kick) < T::ZERO
+                && is_slow(wall.normal.dot(speed))
+        };
+        // It is 16 times as heavy.
+        let is_crushing = upper_inverse < T::shifted_down(lower_inverse, 3)
+            && self.restitution <= T::from_f64(LIVELY);
+        let is_above = pressing.abs() > T::shifted_down(slow, 3);
+        if is_above
+            && (is_slow(closing) || is_crushing)
+            && (lower_inverse == T::ZERO || walls.any(holds))
         {
             Meeting::Stacked
         } else if T::shifted_down(closing, 1) > slow {

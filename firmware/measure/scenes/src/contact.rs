@@ -98,7 +98,11 @@ fn heap<T: Real>(visitor: &mut Visitor<'_>) -> Result<(), Error> {
         .into_iter()
         .zip([[0.0, 0.07], [-0.04, 0.15], [0.03, 0.16]])
     {
-        add(&mut world, shape.with_restitution(0.3), place)?;
+        add(
+            &mut world,
+            shape.with_restitution(0.3).with_rolling_resistance(0.001),
+            place,
+        )?;
     }
     world.add_velocity(2, black_box(Vector::from_f64([0.0, -1.0])));
     let bob = world.add(Body::rod(1.0, 0.3, [1.0, 0.3], 1.5))?;

@@ -36,6 +36,9 @@ const KEYS: &[Key] = &[
     Key::not_negative("restitution", Unit::NONE)
         .default("0")
         .about("from 0 to 1"),
+    Key::not_negative("rolling_resistance", Unit::LENGTH).about(
+        "a contact's torque over its load; unset, none in a tower, and 1 % of the size in a pile",
+    ),
     Key::number("slope", Unit::ANGLE)
         .default("0")
         .about("of the ground, which rises to the right; a tower leans with it"),
@@ -54,10 +57,10 @@ const MOST_SWEEPS: usize = 1000;
 /// As a share of the size. An overlap that is deeper, or a tower that moves further, gets a warning.
 const DEEP_OVERLAP: f64 = 0.1;
 
-/// In a plane there are under three touching pairs for each body, and a pair takes up to four rows.
+/// In a plane there are under three touching pairs for each body, and a pair takes up to six rows.
 /// The rest are for the ground, and for pairs that are about to touch.
 type Bodies<N> =
-    Linkage<N, { 3 * MOST_BODIES }, 0, { MOST_BODIES + MOST_PIECES }, { 20 * MOST_BODIES }>;
+    Linkage<N, { 3 * MOST_BODIES }, 0, { MOST_BODIES + MOST_PIECES }, { 28 * MOST_BODIES }>;
 
 pub(crate) struct Stack;
 
@@ -90,13 +93,17 @@ impl Scenario for Stack {
 fn build<N: Real + 'static>(settings: &Settings) -> Built {
     let record = Record::new(settings)?;
     let [friction, restitution] = ["friction", "restitution"].map(|key| settings.number(key));
+    let usual = if settings.choice("layout") == "pile" {
+        record.pit.size / 100.0
+    } else {
+        0.0
+    };
+    let rolling = settings.optional("rolling_resistance").unwrap_or(usual);
     let mut bodies = Bodies::<N>::new(record.gravity, record.dt, record.units)?;
     for &(form, body) in &record.pit.bodies {
         let (index, shape) = (bodies.add(body)?, form.shape(record.pit.size));
-        bodies.add_shape(
-            index,
-            shape.with_friction(friction).with_restitution(restitution),
-        )?;
+        let shape = shape.with_friction(friction).with_restitution(restitution);
+        bodies.add_shape(index, shape.with_rolling_resistance(rolling))?;
     }
     // A contact takes the larger friction and restitution of its two sides.
     bodies.add_ground(Ground::at(0.0), &record.pit.ground())?;
