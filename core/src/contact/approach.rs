@@ -1,7 +1,7 @@
 //! Where a moving point first meets a convex shape.
 //!
-//! A contact that is still open stands for the shape by a plane. The plane at the nearest point would stop a body
-//! that is only passing by, so it is moved to where the body would land.
+//! A contact that is still open stands for the shape by a plane. The plane at the nearest point would
+//! stop a body that is only passing by, so it is moved to where the body would land.
 
 use crate::Vector;
 use crate::number::Real;
@@ -19,8 +19,9 @@ pub(crate) struct Approach<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> Approach<T, D> {
-    /// For a point that would `travel` from the shape in the step. `nearest` gives the gap and the normal once it
-    /// has moved, and a gap within `close` is as good as none. It is `None` if the point has passed by then.
+    /// For a point that would `travel` from the shape in the step. `nearest` gives the gap and the normal
+    /// once it has moved, and a gap within `close` is as good as none. It is `None` if the point has
+    /// passed by then.
     #[inline]
     pub(crate) fn find(
         travel: Vector<T, D>,

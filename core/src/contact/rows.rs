@@ -83,8 +83,8 @@ impl<
         }
     }
 
-    /// The bodies may close the gap along `normal` in this step, and no more. Along each of the `frictions`, the
-    /// impulse is at most that many times the normal's.
+    /// The bodies may close the gap along `normal` in this step, and no more. Along each of the
+    /// `frictions`, the impulse is at most that many times the normal's.
     #[inline(never)]
     pub(crate) fn add_contact(
         &mut self,

@@ -1,7 +1,7 @@
 //! When an island has been still for long enough to sleep.
 //!
-//! Each body must stay within a 64th of its size, and of a radian, for as long as it would take to fall 32 times
-//! its size. That suits any scale, and nothing sleeps without a force to measure the time by.
+//! Each body must stay within a 64th of its size, and of a radian, for as long as it would take to fall
+//! 32 times its size. That suits any scale, and nothing sleeps without a force to measure the time by.
 
 use super::islands::Islands;
 use super::row::of_body;
@@ -90,8 +90,8 @@ impl<T: Real, const K: usize, const SPINS: bool> Rest<T, K, SPINS> {
         sleeping
     }
 
-    /// Counts a step that an island was awake for, and stops it if its time has come. The forces alone would have
-    /// changed a speed by `kick`, which is `None` if it must stay awake.
+    /// Counts a step that an island was awake for, and stops it if its time has come. The forces alone
+    /// would have changed a speed by `kick`, which is `None` if it must stay awake.
     #[inline(never)]
     pub(crate) fn settle<const AXES: usize>(
         rests: &mut [impl AsMut<Self>],

@@ -79,8 +79,8 @@ impl<
             .map(move |(key, _)| [index(key.bodies[0]), index(key.bodies[1])])
     }
 
-    /// Solves the rows that `add` adds. It is unconverged if there was no room for some. The impulses of a body
-    /// that `is_asleep` are kept for when it wakes.
+    /// Solves the rows that `add` adds. It is unconverged if there was no room for some. The impulses of
+    /// a body that `is_asleep` are kept for when it wakes.
     #[inline(never)]
     pub(crate) fn step(
         &mut self,

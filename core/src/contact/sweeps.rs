@@ -47,7 +47,8 @@ pub(super) fn solve<T: Real, const K: usize, const AXES: usize>(
             extend(rows, values, before);
         }
     }
-    // The last step's impulses may be far too large for this one. With over half in excess, they would add energy.
+    // The last step's impulses may be far too large for this one. With over half in excess, they would
+    // add energy.
     if is_rigid && pass == Pass::Velocities {
         for row in &mut *rows {
             row.change = row.impulse;

@@ -25,9 +25,9 @@ const LARGEST_ANGLE: f64 = 1e9;
 /// takes two and a distance one. A step's stack holds `AXES`² numbers, and `2 × STOPS × AXES` more
 /// when a stop is touched. Where a joint takes an `Option` of a body, `None` is the world.
 ///
-/// A [quick step](Self::quick_step) also needs room for `SHAPES`, which counts the pieces of ground too, and for
-/// `ROWS`: two for a pin, one for a distance, a servo or a limit, and one to three for a point of contact.
-/// Its stack holds about 16 words for each row.
+/// A [quick step](Self::quick_step) also needs room for `SHAPES`, which counts the pieces of ground too,
+/// and for `ROWS`: two for a pin, one for a distance, a servo or a limit, and one to three for a point of
+/// contact. Its stack holds about 16 words for each row.
 #[derive(Clone, Debug)]
 pub struct Linkage<
     T,
@@ -259,10 +259,11 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         })
     }
 
-    /// Gives a body a shape, in place of any that it had. The shape is centred on the body, and turns with it.
+    /// Gives a body a shape, in place of any that it had. The shape is centred on the body, and turns
+    /// with it.
     ///
-    /// Shapes collide in a [quick step](Self::quick_step), unless their bodies are joined, directly or through
-    /// others. So a walker's legs pass each other.
+    /// Shapes collide in a [quick step](Self::quick_step), unless their bodies are joined, directly or
+    /// through others. So a walker's legs pass each other.
     ///
     /// In fixed point, a small body's 1 / inertia may not fit. Give [`Units::with_mass`] a lighter mass.
     pub fn add_shape(&mut self, body: usize, shape: Shape) -> Result<(), Error> {
@@ -271,8 +272,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
     }
 
     /// Adds ground under a line of `points` in m, from left to right, for shapes to collide with. Their
-    /// heights are from that of the `ground`. An upright piece is a step or a wall. There is nothing past its ends.
-    /// A shape that is wholly below it is left alone, so a second line is a shelf.
+    /// heights are from that of the `ground`. An upright piece is a step or a wall. There is nothing past
+    /// its ends. A shape that is wholly below it is left alone, so a second line is a shelf.
     pub fn add_ground(&mut self, ground: Ground, points: &[[f64; 2]]) -> Result<(), Error> {
         self.colliders.add_ground(ground, points, self.units)
     }

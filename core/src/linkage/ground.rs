@@ -1,9 +1,9 @@
 //! Ground of slopes and steps, and where a shape touches it.
 //!
-//! A piece pushes only outwards, and a corner only between the normals of its two pieces. So nothing catches on
-//! a seam.
+//! A piece pushes only outwards, and a corner only between the normals of its two pieces. So nothing
+//! catches on a seam.
 
-use super::hull::{Hull, Touch, dot, times};
+use super::hull::{ContactPoint, Hull, dot, times};
 use super::surface::Surface;
 use crate::contact::Approach;
 use crate::number::{Real, smaller};
@@ -75,7 +75,7 @@ impl<T: Real> Piece<T> {
 
     /// Gives `take` each place where `hull` may touch it in the step.
     #[inline(never)]
-    pub(super) fn touches(&self, hull: &Hull<'_, T>, take: &mut impl FnMut(Touch<T>)) {
+    pub(super) fn touches(&self, hull: &Hull<'_, T>, take: &mut impl FnMut(ContactPoint<T>)) {
         let ([from, to], normal) = (self.ends.map(|end| end.point), self.along.perpendicular());
         let (solid, Vector([x, _]), [low, high]) = (hull.solid, hull.centre, hull.bounds);
         if high.0[0] < from.0[0] || low.0[0] > to.0[0] {
@@ -92,7 +92,7 @@ impl<T: Real> Piece<T> {
                 let gap = height - solid.radius;
                 if gap < hull.margin && self.is_met(corner, gap, hull) {
                     let points = [corner - times(normal, solid.radius); 2];
-                    take(Touch {
+                    take(ContactPoint {
                         points,
                         normal,
                         gap,
@@ -125,7 +125,7 @@ impl<T: Real> Piece<T> {
                 && gap < hull.margin
                 && faces(-normal, if is_side { leeway } else { T::ZERO })
             {
-                take(Touch {
+                take(ContactPoint {
                     points: [end.point + moved; 2],
                     normal: -normal,
                     gap,
@@ -153,8 +153,8 @@ impl<T: Real> Piece<T> {
         }
     }
 
-    /// The end that a `point` of a `hull` is past, if any. A piece runs on a little into a hollow. Below a corner it
-    /// ends on the line that halves it, if the hull is in front of the next piece too.
+    /// The end that a `point` of a `hull` is past, if any. A piece runs on a little into a hollow. Below
+    /// a corner it ends on the line that halves it, if the hull is in front of the next piece too.
     #[inline(never)]
     fn end_passed(&self, point: Vector<T, 2>, hull: &Hull<'_, T>) -> Option<&End<T>> {
         let [from, to] = &self.ends;

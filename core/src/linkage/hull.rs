@@ -1,17 +1,17 @@
-//! A shape as it stands, and where two of them touch.
+//! A shape as it stands, and what of it is nearest to a point.
 
 use super::pose::{Pose, of_body};
 use super::shape::Solid;
 use crate::Vector;
 use crate::contact::Approach;
 use crate::integrate::Timing;
-use crate::number::{Real, larger, smaller};
+use crate::number::{Real, smaller};
 
-type Point<T> = Vector<T, 2>;
+pub(super) type Point<T> = Vector<T, 2>;
 
 /// Where two things are nearest.
 #[derive(Clone, Copy)]
-pub(super) struct Touch<T> {
+pub(super) struct ContactPoint<T> {
     /// On each, where it now is.
     pub(super) points: [Point<T>; 2],
     /// From the first to the second.
@@ -29,7 +29,7 @@ pub(super) struct Hull<'a, T> {
     /// Where its own x axis points.
     facing: Point<T>,
     /// From the centre to the middles of two sides of the rectangle.
-    spans: [Point<T>; 2],
+    pub(super) spans: [Point<T>; 2],
     /// Where its centre would move by in the step, and how far any of it may.
     pub(super) travel: Point<T>,
     pub(super) margin: T,
@@ -46,16 +46,7 @@ struct Nearest<T> {
     is_side: bool,
 }
 
-/// One side of a hull's rectangle, and the gap to another's.
-#[derive(Clone, Copy)]
-struct Side<T> {
-    gap: T,
-    axis: usize,
-    /// Outwards.
-    normal: Point<T>,
-}
-
-fn signed<T: Real>(vector: Point<T>, sign: T) -> Point<T> {
+pub(super) fn signed<T: Real>(vector: Point<T>, sign: T) -> Point<T> {
     if sign < T::ZERO { -vector } else { vector }
 }
 
@@ -107,8 +98,8 @@ impl<'a, T: Real> Hull<'a, T> {
         }
     }
 
-    /// Allows for being struck by something with this `margin`, if that could knock it through what is near. It tells
-    /// whether its bounds grew.
+    /// Allows for being struck by something with this `margin`, if that could knock it through what is
+    /// near. It tells whether its bounds grew.
     pub(super) fn widen(&mut self, margin: T) -> bool {
         let more = margin - self.margin;
         let is_needed =
@@ -120,7 +111,7 @@ impl<'a, T: Real> Hull<'a, T> {
         is_needed
     }
 
-    fn axes(&self) -> [Point<T>; 2] {
+    pub(super) fn axes(&self) -> [Point<T>; 2] {
         [self.facing, self.facing.perpendicular()]
     }
 
@@ -182,8 +173,8 @@ impl<'a, T: Real> Hull<'a, T> {
         }
     }
 
-    /// How a disc of this `radius`, at a `point` that would `travel` from it, comes to it. It also tells whether that
-    /// is at a side.
+    /// How a disc of this `radius`, at a `point` that would `travel` from it, comes to it. It also tells
+    /// whether that is at a side.
     pub(super) fn approach(
         &self,
         (point, radius): (Point<T>, T),
@@ -200,152 +191,5 @@ impl<'a, T: Real> Hull<'a, T> {
             )
         });
         Some((approach?, is_side))
-    }
-
-    /// Gives `take` each place where it may touch `other` in the step.
-    pub(super) fn touches(&self, other: &Self, take: &mut impl FnMut(Touch<T>)) {
-        let radii = self.solid.radius + other.solid.radius;
-        if self.solid.half[1] > T::ZERO && other.solid.half[1] > T::ZERO {
-            let (ours, theirs) = (self.separating_side(other), other.separating_side(self));
-            // The bias keeps rounding from choosing each in turn.
-            let is_theirs = theirs.gap > ours.gap + T::shifted_down(self.solid.slop, 2);
-            let (side, sided, edged) = if is_theirs {
-                (theirs, other, self)
-            } else {
-                (ours, self, other)
-            };
-            let mut take = |touch: Touch<T>| {
-                take(Touch {
-                    normal: if is_theirs {
-                        -touch.normal
-                    } else {
-                        touch.normal
-                    },
-                    feature: touch.feature ^ u16::from(is_theirs),
-                    ..touch
-                })
-            };
-            if side.gap >= self.margin + other.margin + radii {
-                return;
-            } else if radii == T::ZERO {
-                if sided.edge_touches(side, edged, &mut take) {
-                    return;
-                }
-            } else if side.gap < T::ZERO {
-                // They cross, so no corner need be near the other.
-                let [a, b] = edged.spans.map(|span| signed(span, dot(span, side.normal)));
-                let (points, gap) = ([edged.centre - a - b; 2], side.gap - radii);
-                return take(Touch {
-                    points,
-                    normal: side.normal,
-                    gap,
-                    feature: 0,
-                });
-            }
-        }
-        self.corner_touches(other, take);
-    }
-
-    /// Rounded shapes touch at a corner of one rectangle. Those of the simpler shape come first, and then only the
-    /// other's corners that face its sides are new.
-    fn corner_touches(&self, other: &Self, take: &mut impl FnMut(Touch<T>)) {
-        let is_simpler = self.solid.half[0] < other.solid.half[0] || self.solid.half[1] == T::ZERO;
-        for is_first in [true, false] {
-            let is_own = is_first == is_simpler;
-            let (corners, sides) = if is_own { (self, other) } else { (other, self) };
-            if !is_first && sides.solid.half[1] == T::ZERO {
-                break;
-            }
-            let (radius, travel) = (corners.solid.radius, corners.travel - sides.travel);
-            for (feature, corner) in corners.corners() {
-                if let Some((Approach { gap, normal, moved }, is_side)) =
-                    sides.approach((corner, radius), travel, |_| true)
-                    && gap < self.margin + other.margin
-                    && (is_first || is_side)
-                {
-                    let left = if moved == Vector::ZERO {
-                        gap
-                    } else {
-                        gap + dot(moved, normal)
-                    };
-                    let point = corner - times(normal, radius + T::halved(left));
-                    take(Touch {
-                        points: if is_own {
-                            [point, point + moved]
-                        } else {
-                            [point + moved, point]
-                        },
-                        normal: if is_own { -normal } else { normal },
-                        gap,
-                        feature: feature | u16::from(is_own) << 2,
-                    });
-                }
-            }
-        }
-    }
-
-    /// The side of its rectangle that `other`'s is furthest beyond.
-    #[inline(never)]
-    fn separating_side(&self, other: &Self) -> Side<T> {
-        let side = |axis: usize| {
-            let normal = self.axes()[axis % 2];
-            let apart = dot(other.centre - self.centre, normal);
-            let depth = dot(other.spans[0], normal).abs() + dot(other.spans[1], normal).abs();
-            let gap = apart.abs() - self.solid.half[axis % 2] - depth;
-            Side {
-                gap,
-                axis,
-                normal: signed(normal, apart),
-            }
-        };
-        let (first, second) = (side(0), side(1));
-        if first.gap > second.gap {
-            first
-        } else {
-            second
-        }
-    }
-
-    /// Two boxes touch at the ends of the part of the `other`'s edge that faces this `side`. It tells whether that
-    /// settles it, as it does unless the step would bring that edge to face it.
-    #[inline(never)]
-    fn edge_touches(
-        &self,
-        Side { axis, normal, .. }: Side<T>,
-        other: &Self,
-        take: &mut impl FnMut(Touch<T>),
-    ) -> bool {
-        let tangent = normal.perpendicular();
-        let cosines = other.axes().map(|axis| dot(axis, normal));
-        let facing = usize::from(cosines[1].abs() > cosines[0].abs());
-        let middle = other.centre - signed(other.spans[facing], cosines[facing]) - self.centre;
-        let (span, along) = (other.spans[facing ^ 1], dot(middle, tangent));
-        let (run, width) = (dot(span, tangent), self.solid.half[(axis ^ 1) % 2]);
-        let ends = [
-            larger(along - run.abs(), -width),
-            smaller(along + run.abs(), width),
-        ];
-        // Boxes that meet only corner to corner would catch on each other.
-        let slop = smaller(self.solid.slop, other.solid.slop);
-        if ends[1] - ends[0] <= slop + slop {
-            let closing = dot(self.travel - other.travel, signed(tangent, along));
-            return closing - (ends[0] - ends[1]) < smaller(self.solid.skin(), other.solid.skin());
-        }
-        let (height, slope) = (dot(middle, normal), dot(span, normal) / run);
-        for (feature, place) in (0..2).zip(ends) {
-            let height = height + (place - along) * slope;
-            let gap = height - self.solid.half[axis % 2];
-            if gap < self.margin + other.margin {
-                let point =
-                    self.centre + times(tangent, place) + times(normal, height - T::halved(gap));
-                take(Touch {
-                    points: [point; 2],
-                    normal,
-                    gap,
-                    feature,
-                });
-            }
-        }
-        true
     }
 }

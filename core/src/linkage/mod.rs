@@ -53,6 +53,7 @@ mod ground;
 mod hull;
 mod impulses;
 mod joint;
+mod pair;
 mod pose;
 mod quick;
 mod quick_rows;

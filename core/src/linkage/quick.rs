@@ -12,12 +12,13 @@ use crate::number::{Real, larger};
 impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const ROWS: usize>
     Linkage<T, AXES, STOPS, SHAPES, ROWS>
 {
-    /// Takes one step as a game engine does, in up to `sweeps` sweeps of impulses that start from the last step's.
-    /// Eight suit a step of 4 ms. It is unconverged if it had to leave out a row for lack of room.
+    /// Takes one step as a game engine does, in up to `sweeps` sweeps of impulses that start from the
+    /// last step's. Eight suit a step of 4 ms. It is unconverged if it had to leave out a row for lack of
+    /// room.
     ///
-    /// Shapes collide, servos are implicit and so stable at any gain, and bodies that have come to rest sleep. It
-    /// is of the first order, so a swing loses energy and joints open a little: watch [`Self::joint_error`] and
-    /// [`Self::overlap`]. For accuracy, use [`Self::step`].
+    /// Shapes collide, servos are implicit and so stable at any gain, and bodies that have come to rest
+    /// sleep. It is of the first order, so a swing loses energy and joints open a little: watch
+    /// [`Self::joint_error`] and [`Self::overlap`]. For accuracy, use [`Self::step`].
     pub fn quick_step(&mut self, sweeps: u32) -> Status {
         const { assert!(ROWS > 0, "quick_step needs room for ROWS") };
         (self.joint_error, self.overlap, self.energy_taken) = (T::ZERO, T::ZERO, T::ZERO);
@@ -45,8 +46,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
         status
     }
 
-    /// Moves the bodies, whose speeds gravity changes by `fall`. For each island that is awake, it tells whether
-    /// it may sleep.
+    /// Moves the bodies, whose speeds gravity changes by `fall`. For each island that is awake, it tells
+    /// whether it may sleep.
     fn advance(&mut self, fall: T, sweeps: u32) -> (Status, Islands<AXES>, [Option<bool>; AXES]) {
         let (point, count) = (&mut self.state.point, self.masses.len());
         let Colliders {

@@ -1,7 +1,7 @@
 //! A linkage's joints, servos, stops and contacts, as rows of the impulse solver.
 
 use super::ground::Piece;
-use super::hull::{Hull, Touch, dot};
+use super::hull::{ContactPoint, Hull, dot};
 use super::joint::Joint;
 use super::pose::{Pose, WORLD};
 use super::stop::Stop;
@@ -36,8 +36,8 @@ pub(super) struct Constraints<'a, T, const AXES: usize, const SHAPES: usize> {
 }
 
 impl<T: Real, const AXES: usize, const SHAPES: usize> Constraints<'_, T, AXES, SHAPES> {
-    /// Adds an island's rows, and tells whether it may sleep. For that it must touch something and have no servo,
-    /// or a slow swing would be stopped.
+    /// Adds an island's rows, and tells whether it may sleep. For that it must touch something and have
+    /// no servo, or a slow swing would be stopped.
     pub(super) fn add<const ROWS: usize>(
         &mut self,
         rows: &mut Rows<'_, T, AXES, ROWS>,
@@ -58,7 +58,7 @@ impl<T: Real, const AXES: usize, const SHAPES: usize> Constraints<'_, T, AXES, S
                 add_stop(rows, index, stop, self.pose);
             }
         }
-        let mut add = |first, second, surface, piece, touch: Touch<T>| {
+        let mut add = |first, second, surface, piece, touch: ContactPoint<T>| {
             add_touch(rows, first, second, surface, piece, &touch);
             (*self.overlap, is_touching) = (larger(*self.overlap, -touch.gap), true);
         };
@@ -87,7 +87,8 @@ impl<T: Real, const AXES: usize, const SHAPES: usize> Constraints<'_, T, AXES, S
     }
 }
 
-/// The second body's point moving from the first's along a unit `direction`. The `arms` are from their centres.
+/// The second body's point moving from the first's along a unit `direction`. The `arms` are from their
+/// centres.
 #[inline(never)]
 fn sliding<T: Real>(
     bodies: [usize; 2],
@@ -168,7 +169,7 @@ fn add_touch<T: Real, const AXES: usize, const ROWS: usize>(
     second: &Hull<'_, T>,
     surface: Surface<T>,
     piece: usize,
-    touch: &Touch<T>,
+    touch: &ContactPoint<T>,
 ) {
     let Surface {
         friction,

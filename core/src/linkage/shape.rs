@@ -52,8 +52,8 @@ impl Shape {
         Self { friction, ..self }
     }
 
-    /// Sets the share of its speed of approach that it leaves with, from 0 to 1. A bounce also loses the height
-    /// that it falls in a step or two.
+    /// Sets the share of its speed of approach that it leaves with, from 0 to 1. A bounce also loses the
+    /// height that it falls in a step or two.
     pub const fn with_restitution(self, restitution: f64) -> Self {
         Self {
             restitution,
@@ -61,8 +61,8 @@ impl Shape {
         }
     }
 
-    /// Sets the most torque that a contact resists turning with, over its load, in m. Without it, a body that rocks
-    /// never stops.
+    /// Sets the most torque that a contact resists turning with, over its load, in m. Without it, a body
+    /// that rocks never stops.
     pub const fn with_rolling_resistance(self, rolling_resistance: f64) -> Self {
         Self {
             rolling_resistance,

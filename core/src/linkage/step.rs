@@ -73,7 +73,8 @@ impl<T: Real, const AXES: usize, const STOPS: usize, const SHAPES: usize, const 
     }
 
     /// Gives a body a blow: adds a stored velocity, of which it keeps what the joints allow. With
-    /// shapes, the next step takes away the rest. This wakes it, and lifts any [cap](Self::cap_energy) on the energy.
+    /// shapes, the next step takes away the rest. This wakes it, and lifts any [cap](Self::cap_energy) on
+    /// the energy.
     pub fn add_velocity(&mut self, index: usize, Vector(change): Vector<T, 2>) {
         let can_move = self
             .dynamics

@@ -7,7 +7,8 @@ use crate::number::Real;
 use crate::{Dimension, Error, Units, Vector};
 use core::f64::consts::TAU;
 
-/// A level floor, as one point of a body meets it, or the surface of [any ground](super::Linkage::add_ground).
+/// A level floor, as one point of a body meets it, or the surface of
+/// [any ground](super::Linkage::add_ground).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]

@@ -92,7 +92,8 @@ pub trait Real:
 /// A number with no checks. A float is its own. A Q format's is its bits, which wrap as they are added.
 pub(crate) trait Bare: engine::Weights {
     type Bare: Number + engine::Weights<Weight = Self::Weight>;
-    /// A component of a unit vector. In fixed point it has 15 bits after the point, so a product takes two multiplies.
+    /// A component of a unit vector. In fixed point it has 15 bits after the point, so a product takes
+    /// two multiplies.
     type Cosine: Copy;
     const NO_COSINE: Self::Cosine;
     /// A sum of products, with none of their bits lost.

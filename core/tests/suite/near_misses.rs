@@ -1,4 +1,5 @@
-//! Awkward meetings of shapes and of balls: what should miss, what must not pass through, and what holds nothing up.
+//! Awkward meetings of shapes and of balls: what should miss, what must not pass through, and what holds
+//! nothing up.
 
 use crate::assert_near;
 use crate::quick::{G, LEVEL, World, add, in_both, on, run};
@@ -10,7 +11,8 @@ use pendulo_core::{Dimension, Scaled, Units, Vector};
 
 const FRAME: f64 = 1.0 / 60.0;
 
-/// With no gravity, each `shot` is a shape, a mass, a place and a velocity. They start at ten moments of a step.
+/// With no gravity, each `shot` is a shape, a mass, a place and a velocity. They start at ten moments of
+/// a step.
 fn volleys<T: Real>(
     ground: &[[f64; 2]],
     shots: &[(Shape, f64, [f64; 2], [f64; 2])],

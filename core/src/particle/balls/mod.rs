@@ -43,8 +43,8 @@ pub struct Impact<const D: usize> {
 ///
 /// A step integrates the forces, and then takes each impact within it in the order of time, so that
 /// nothing tunnels at any speed. Balls that lie on each other are solved together, as in a linkage's
-/// [quick step](crate::linkage::Linkage::quick_step), and sleep once they are still. They wake if they are struck or
-/// moved, or if their forces change.
+/// [quick step](crate::linkage::Linkage::quick_step), and sleep once they are still. They wake if they
+/// are struck or moved, or if their forces change.
 ///
 /// ```
 /// use pendulo_core::Units;

@@ -1,5 +1,5 @@
-//! Balls that lie on each other. Taken one at a time, their impacts would have no end, so they go to the impulse
-//! solver together.
+//! Balls that lie on each other. Taken one at a time, their impacts would have no end, so they go to the
+//! impulse solver together.
 
 use super::ball::{Ball, Start, size};
 use super::{Balls, ROWS};
@@ -166,7 +166,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
             if is_asleep(index) {
                 self.particles.place(index, from, Vector::ZERO);
             } else if shift != Vector::ZERO || velocity != ball.path.velocity {
-                // The solver moves it as semi-implicit Euler does. One that it left alone keeps its method's step.
+                // The solver moves it as semi-implicit Euler does. One that it left alone keeps its
+                // method's step.
                 let mut to = from + (travel(ball.path.velocity, &timing) + shift);
                 // Balls give way to each other, but a wall does not.
                 for wall in self.walls.iter().map(|wall| wall.facing(|| from)) {
@@ -218,7 +219,8 @@ fn add_pair<T: Real, const D: usize, const AXES: usize>(
     }
 }
 
-/// In space, the first row of friction is along the ball's `velocity`, so that sliding is alike in all directions.
+/// In space, the first row of friction is along the ball's `velocity`, so that sliding is alike in all
+/// directions.
 #[inline(never)]
 fn add_wall<T: Real, const D: usize, const AXES: usize>(
     rows: &mut Rows<'_, T, D, AXES>,

@@ -7,7 +7,8 @@ use crate::contact::{Islands, of_body};
 use crate::number::Real;
 use crate::particle::wall::Plane;
 
-/// Above this restitution, a blow travels from ball to ball, as in Newton's cradle. Below it, a pile moves much as one.
+/// Above this restitution, a blow travels from ball to ball, as in Newton's cradle. Below it, a pile
+/// moves much as one.
 const LIVELY: f64 = 0.6;
 
 /// How two balls that may touch in the step are met.
@@ -21,7 +22,8 @@ enum Meeting {
 }
 
 impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D, AXES, WALLS> {
-    /// Marks each ball of an island with a pile in it as one to be solved. It gives the islands, unless there is none.
+    /// Marks each ball of an island with a pile in it as one to be solved. It gives the islands, unless
+    /// there is none.
     pub(super) fn find_piles(&mut self, start: &Start<T, AXES>) -> Option<Islands<AXES>> {
         let (mut islands, looks) = (Islands::new(self.balls.len()), self.looks_for_piles());
         let is_lively = self.restitution > T::from_f64(LIVELY) && !self.was_cut_short;

@@ -80,8 +80,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
         status
     }
 
-    /// Each ball's path holds where it was, and the particles where they would be with no impacts. It returns how
-    /// far balls that touch may sink into each other in this step.
+    /// Each ball's path holds where it was, and the particles where they would be with no impacts. It
+    /// returns how far balls that touch may sink into each other in this step.
     pub(super) fn lay_paths(&mut self) -> T {
         let mut most_bend = T::ZERO;
         self.broad_phase.begin_step();
