@@ -36,6 +36,7 @@ mod quick;
 mod refusals;
 mod scales;
 mod sensors;
+mod shapes;
 mod short_steps;
 mod signal_functions;
 mod solvers;
@@ -45,6 +46,7 @@ mod state_space;
 mod swing_up;
 mod vectors;
 mod words;
+mod worlds;
 
 use pendulo_core::integrate::{Integrator, Method, State};
 use pendulo_core::model::{Model, Pendulum, PreparedModel, Ranges, Viscous};

@@ -2,7 +2,7 @@
 //! nothing up.
 
 use crate::assert_near;
-use crate::quick::{G, LEVEL, World, add, in_both, on, run};
+use crate::worlds::{G, LEVEL, World, add, in_both, on, run};
 use pendulo_core::integrate::Verlet;
 use pendulo_core::linkage::{Ground, Shape};
 use pendulo_core::number::Real;

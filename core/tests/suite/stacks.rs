@@ -1,7 +1,7 @@
 //! Stacks and piles, of shapes and of balls: they stand, come to rest, sleep and wake.
 
 use crate::assert_near;
-use crate::quick::{G, LEVEL, STEP, World, add, in_both, on, run};
+use crate::worlds::{G, LEVEL, STEP, World, add, in_both, on, run};
 use pendulo_core::integrate::{Status, Verlet};
 use pendulo_core::linkage::{Body, Ground, Shape};
 use pendulo_core::number::Real;
