@@ -13,7 +13,6 @@ mod row;
 mod rows;
 mod sleep;
 mod solver;
-
 mod sweeps;
 
 pub(crate) use approach::Approach;

@@ -103,6 +103,7 @@ impl<T: Real> Drive<T> {
     pub(super) fn still_torque(&self, bodies: [usize; 2], position: &[T]) -> T {
         self.torque - self.kp * angle_past(position, bodies, self.target)
     }
+
     /// On the second of `bodies`. The first gets the opposite.
     pub(super) fn torque(&self, bodies: [usize; 2], position: &[T], velocity: &[T]) -> T {
         let past = angle_past(position, bodies, self.target);

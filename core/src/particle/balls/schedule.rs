@@ -11,13 +11,10 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
     pub(super) fn resolve(&mut self, mut slop: T) -> Status {
         let (count, mut left) = (self.balls.len(), T::one());
         for index in 0..count {
-            if let Some(ball) = self.balls.get_mut(index) {
-                (ball.rests_on, ball.next) = (None, None);
-                if !ball.is_solved {
-                    // Its neighbours in a pile do not look for it.
-                    let both_ways = ball.is_piled;
-                    self.foresee(index, both_ways, slop, left);
-                }
+            if let Some(ball) = self.balls.get(index).filter(|ball| !ball.is_solved) {
+                // Its neighbours in a pile do not look for it.
+                let both_ways = ball.is_piled;
+                self.foresee(index, both_ways, slop, left);
             }
         }
 
@@ -92,7 +89,8 @@ impl<T: Real, const D: usize, const AXES: usize, const WALLS: usize> Balls<T, D,
                 particles.velocity(index),
                 &particles.timing,
             );
-            (ball.version, ball.is_solved) = (0, false);
+            (ball.version, ball.rests_on, ball.next) = (0, None, None);
+            ball.is_solved = false;
             self.broad_phase.update(index, ball.bounds());
             for bend in ball.path.bend.0 {
                 if bend.abs() > most_bend {
